@@ -1,0 +1,171 @@
+"""Building the operators of a FROM clause with joins."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from hive_kernel.analyzer.context import Context
+from hive_kernel.analyzer.expressions import Binder
+from hive_kernel.analyzer.join_conditions import Link, adopt_as_key, merged, placed_name
+from hive_kernel.analyzer.scope import Relation, Scope, Visible
+from hive_kernel.errors import HiveError
+from hive_kernel.operators.calls import call, conjunction, conjuncts
+from hive_kernel.operators.expressions import ColumnRef, Expression, cast_to, column_names, substitute
+from hive_kernel.operators.nodes import (
+    Filter,
+    GroupBy,
+    Join,
+    JoinSource,
+    JoinStep,
+    Operator,
+    Select,
+    internal_name,
+    numbered,
+    shuffle_names,
+)
+from hive_kernel.syntax import nodes as syntax
+from hive_kernel.syntax.nodes import JoinKind
+from hive_kernel.types.conversion import comparison_type
+from hive_kernel.types.model import VOID
+
+
+class _Input(NamedTuple):
+    operator: Operator
+    columns: dict[str, Expression]  # by placed name
+
+    def localize(self, expression: Expression) -> Expression:
+        return substitute(expression, self.columns)
+
+    def filtered(self, conditions: Sequence[Expression]) -> _Input:
+        operator = self.operator
+        for condition in conditions:
+            operator = Filter((operator,), self.localize(condition))
+        return self._replace(operator=operator)
+
+
+def join_sources(
+    context: Context, sources: Sequence[Relation], clauses: Sequence[syntax.JoinClause], where: syntax.Node | None
+) -> Relation:
+    links, visible = _links(context, sources, clauses)
+    if where:  # FROM a, b WHERE a.x = b.x is no cross product
+        for condition in conjuncts(Binder(context, Scope(visible)).condition(where, "WHERE")):
+            adopt_as_key(links, condition)
+    inputs = [
+        _Input(source.operator, {placed_name(at, column.name): column for column in source.operator.columns})
+        for at, source in enumerate(sources)
+    ]
+    left = inputs[0]
+    for group in merged(links):
+        left = _join(context, [left, *(inputs[link.right] for link in group)], group)
+    return Relation(left.operator, Scope(replace(column, value=left.localize(column.value)) for column in visible))
+
+
+def _links(
+    context: Context, sources: Sequence[Relation], clauses: Sequence[syntax.JoinClause]
+) -> tuple[list[Link], list[Visible]]:
+    def placed(at: int) -> list[Visible]:
+        names = {c.name: ColumnRef(c.type, placed_name(at, c.name)) for c in sources[at].operator.columns}
+        return [replace(column, value=substitute(column.value, names)) for column in sources[at].scope.columns]
+
+    links: list[Link] = []
+    visible = placed(0)
+    for at, clause in enumerate(clauses, 1):
+        links.append(link := Link(clause.kind, at))
+        if clause.condition:
+            for condition in conjuncts(
+                Binder(context, Scope([*visible, *placed(at)])).condition(clause.condition, "ON")
+            ):
+                if not adopt_as_key(links, condition):
+                    link.add(condition)
+        if clause.kind != JoinKind.SEMI:
+            visible += placed(at)
+    return links, visible
+
+
+def _join(context: Context, inputs: list[_Input], links: list[Link]) -> _Input:
+    steps, afterwards = [], []
+    for position, link in enumerate(links, 1):
+        filters = []
+        if link.kind.keeps_left:
+            filters += [(link.left_input, condition) for condition in link.on_left]
+        else:
+            for condition in link.on_left:
+                owners = [at for at, each in enumerate(inputs) if set(column_names(condition)) <= each.columns.keys()]
+                if owners:
+                    inputs[owners[0]] = inputs[owners[0]].filtered([condition])
+                else:
+                    afterwards.append(condition)
+        if link.kind.keeps_right:
+            filters += [(position, condition) for condition in link.on_right]
+        else:
+            inputs[position] = inputs[position].filtered(link.on_right)
+        if link.kind == JoinKind.SEMI:
+            inputs[position] = _distinct_for_semi_join(inputs[position], link)
+        afterwards += link.on_both if link.kind == JoinKind.INNER else []
+        local = tuple((at, inputs[at].localize(condition)) for at, condition in filters)
+        steps.append(JoinStep(link.kind, link.left_input, position, local))
+
+    keys = _keys(inputs, links)
+    null_safe = tuple(key.null_safe for key in links[0].keys)
+    operators = [each.operator for each in inputs]
+    if not any(link.kind.is_outer for link in links):
+        operators = [_without_null_keys(*pair, null_safe) for pair in zip(operators, keys, strict=True)]
+
+    outputs: dict[str, JoinSource] = {}
+    columns: dict[str, Expression] = {}
+    for at, each in enumerate(inputs):
+        if at and links[at - 1].kind == JoinKind.SEMI and not links[at - 1].on_both:
+            continue
+        for placed, column in each.columns.items():
+            assert isinstance(column, ColumnRef)
+            columns[placed] = ColumnRef(column.type, name := internal_name(len(outputs)))
+            outputs[name] = JoinSource(at, column)
+    for at, link in enumerate(links):
+        if link.kind != JoinKind.INNER:
+            steps[at] = replace(steps[at], residual=tuple(substitute(each, columns) for each in link.on_both))
+    shuffled = tuple(shuffle_names(operator.columns, key) for operator, key in zip(operators, keys, strict=True))
+    join = Join(tuple(operators), keys, null_safe, tuple(steps), outputs, shuffled, context.block)
+    return _Input(join, columns).filtered(afterwards)
+
+
+def _keys(inputs: Sequence[_Input], links: Sequence[Link]) -> tuple[tuple[Expression, ...], ...]:
+    """Each input's keys, cast to the type in which they meet."""
+    written = [[key.left for key in links[0].keys], *([key.right for key in link.keys] for link in links)]
+    types = []
+    for matched in zip(*written, strict=True):
+        common = VOID
+        for key in matched:
+            met = comparison_type(common, key.type)
+            if met is None:
+                raise HiveError(f"Cannot join a key of type {common} with one of type {key.type}.", key.span)
+            common = met
+        types.append(common)
+    return tuple(
+        tuple(cast_to(each.localize(key), common) for key, common in zip(keys, types, strict=True))
+        for each, keys in zip(inputs, written, strict=True)
+    )
+
+
+def _distinct_for_semi_join(right: _Input, link: Link) -> _Input:
+    names = column_names(*(key.right for key in link.keys), *link.on_right, *link.on_both)
+    used = [name for name in names if name in right.columns]
+    select = Select((right.operator,), numbered(right.columns[name] for name in used))
+    distinct = GroupBy((select,), select.columns, is_map_only=True)
+    return _Input(distinct, dict(zip(used, distinct.columns, strict=True)))
+
+
+def _without_null_keys(source: Operator, keys: Sequence[Expression], null_safe: Sequence[bool]) -> Operator:
+    """They can match nothing, so Hive does not shuffle them. It trusts a filter that already names the column."""
+    tested = column_names(source.predicate) if isinstance(source, Filter) else []
+    tests = [
+        call("isnotnull", key)
+        for key, is_safe in zip(keys, null_safe, strict=True)
+        if not is_safe and key.is_deterministic and not (isinstance(key, ColumnRef) and key.name in tested)
+    ]
+    if not tests:
+        return source
+    if isinstance(source, Filter):
+        return replace(source, predicate=conjunction([source.predicate, *tests]))
+    return Filter((source,), conjunction(tests))

@@ -1,0 +1,76 @@
+"""The names that an expression can use."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from hive_kernel.errors import HiveError, did_you_mean, unsupported
+from hive_kernel.operators.expressions import Expression
+from hive_kernel.operators.nodes import Operator
+from hive_kernel.syntax.nodes import Name, Star
+
+UNKNOWN_NAME, UNKNOWN_COLUMN = 10004, 10002
+_NAMES_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Visible:
+    qualifier: str | None
+    name: str
+    value: Expression
+    is_virtual: bool = False
+
+
+class Scope:
+    def __init__(self, columns: Iterable[Visible]) -> None:
+        self.columns = tuple(columns)
+        self.qualifiers = {column.qualifier for column in self.columns if column.qualifier}
+        self._by_name = defaultdict(list)
+        for column in self.columns:
+            self._by_name[column.name].append(column)
+
+    def has(self, name: str) -> bool:
+        return name in self._by_name
+
+    def resolve(self, name: Name, qualifier: str | None = None) -> Expression:
+        found = [column for column in self._by_name.get(name.name, ()) if qualifier in (None, column.qualifier)]
+        if not found:
+            raise self._unknown(name, qualifier)
+        if any(column.value != found[0].value for column in found):
+            choices = " or ".join(f"{column.qualifier}.{name.name}" for column in found if column.qualifier)
+            raise HiveError(f"The column {name.name} is ambiguous.{f' Write {choices}.' if choices else ''}", name.span)
+        if found[0].is_virtual:
+            raise unsupported(f"The virtual column {name.name.upper()}", name.span)
+        return replace(found[0].value, span=name.span)
+
+    def expand(self, star: Star) -> list[Visible]:
+        if star.qualifier and star.qualifier not in self.qualifiers:
+            suggestion = did_you_mean(star.qualifier, self.qualifiers)
+            raise HiveError(f"Invalid table alias {star.qualifier}.{suggestion}", star.span, 10009)
+        chosen = [
+            column for column in self.columns if star.qualifier in (None, column.qualifier) and not column.is_virtual
+        ]
+        if not chosen:
+            raise HiveError("* needs a FROM clause.", star.span)
+        return [replace(column, value=replace(column.value, span=star.span)) for column in chosen]
+
+    def _unknown(self, name: Name, qualifier: str | None) -> HiveError:
+        names = list(
+            dict.fromkeys(c.name for c in self.columns if qualifier in (None, c.qualifier) and not c.is_virtual)
+        )
+        listed = f" The columns are {', '.join(names[:_NAMES_SHOWN])}{', …' if names[_NAMES_SHOWN:] else '.'}"
+        hint = did_you_mean(name.name, names if qualifier else [*names, *self.qualifiers - {name.name}])
+        hint = hint or (listed if names else "")
+        if qualifier:
+            return HiveError(f"Invalid column reference {qualifier}.{name.name}.{hint}", name.span, UNKNOWN_COLUMN)
+        return HiveError(f"Invalid table alias or column reference {name.name}.{hint}", name.span, UNKNOWN_NAME)
+
+
+class Relation(NamedTuple):
+    """An operator, and the names by which a query knows its columns."""
+
+    operator: Operator
+    scope: Scope

@@ -1,0 +1,1 @@
+"""Databases and tables, and the SQLite file that remembers them."""

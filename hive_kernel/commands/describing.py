@@ -1,0 +1,58 @@
+"""DESCRIBE."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from hive_kernel.catalog.model import DEFAULT_DATABASE, Column
+from hive_kernel.commands.showing import COLUMN_WIDTH
+from hive_kernel.commands.state import State
+from hive_kernel.errors import HiveError, did_you_mean
+from hive_kernel.functions import FUNCTIONS
+from hive_kernel.results import Result, text_result
+from hive_kernel.syntax import statement_nodes as nodes
+from hive_kernel.syntax.nodes import Name
+from hive_kernel.types.model import StructType
+
+_FROM_SERDE = "from deserializer"
+
+
+def database(state: State, statement: nodes.DescribeDatabase) -> Result:
+    with state.reading() as namespace:
+        found = namespace.database(statement.name)
+    owner = ["public", "ROLE"] if found.name == DEFAULT_DATABASE else ["hive", "USER"]
+    pairs = ", ".join(f"{name}={value}" for name, value in sorted(found.properties.items()))
+    parameters = f"{{{pairs}}}" if statement.extended and pairs else ""
+    row = [found.name, found.comment or "", f"file:{state.warehouse.root / found.location}", *owner, parameters]
+    return text_result(["db_name", "comment", "location", "owner_name", "owner_type", "parameters"], [row])
+
+
+def table(state: State, statement: nodes.DescribeTable) -> Result:
+    with state.reading() as namespace:
+        columns: Sequence[Column] = namespace.table(statement.table).columns
+    for name in statement.column:
+        columns = _inside(columns, name)
+    rows = [[text.ljust(COLUMN_WIDTH) for text in (c.name, str(c.type), c.comment or "")] for c in columns]
+    return text_result(["col_name", "data_type", "comment"], rows)
+
+
+def _inside(columns: Sequence[Column], name: Name) -> list[Column]:
+    """The fields of a struct, or any other column itself."""
+    types = {column.name: column.type for column in columns}
+    if name.name not in types:
+        raise HiveError(f"There is no column or field {name.name}.{did_you_mean(name.name, types)}", name.span)
+    found = types[name.name]
+    fields = zip(found.names, found.types, strict=True) if isinstance(found, StructType) else [(name.name, found)]
+    return [Column(*field, _FROM_SERDE) for field in fields]
+
+
+def function(_: State, statement: nodes.DescribeFunction) -> Result:
+    found = FUNCTIONS.get(statement.name)
+    if found is None:
+        return text_result(["tab_name"], [[f"Function '{statement.name}' does not exist."]])
+    lines = [f"{found.usage} - {found.help}"]
+    if statement.extended:
+        synonyms = [name for name in found.names if name != statement.name]
+        lines += [f"Synonyms: {', '.join(synonyms)}"] if synonyms else []
+        lines += ["Example:", f"  > SELECT {found.example[0]};", f"  {found.example[1]}"]
+    return text_result(["tab_name"], [[line] for line in lines])

@@ -1,0 +1,30 @@
+"""What a session remembers from one statement to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from hive_kernel.catalog.model import DEFAULT_DATABASE
+from hive_kernel.catalog.names import Namespace
+from hive_kernel.settings import Settings
+from hive_kernel.storage.warehouse import Commit, Warehouse
+
+
+@dataclass
+class State:
+    warehouse: Warehouse
+    settings: Settings
+    database: str = DEFAULT_DATABASE
+    warnings: list[str] = field(default_factory=list)  # of the statement that is running
+
+    @contextmanager
+    def reading(self) -> Iterator[Namespace]:
+        with self.warehouse.reading() as catalog:
+            yield Namespace(catalog, self.database)
+
+    @contextmanager
+    def committing(self) -> Iterator[tuple[Namespace, Commit]]:
+        with self.warehouse.committing() as commit:
+            yield Namespace(commit.catalog, self.database), commit

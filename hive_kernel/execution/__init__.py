@@ -1,0 +1,1 @@
+"""From the operator DAG to Polars lazy frames."""

@@ -1,0 +1,25 @@
+"""The steps that every operator's frame is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from hive_kernel.operators.calls import conjuncts
+from hive_kernel.operators.expressions import Expression, frame_name
+from hive_kernel.types.staging import Staging, project, staged_in
+
+
+def compute(frame: pl.LazyFrame, values: Mapping[str, Expression]) -> pl.LazyFrame:
+    return project(frame, lambda: {frame_name(name): value.to_polars() for name, value in values.items()})
+
+
+def keep(frame: pl.LazyFrame, predicate: Expression) -> pl.LazyFrame:
+    """In `a AND rand(1) < 0.5`, only the rows that pass `a` draw a number."""
+    for condition in [predicate] if predicate.is_deterministic else conjuncts(predicate):
+        staging = Staging()
+        with staged_in(staging):
+            test = condition.to_polars()
+        frame = staging.apply(frame).filter(test).drop(staging.names)
+    return frame

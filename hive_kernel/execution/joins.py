@@ -1,0 +1,83 @@
+"""A Join of several inputs, as one Polars join after another."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+import polars as pl
+
+from hive_kernel.execution.frames import compute, keep
+from hive_kernel.operators.calls import conjunction
+from hive_kernel.operators.expressions import Expression, frame_name
+from hive_kernel.operators.nodes import Join, JoinStep
+from hive_kernel.syntax.nodes import JoinKind
+
+_HOW: dict[JoinKind, Literal["inner", "left", "right", "full", "semi"]] = {
+    JoinKind.INNER: "inner",
+    JoinKind.LEFT: "left",
+    JoinKind.RIGHT: "right",
+    JoinKind.FULL: "full",
+    JoinKind.SEMI: "semi",
+}
+_LEFT_ROW, _RIGHT_ROW = "left row", "right row"
+
+
+def join(node: Join, sources: Sequence[pl.LazyFrame], ordered: bool) -> pl.LazyFrame:
+    frames = [
+        compute(source, _input_values(node, at)).with_columns(pl.lit(True).alias(f"present {at}"))
+        for at, source in enumerate(sources)
+    ]
+    frames = [frame.drop("row", strict=False) for frame in frames]
+    joined = frames[0]
+    for step in node.steps:
+        joined = _step(node, step, joined, frames[step.right], ordered)
+    return joined
+
+
+def _input_values(node: Join, at: int) -> dict[str, Expression]:
+    values: dict[str, Expression] = {name: source.column for name, source in node.outputs.items() if source.input == at}
+    values |= {f"key {at} {n}": key for n, key in enumerate(node.keys[at])}
+    for step in node.steps:
+        if conditions := [condition for position, condition in step.filters if position == at]:
+            values[f"passes {at} {step.right}"] = conjunction(conditions)
+    return values
+
+
+def _step(node: Join, step: JoinStep, left: pl.LazyFrame, right: pl.LazyFrame, ordered: bool) -> pl.LazyFrame:
+    left_keys, right_keys = _keys(node, step, step.left, -1), _keys(node, step, step.right, -2)
+
+    def matched(left: pl.LazyFrame, right: pl.LazyFrame, kind: JoinKind) -> pl.LazyFrame:
+        return left.join(
+            right,
+            how=_HOW[kind],
+            left_on=left_keys,
+            right_on=right_keys,
+            nulls_equal=any(node.null_safe),
+            coalesce=False,
+            maintain_order="none" if not ordered else "right_left" if kind == JoinKind.RIGHT else "left_right",
+        )
+
+    if not step.residual:
+        return matched(left, right, step.kind)
+    left, right = left.with_row_index(_LEFT_ROW).cache(), right.with_row_index(_RIGHT_ROW).cache()
+    pairs = keep(matched(left, right, JoinKind.INNER), conjunction(step.residual)).cache()
+    if step.kind == JoinKind.SEMI:
+        return left.join(pairs, on=_LEFT_ROW, how="semi", maintain_order="left").drop(_LEFT_ROW)
+    parts = [pairs]
+    parts += [left.join(pairs, on=_LEFT_ROW, how="anti")] * step.kind.keeps_left
+    parts += [right.join(pairs, on=_RIGHT_ROW, how="anti")] * step.kind.keeps_right
+    rows = pl.concat(parts, how="diagonal")
+    return (rows.sort(_LEFT_ROW, _RIGHT_ROW, nulls_last=True) if ordered else rows).drop(_LEFT_ROW, _RIGHT_ROW)
+
+
+def _keys(node: Join, step: JoinStep, at: int, refusal: int) -> list[pl.Expr]:
+    """An input's keys. One more, which differs between the sides, keeps a row from matching at all."""
+    keys = [pl.col(frame_name(f"key {at} {n}")) for n in range(len(node.null_safe))]
+    if keys and not step.filters and not any(node.null_safe):
+        return keys
+    tests = [key.is_not_null() for key, is_safe in zip(keys, node.null_safe, strict=True) if not is_safe]
+    if any(position == at for position, _ in step.filters):
+        tests.append(pl.col(frame_name(f"passes {at} {step.right}")))
+    may_match = pl.all_horizontal(pl.col(f"present {at}"), *tests)
+    return [*keys, pl.when(may_match).then(0).otherwise(refusal).alias("may match")]

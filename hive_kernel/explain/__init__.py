@@ -1,0 +1,1 @@
+"""Plans as generic trees: their text, their JSON and their drawing."""

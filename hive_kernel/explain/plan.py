@@ -1,0 +1,58 @@
+"""The public `Plan`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+
+from hive_kernel.errors import HiveError
+from hive_kernel.explain import structure, tree
+from hive_kernel.explain.as_json import to_document
+
+
+class Plan:
+    """A Hive plan. Get one from `Result.plan` or `Plan.parse`."""
+
+    def __init__(self, sections: Sequence[tree.Line]) -> None:
+        self._sections = sections
+
+    @classmethod
+    def parse(cls, text: str) -> Plan:
+        """Read the indented text that EXPLAIN prints."""
+        titles = (tree.DEPENDENCIES, tree.STAGE_PLANS)
+        sections = [section for section in tree.from_lines(text.splitlines()) if section.text.strip() in titles]
+        if not structure.stages(sections):
+            message = "This is no plan: it needs a line STAGE PLANS:, with indented stages beneath it."
+            raise HiveError(message, kind="ParseException")
+        return cls(sections)
+
+    def to_text(self) -> str:
+        """As EXPLAIN prints it."""
+        return "\n".join(tree.to_lines(self._sections))
+
+    def to_json(self) -> str:
+        """In the layout of EXPLAIN FORMATTED."""
+        return json.dumps(to_document(self._sections), ensure_ascii=False)
+
+    def to_dot(self) -> str:
+        """The diagram, in Graphviz's language."""
+        from hive_kernel.explain.drawing import to_dot
+
+        return to_dot(self._sections)
+
+    def to_svg(self) -> str:
+        """The diagram, laid out."""
+        from hive_kernel.explain.layout import to_svg
+
+        return to_svg(self.to_dot())
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        return f"<Plan of {', '.join(stage.name for stage in structure.stages(self._sections))}>"
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from hive_kernel.display.plan import plan_bundle
+
+        return plan_bundle(self)

@@ -1,0 +1,66 @@
+"""A plan as a tree of lines. It keeps operators and attributes that it knows nothing about."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+DEPENDENCIES, STAGE_PLANS = "STAGE DEPENDENCIES:", "STAGE PLANS:"
+
+
+@dataclass
+class Line:
+    text: str
+    children: list[Line] = field(default_factory=list)
+    indent: int = 2  # of its children, beyond its own; Hive's layout is not regular
+
+    @property
+    def name(self) -> str:
+        return self.text.partition(":")[0].strip()
+
+    @property
+    def value(self) -> str:
+        return self.text.partition(":")[2].strip()
+
+    def find(self, name: str) -> Line | None:
+        return next((child for child in self.children if child.name == name), None)
+
+    def get(self, name: str) -> str:
+        """An attribute's value, or the empty string."""
+        child = self.find(name)
+        return child.value if child else ""
+
+    def lines(self, margin: int = 0) -> Iterator[str]:
+        yield " " * margin + self.text
+        for child in self.children:
+            yield from child.lines(margin + self.indent)
+
+
+def to_lines(sections: Iterable[Line]) -> list[str]:
+    """A blank line follows each section and each stage."""
+    lines: list[str] = []
+    for section in sections:
+        if section.text == STAGE_PLANS:
+            lines += [
+                section.text,
+                *(line for stage in section.children for line in [*stage.lines(section.indent), ""]),
+            ]
+        else:
+            lines += [*section.lines(), ""]
+    return lines
+
+
+def from_lines(lines: Iterable[str]) -> list[Line]:
+    root = Line("")
+    open_lines = [(-1, root)]
+    for written in filter(str.strip, lines):
+        text = written.lstrip()
+        margin = len(written) - len(text)
+        while open_lines[-1][0] >= margin:
+            open_lines.pop()
+        parent_margin, parent = open_lines[-1]
+        if not parent.children:
+            parent.indent = margin - parent_margin
+        parent.children.append(line := Line(text))
+        open_lines.append((margin, line))
+    return root.children

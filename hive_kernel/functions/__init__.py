@@ -1,0 +1,19 @@
+"""Hive's operators and functions: one record for each, in a module for each family."""
+
+from hive_kernel.functions import (  # noqa: F401 (importing a family registers its functions)
+    aggregates,
+    arithmetic,
+    collections,
+    comparisons,
+    conditionals,
+    dates,
+    json,
+    mathematics,
+    patterns,
+    strings,
+    tables,
+    urls,
+)
+from hive_kernel.functions.registry import FUNCTIONS
+
+__all__ = ["FUNCTIONS"]

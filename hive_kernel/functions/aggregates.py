@@ -1,0 +1,103 @@
+"""Functions of a group of rows. They skip NULLs, and all but count give NULL if no value is left."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import polars as pl
+
+from hive_kernel.functions.arithmetic import numeric_type
+from hive_kernel.functions.binding import Argument, BoundAggregate, require
+from hive_kernel.functions.registry import generic
+from hive_kernel.types import decimals, floats
+from hive_kernel.types.model import BIGINT, DOUBLE, MAX_PRECISION, TIMESTAMP, DecimalType, HiveType, StructType
+
+_SUM_DIGITS = 10  # added to a decimal's precision
+
+
+def _summed_type(x: Argument) -> HiveType:
+    return DOUBLE if x.type == TIMESTAMP else numeric_type(x)
+
+
+def _sum_type(number: DecimalType) -> DecimalType:
+    return DecimalType(min(number.precision + _SUM_DIGITS, MAX_PRECISION), number.scale)
+
+
+def _decimal_parts(value: pl.Expr, number: DecimalType) -> list[pl.Expr]:
+    """The count and the sum. Where 128 bits could wrap around, a sum of doubles tells whether they did."""
+    total = decimals.unscaled(value).sum()
+    if number.precision + _SUM_DIGITS > MAX_PRECISION:
+        total = pl.when(decimals.unscaled(value).cast(pl.Float64).sum().abs() < 1.5e38).then(total)
+    return [value.count(), total]
+
+
+@generic("count", kind="aggregate", usage="count(* | [DISTINCT] x, ...)", example=("count(*)", "1"))
+def count(*values: Argument) -> BoundAggregate:
+    """The number of rows, or of those in which no argument is NULL."""
+
+    def reduce(*columns: pl.Expr) -> list[pl.Expr]:
+        if len(columns) > 1:
+            return [pl.all_horizontal(column.is_not_null() for column in columns).sum()]
+        return [columns[0].count() if columns else pl.len()]
+
+    return BoundAggregate(BIGINT, reduce, lambda rows: rows.cast(pl.Int64))
+
+
+@generic("sum", kind="aggregate", example=("sum(2)", "2"))
+def sum_(x: Argument) -> BoundAggregate:
+    """The total of the values."""
+    number = _summed_type(x)
+    if isinstance(number, DecimalType):
+        exact = _sum_type(number)
+        return BoundAggregate(
+            exact,
+            lambda value: _decimal_parts(value, number),
+            lambda rows, total: decimals.from_unscaled(pl.when(rows > 0).then(total), exact),
+        )
+    result = BIGINT if number.is_integer else DOUBLE
+    return BoundAggregate(
+        result, lambda value: [value.count(), value.sum()], lambda rows, total: pl.when(rows > 0).then(total), [result]
+    )
+
+
+@generic("avg", kind="aggregate", example=("avg(2)", "2.0"))
+def avg(x: Argument) -> BoundAggregate:
+    """The mean of the values."""
+    number = _summed_type(x)
+    if not isinstance(number, DecimalType):
+        return BoundAggregate(
+            DOUBLE,
+            lambda value: [value.count(), value.sum()],
+            lambda rows, total: floats.divide(total, rows.cast(pl.Float64)),
+            [DOUBLE],
+            StructType(("count", "sum", "input"), (BIGINT, DOUBLE, x.type)),
+        )
+    added = min(4, MAX_PRECISION - number.precision)
+    result, exact = DecimalType(number.precision + added, number.scale + added), _sum_type(number)
+    return BoundAggregate(
+        result,
+        lambda value: _decimal_parts(value, number),
+        lambda rows, total: decimals.calculate(
+            total, rows, lambda a, b: (a * 10**added, b), exact.precision + added, result
+        ),
+        partial_type=StructType(("count", "sum", "input"), (BIGINT, exact, x.type)),
+    )
+
+
+def _extreme(x: Argument, of_primitives: Callable[[pl.Expr], pl.Expr], descending: bool) -> BoundAggregate:
+    require("map<" not in str(x.type), "a value that can be ordered", x)
+    if x.type.is_primitive:
+        return BoundAggregate(x.type, lambda value: [of_primitives(value)])
+    return BoundAggregate(x.type, lambda value: [value.drop_nulls().sort().get(-int(descending), null_on_oob=True)])
+
+
+@generic("min", kind="aggregate", example=("min(2)", "2"))
+def min_(x: Argument) -> BoundAggregate:
+    """The least value."""
+    return _extreme(x, pl.Expr.min, descending=False)
+
+
+@generic("max", kind="aggregate", example=("max(2)", "2"))
+def max_(x: Argument) -> BoundAggregate:
+    """The greatest value. NaN is greater than any number."""
+    return _extreme(x, pl.Expr.nan_max if x.type.is_floating else pl.Expr.max, descending=True)

@@ -1,0 +1,81 @@
+"""What a function is told about its arguments, and what it answers once it has accepted them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import polars as pl
+
+from hive_kernel.types.conversion import common_type
+from hive_kernel.types.model import HiveType
+
+WRONG_ARGUMENTS, WRONG_COUNT, WRONG_TYPE = 10014, 10015, 10016  # Hive's error numbers
+
+
+class Argument(Protocol):
+    @property
+    def type(self) -> HiveType: ...
+
+    @property
+    def is_constant(self) -> bool: ...
+
+    @property
+    def value(self) -> Any: ...
+
+
+class ArgumentError(Exception):
+    """A function does not take these arguments. The analyzer adds its name and the place."""
+
+    def __init__(self, expected: str, argument: Argument | None = None, code: int | None = None) -> None:
+        self.expected = expected
+        self.argument = argument
+        self.code = code
+
+
+@dataclass(frozen=True)
+class Bound:
+    """`build` gets each argument converted to its type in `takes`; an empty `takes` leaves them as they are."""
+
+    type: HiveType
+    build: Callable[..., pl.Expr]
+    takes: Sequence[HiveType] = ()
+    uses_arguments_once: bool = False  # so they need no column of their own
+
+
+@dataclass(frozen=True)
+class BoundAggregate:
+    """`reduce` gives one or more values for each group, from which `finish` makes the result."""
+
+    type: HiveType
+    reduce: Callable[..., Sequence[pl.Expr]]
+    finish: Callable[..., pl.Expr] = lambda only: only
+    takes: Sequence[HiveType] = ()
+    partial_type: HiveType | None = None  # what Hive's mappers send, if it is not the result's type
+
+
+@dataclass(frozen=True)
+class BoundTable:
+    """`build` gives, for each row, a list of structs: one for each row to come out."""
+
+    names: Sequence[str]
+    types: Sequence[HiveType]
+    build: Callable[..., pl.Expr]
+    takes: Sequence[HiveType] = ()
+
+
+def require(condition: bool, expected: str, argument: Argument | None = None, code: int | None = None) -> None:
+    if not condition:
+        raise ArgumentError(expected, argument, code)
+
+
+def unify(arguments: Sequence[Argument], role: str = "values") -> HiveType:
+    """The one type to which all convert."""
+    common = common_type([])
+    for argument in arguments:
+        assert common
+        previous, common = common, common_type([common, argument.type])
+        require(common is not None, f"{role} that go with {previous}", argument)
+    assert common
+    return common

@@ -1,0 +1,144 @@
+"""Comparisons and logic. NULL means unknown."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+
+import polars as pl
+
+from hive_kernel.functions.binding import WRONG_ARGUMENTS, Argument, Bound, require, unify
+from hive_kernel.functions.registry import BY_SIGNATURE, generic, infix, template
+from hive_kernel.types.casts import can_cast, cast
+from hive_kernel.types.conversion import comparison_type
+from hive_kernel.types.holding import polars_type
+from hive_kernel.types.model import BOOLEAN, DOUBLE, VOID, HiveType
+from hive_kernel.types.staging import project
+
+ORDERINGS = ("<", "<=", ">", ">=")
+COMPARISONS = ("=", "<=>", "<>", *ORDERINGS)
+
+
+def _meeting_type(a: Argument, b: Argument) -> HiveType:
+    for operand in (a, b):
+        require(operand.type.is_primitive, "a primitive value", operand)
+    common = comparison_type(a.type, b.type) or DOUBLE
+    require(can_cast(a.type, common) and can_cast(b.type, common), f"a value that compares with {a.type}", b)
+    return common
+
+
+def _comparison(
+    symbols: list[str], operation: Callable[[pl.Expr, pl.Expr], pl.Expr], meaning: str, on_1_2: str
+) -> None:
+    def bind(a: Argument, b: Argument) -> Bound:
+        return Bound(BOOLEAN, operation, [_meeting_type(a, b)] * 2, uses_arguments_once=True)
+
+    bind.__doc__ = f"Whether a is {meaning} b. NULL if either is NULL."
+    generic(*symbols, usage=f"a {symbols[0]} b", example=(f"1 {symbols[0]} 2", on_1_2), spell=infix(symbols[0]))(bind)
+
+
+_comparison(["=", "=="], operator.eq, "equal to", "false")
+_comparison(["<>", "!="], operator.ne, "different from", "true")
+_comparison(["<"], operator.lt, "less than", "true")
+_comparison(["<="], operator.le, "at most", "true")
+_comparison([">"], operator.gt, "greater than", "false")
+_comparison([">="], operator.ge, "at least", "false")
+
+
+@generic("<=>", usage="a <=> b", example=("null <=> null", "true"), spell=infix("="))
+def equal_or_both_null(a: Argument, b: Argument) -> Bound:
+    """Whether a equals b, where NULL equals NULL and nothing else."""
+    common = _meeting_type(a, b)
+
+    def build(x: pl.Expr, y: pl.Expr) -> pl.Expr:
+        either_is_null = x.is_null() | y.is_null()
+        equal = cast(x, a.type, common) == cast(y, b.type, common)
+        return pl.when(either_is_null).then(x.is_null() & y.is_null()).otherwise(equal)
+
+    return Bound(BOOLEAN, build)
+
+
+@generic(
+    "between",
+    usage="x BETWEEN low AND high",
+    example=("5 between 1 and 9", "true"),
+    spell=template("{} BETWEEN {} AND {}"),
+)
+def between(x: Argument, low: Argument, high: Argument) -> Bound:
+    """Whether x is at least low and at most high."""
+    lower, upper = _meeting_type(x, low), _meeting_type(x, high)
+
+    def build(value: pl.Expr, least: pl.Expr, most: pl.Expr) -> pl.Expr:
+        above, below = cast(value, x.type, lower) >= least, cast(value, x.type, upper) <= most
+        # Hive stops at an unknown lower bound, even where the upper one decides.
+        return (
+            above & below
+            if low.is_constant and low.type == lower and low.value is not None
+            else pl.when(above).then(below).otherwise(above)
+        )
+
+    return Bound(BOOLEAN, build, (x.type, lower, upper))
+
+
+@generic(
+    "in",
+    usage="x IN (a, b...)",
+    example=("2 in (1, 2)", "true"),
+    spell=lambda _, arguments: f"({arguments[0]}) IN ({', '.join(arguments[1:])})",
+    errors=BY_SIGNATURE,
+)
+def is_in(x: Argument, first: Argument, *others: Argument) -> Bound:
+    """Whether x equals one of the values. NULL, not false, if it equals none and one of them is NULL."""
+    items = (first, *others)
+    common = unify([x, *items])
+    if not (common.is_primitive and all(item.is_constant for item in items)):
+        return Bound(
+            BOOLEAN, lambda value, *rest: pl.any_horizontal(value == r for r in rest), [common] * (len(items) + 1)
+        )
+
+    def converted(item_type: HiveType) -> pl.LazyFrame:
+        values = pl.Series("item", [item.value for item in items if item.type == item_type], polars_type(item_type))
+        return project(values.to_frame().lazy(), lambda: {"item": cast(pl.col("item"), item_type, common)})
+
+    def build(value: pl.Expr, *_: pl.Expr) -> pl.Expr:
+        values = pl.concat(map(converted, {item.type for item in items})).collect().to_series()
+        found = value.is_in(values.drop_nulls().implode())
+        return pl.when(found).then(True) if values.has_nulls() else found
+
+    return Bound(BOOLEAN, build, [common, *(item.type for item in items)])
+
+
+@generic("isnull", example=("isnull(null)", "true"), spell=template("{} is null"))
+def is_null(x: Argument) -> Bound:
+    """Whether x is NULL, also written x IS NULL."""
+    return Bound(BOOLEAN, pl.Expr.is_null, uses_arguments_once=True)
+
+
+@generic("isnotnull", example=("isnotnull(null)", "false"), spell=template("{} is not null"))
+def is_not_null(x: Argument) -> Bound:
+    """Whether x has a value, also written x IS NOT NULL."""
+    return Bound(BOOLEAN, pl.Expr.is_not_null, uses_arguments_once=True)
+
+
+def _logic(build: Callable[..., pl.Expr], *conditions: Argument) -> Bound:
+    for condition in conditions:
+        require(condition.type in (BOOLEAN, VOID), "a condition", condition, WRONG_ARGUMENTS)
+    return Bound(BOOLEAN, build, [BOOLEAN] * len(conditions), uses_arguments_once=True)
+
+
+@generic("and", usage="a AND b", example=("null and false", "false"), spell=infix("and"))
+def all_true(a: Argument, b: Argument, *others: Argument) -> Bound:
+    """False if either is false; otherwise NULL if either is NULL."""
+    return _logic(pl.all_horizontal, a, b, *others)
+
+
+@generic("or", usage="a OR b", example=("null or true", "true"), spell=infix("or"))
+def any_true(a: Argument, b: Argument, *others: Argument) -> Bound:
+    """True if either is true; otherwise NULL if either is NULL."""
+    return _logic(pl.any_horizontal, a, b, *others)
+
+
+@generic("not", "!", usage="NOT a", example=("not true", "false"), spell=template("(not {})"))
+def opposite(a: Argument) -> Bound:
+    """The opposite of a. NULL stays NULL."""
+    return _logic(operator.invert, a)

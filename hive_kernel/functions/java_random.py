@@ -1,0 +1,18 @@
+"""The sequence of java.util.Random, a whole column at a time."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+_MULTIPLIER, _INCREMENT, _MASK = 0x5DEECE66D, 11, 2**48 - 1  # fixed by the Java API's documentation
+
+
+def doubles(seed: int, count: int) -> NDArray[np.float64]:
+    """The first `count` results of nextDouble(), each made from two states."""
+    # The nth state is seed * m^n + increment * (1 + m + … + m^(n-1)), and numpy's integers wrap around.
+    powers = np.cumprod(np.full(2 * count, _MULTIPLIER, np.uint64))
+    series = np.cumsum(powers) - powers + np.uint64(1)
+    states = (powers * np.uint64((seed ^ _MULTIPLIER) & _MASK) + series * np.uint64(_INCREMENT)) & np.uint64(_MASK)
+    bits = (states[0::2] >> np.uint64(22) << np.uint64(27)) + (states[1::2] >> np.uint64(21))
+    return bits.astype(np.float64) / 2.0**53

@@ -1,0 +1,102 @@
+"""Reading values out of JSON text."""
+
+from __future__ import annotations
+
+import json
+import re
+from decimal import Decimal
+from typing import Any
+
+import polars as pl
+
+from hive_kernel.functions.parameters import fixed
+from hive_kernel.functions.registry import scalar
+from hive_kernel.types.model import STRING
+from hive_kernel.types.rowwise import per_distinct
+from hive_kernel.types.staging import shared
+
+_PLAIN_PATH = re.compile(r"\$(\.[A-Za-z_]\w*(\[[0-9]{1,9}\])*)+", re.A)
+_KEY = re.compile(r"[\w\-:\s]+", re.A)
+_SUBSCRIPT = re.compile(r"\[([0-9]{1,9}|\*)\]")
+_NEEDLESS_BACKSLASH = re.compile(r'(\\["\\/bfnrtu])|\\(.)', re.S)
+# Results that Java spells differently from Polars: nested values, and very large or small numbers.
+_REPRINTED = r"^[\[{]|^-?(?:[0-9]{8,}\.|0\.000|[0-9.]+[eE]|[0-9]{19})"
+
+
+def _not_json(word: str) -> None:
+    raise ValueError(word)
+
+
+_DECODER = json.JSONDecoder(strict=False, parse_constant=_not_json)
+
+
+@scalar(
+    "get_json_object",
+    takes=[STRING, fixed(STRING)],
+    returns=STRING,
+    example=("""get_json_object('{"a":[{"b":2}]}', '$.a[0].b')""", "2"),
+)
+def get_json_object(json_: pl.Expr, path: str) -> pl.Expr:
+    """The value at a path: $ is the root, .name a member, [n] an item and [*] all items. NULL if there is none."""
+
+    def exactly(documents: pl.Expr) -> pl.Expr:
+        return per_distinct(lambda document: _text(_follow(document, path)), pl.String(), documents)
+
+    if not _PLAIN_PATH.fullmatch(path):
+        return exactly(json_)
+    found = shared(json_.str.json_path_match(path))
+    # Hive also looks inside arrays, and forgives more faults in the text.
+    last_key = re.escape(path.rpartition(".")[2].partition("[")[0])
+    may_be_missed = found.is_null() & json_.str.contains(rf'"{last_key}"\s*:\s*[^n\s]')
+    is_doubtful = shared(may_be_missed | found.str.contains(_REPRINTED))
+    return pl.when(is_doubtful).then(exactly(pl.when(is_doubtful).then(json_))).otherwise(found)
+
+
+def _follow(document: str, path: str) -> Any:
+    try:
+        value, _ = _DECODER.raw_decode(_NEEDLESS_BACKSLASH.sub(lambda m: m[1] or m[2], document).lstrip())
+    except (ValueError, RecursionError):
+        return None
+    if path == "$":
+        return value if isinstance(value, list | dict) else None
+    starts_at_array = path.startswith(("$[", "$.["))
+    if not path.startswith(("$[", "$.")) or not isinstance(value, list if starts_at_array else dict):
+        return None
+    for at, step in enumerate(path[1:].removeprefix(".").split(".")):
+        if at or not starts_at_array:
+            value = _member(value, key[0]) if (key := _KEY.match(step)) else None
+        if subscripts := _SUBSCRIPT.findall(step):
+            value = _items(value, subscripts)
+    return value
+
+
+def _member(value: Any, key: str) -> Any:
+    """Of an array, the members of all its objects, in one flat array."""
+    if not isinstance(value, list):
+        return value.get(key) if isinstance(value, dict) else None
+    members = [item[key] for item in value if isinstance(item, dict) and item.get(key) is not None]
+    return [item for member in members for item in (member if isinstance(member, list) else [member])] or None
+
+
+def _items(value: Any, subscripts: list[str]) -> Any:
+    found = [value]
+    for subscript in subscripts:
+        chosen = slice(None) if subscript == "*" else slice(int(subscript), int(subscript) + 1)
+        found = [item for array in found if isinstance(array, list) for item in array[chosen]]
+    return found if len(found) > 1 else next(iter(found), None)
+
+
+def _text(value: Any) -> str | None:
+    text = value if value is None or isinstance(value, str) else _json_text(value)
+    return text and text.encode(errors="replace").decode()  # JSON can spell half of a character
+
+
+def _json_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{_json_text(key)}:{_json_text(member)}" for key, member in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{','.join(map(_json_text, value))}]"
+    if isinstance(value, float) and value and not 1e-3 <= abs(value) < 1e7 and abs(value) != float("inf"):
+        mantissa, exponent = f"{Decimal(repr(value)).normalize():E}".split("E")
+        return f"{mantissa if '.' in mantissa else mantissa + '.0'}E{int(exponent)}"
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,154 @@
+"""LIKE, and the functions that take a regular expression."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import polars as pl
+
+from hive_kernel.errors import HiveError
+from hive_kernel.functions.java_regex import LINE_ENDS, JavaRegex, translate
+from hive_kernel.functions.parameters import ANY_AS_STRING, fixed
+from hive_kernel.functions.registry import BY_CAUSE, infix, scalar, template
+from hive_kernel.types.model import BOOLEAN, INT, STRING, ArrayType
+from hive_kernel.types.rowwise import per_distinct
+from hive_kernel.types.staging import shared
+
+_REPLACEMENT_PIECE = re.compile(r"\\(?P<escaped>.)|\$(?P<number>[0-9]+)|\$\{(?P<name>\w+)\}|(?P<plain>[^\\$]+)|.", re.S)
+
+
+def _search(
+    text: pl.Expr,
+    regex: JavaRegex,
+    dtype: pl.DataType,
+    in_polars: Callable[[str], pl.Expr],
+    in_python: Callable[[re.Pattern[str], str], Any],
+    *,
+    finds_all: bool = False,
+) -> pl.Expr:
+    """Use Polars' engine for every row on which it agrees with Java's."""
+    python = regex.python
+    if regex.native is None or (python and finds_all and regex.can_match_nothing):
+        assert python
+        return per_distinct(lambda value: in_python(python, value), dtype, text)
+    if not (regex.ends_before_newline and python):
+        return in_polars(regex.native)
+    ends_in_newline = shared(text.str.contains(f"[{LINE_ENDS}]$"))
+    exact = per_distinct(lambda value: in_python(python, value), dtype, pl.when(ends_in_newline).then(text))
+    return pl.when(ends_in_newline).then(exact).otherwise(in_polars(regex.native))
+
+
+@scalar(
+    "like",
+    takes=[STRING, fixed(STRING)],
+    returns=BOOLEAN,
+    usage="s LIKE pattern",
+    example=("'hive' like 'h_v%'", "true"),
+    spell=infix("like"),
+)
+def like(s: pl.Expr, pattern: str) -> pl.Expr:
+    """Whether all of s matches the pattern, in which _ stands for one character and % for any number."""
+    pieces = re.findall(r"\\[%_]|.", pattern, re.S)
+    regex = "".join({"%": ".*", "_": "."}.get(piece) or pl.escape_regex(piece[-1]) for piece in pieces)
+    return s.str.contains(f"(?s)^{regex}$")
+
+
+@scalar(
+    "rlike",
+    "regexp",
+    takes=[ANY_AS_STRING, fixed(ANY_AS_STRING)],
+    returns=BOOLEAN,
+    usage="s RLIKE pattern",
+    example=("'hive' rlike '^h.*e$'", "true"),
+    spell=template("{} regexp {}"),
+    errors=BY_CAUSE,
+)
+def rlike(s: pl.Expr, pattern: str) -> pl.Expr:
+    """Whether any part of s matches the Java regular expression."""
+    if not pattern:
+        return pl.when(s.is_not_null()).then(False)
+    return _search(s, translate(pattern), pl.Boolean(), s.str.contains, lambda regex, text: bool(regex.search(text)))
+
+
+@scalar(
+    "regexp_extract",
+    takes=[STRING, fixed(STRING), fixed(INT)],
+    returns=STRING,
+    example=("regexp_extract('order-17', '([a-z]+)-([0-9]+)', 2)", "17"),
+)
+def regexp_extract(s: pl.Expr, pattern: str, group: int = 1) -> pl.Expr:
+    """A group of the first match: by default group 1, and 0 for the whole match. Empty if nothing matches."""
+    regex = translate(pattern)
+    if not 0 <= group <= regex.groups:
+        raise HiveError(f"The pattern {pattern} has no group {group}. Group 0 is the whole match.")
+    return _search(
+        s,
+        regex,
+        pl.String(),
+        lambda native: pl.when(~s.str.contains(native)).then(pl.lit("")).otherwise(s.str.extract(native, group)),
+        lambda python, text: match[group] if (match := python.search(text)) else "",
+    )
+
+
+@scalar(
+    "regexp_replace",
+    takes=[STRING, fixed(STRING), fixed(STRING)],
+    returns=STRING,
+    example=("regexp_replace('a1b22', '([0-9]+)', '<$1>')", "a<1>b<22>"),
+)
+def regexp_replace(s: pl.Expr, pattern: str, replacement: str) -> pl.Expr:
+    """s with every match replaced. In the replacement, $1 stands for the first group."""
+    regex = translate(pattern)
+    pieces = _replacement_pieces(replacement, regex)
+    for_polars = "".join(f"${{{group}}}" if group is not None else text.replace("$", "$$") for text, group in pieces)
+    for_python = "".join(f"\\g<{group}>" if group is not None else text.replace("\\", "\\\\") for text, group in pieces)
+    return _search(
+        s,
+        regex,
+        pl.String(),
+        lambda native: s.str.replace_all(f"(?:{native})", for_polars),  # the group keeps Polars from a literal search
+        lambda python, text: python.sub(for_python, text),
+        finds_all=True,
+    )
+
+
+def _replacement_pieces(replacement: str, regex: JavaRegex) -> list[tuple[str, str | None]]:
+    """Pairs of plain text and no group, or no text and a group."""
+    pieces: list[tuple[str, str | None]] = []
+    for piece in _REPLACEMENT_PIECE.finditer(replacement):
+        if digits := piece["number"]:
+            # Java takes as many digits as still name a group.
+            length = max((n for n in range(1, min(len(digits), 9) + 1) if int(digits[:n]) <= regex.groups), default=0)
+            if not length:
+                raise HiveError(f"The replacement {replacement} names a group that the pattern does not have.")
+            pieces += [("", str(int(digits[:length]))), (digits[length:], None)]
+        elif piece["name"] and regex.python and piece["name"] in regex.python.groupindex:
+            pieces.append(("", piece["name"]))
+        elif text := piece["escaped"] or piece["plain"]:
+            pieces.append((text, None))
+        else:
+            raise HiveError(f"In the replacement {replacement}, put a backslash before {piece[0][0]}.")
+    return pieces
+
+
+@scalar(
+    "split",
+    takes=[ANY_AS_STRING, fixed(ANY_AS_STRING)],
+    returns=ArrayType(STRING),
+    example=("split('a1b22c', '[0-9]+')", '["a","b","c"]'),
+    errors=BY_CAUSE,
+)
+def split(s: pl.Expr, pattern: str) -> pl.Expr:
+    """The parts of s between the matches of a regular expression. Empty parts are kept."""
+    if not pattern:
+        return s.str.split("").list.concat(pl.lit(""))
+
+    def in_python(regex: re.Pattern[str], text: str) -> list[str]:
+        cuts = [match.span() for match in regex.finditer(text) if match.end()]  # an empty match at 0 cuts nothing
+        starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
+        return [text[start:end] for start, end in zip(starts, ends, strict=True)]
+
+    regex, dtype = translate(pattern), pl.List(pl.String)
+    return _search(s, regex, dtype, lambda native: s.str.split(native, literal=False), in_python, finds_all=True)

@@ -1,0 +1,121 @@
+"""The record that describes a function, and the decorators that make one."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal, TypedDict, TypeVar, Unpack
+
+import polars as pl
+
+from hive_kernel.functions.binding import WRONG_ARGUMENTS, WRONG_COUNT, WRONG_TYPE, Bound, BoundAggregate, BoundTable
+from hive_kernel.functions.parameters import Parameter, bind_parameters
+from hive_kernel.types.model import HiveType
+
+Kind = Literal["scalar", "aggregate", "table"]
+Spelling = Callable[[str, Sequence[str]], str]  # from the name as typed, and the arguments' text
+Build = TypeVar("Build", bound=Callable[..., pl.Expr])
+Bind = TypeVar("Bind", bound=Callable[..., Bound | BoundAggregate | BoundTable])
+
+# Hive's error numbers for a wrong count and for a wrong type of arguments.
+BY_CAUSE = (WRONG_COUNT, WRONG_TYPE)
+BY_SIGNATURE = (WRONG_ARGUMENTS, WRONG_ARGUMENTS)
+
+
+def as_typed(name: str, arguments: Sequence[str]) -> str:
+    return f"{name}({', '.join(arguments)})"
+
+
+def named(name: str, separator: str = ", ") -> Spelling:
+    return lambda _, arguments: f"{name}({separator.join(arguments)})"
+
+
+def infix(symbol: str) -> Spelling:
+    return lambda _, arguments: f"({f' {symbol} '.join(arguments)})"
+
+
+def template(text: str) -> Spelling:
+    return lambda _, arguments: text.format(*arguments)
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    kind: Kind
+    names: tuple[str, ...]
+    bind: Callable[..., Bound | BoundAggregate | BoundTable]
+    argument_counts: range
+    help: str
+    usage: str
+    example: tuple[str, str]  # an expression, and what it prints
+    errors: tuple[int | None, int | None]
+    spell: Spelling = as_typed  # in EXPLAIN
+    deterministic: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+
+class Options(TypedDict, total=False):
+    usage: str
+    errors: tuple[int | None, int | None]
+    spell: Spelling
+    deterministic: bool
+
+
+FUNCTIONS: dict[str, Function] = {}
+
+
+def scalar(
+    *names: str,
+    takes: Sequence[HiveType | Parameter],
+    returns: HiveType,
+    example: tuple[str, str],
+    **options: Unpack[Options],
+) -> Callable[[Build], Build]:
+    """Declare a function of Polars expressions. Its signature gives the usage, and its docstring the help."""
+
+    def register(build: Build) -> Build:
+        options.setdefault("errors", BY_SIGNATURE)
+        _register("scalar", names, build, partial(bind_parameters, build, takes, returns), example, options)
+        return build
+
+    return register
+
+
+def generic(
+    *names: str, example: tuple[str, str], kind: Kind = "scalar", **options: Unpack[Options]
+) -> Callable[[Bind], Bind]:
+    """Declare a function that looks at its arguments' types, and answers with how to compute it."""
+
+    def register(bind: Bind) -> Bind:
+        options.setdefault("errors", BY_CAUSE if kind == "scalar" else (None, None))
+        _register(kind, names, bind, bind, example, options)
+        return bind
+
+    return register
+
+
+def _register(
+    kind: Kind,
+    names: tuple[str, ...],
+    declaration: Callable[..., object],
+    bind: Callable[..., Bound | BoundAggregate | BoundTable],
+    example: tuple[str, str],
+    options: Options,
+) -> None:
+    least, most, usage = 0, 0, ""
+    for parameter in inspect.signature(declaration).parameters.values():
+        written = f"{', ' if usage else ''}{parameter.name.rstrip('_')}"
+        if parameter.kind == parameter.VAR_POSITIONAL:
+            most, usage = 2**31, f"{usage}{written}..."
+        elif parameter.default is parameter.empty:
+            least, most, usage = least + 1, most + 1, usage + written
+        else:
+            most, usage = most + 1, f"{usage}[{written}]"
+    options.setdefault("usage", f"{names[0]}({usage})")
+    help_text = " ".join((declaration.__doc__ or "").split())
+    function = Function(kind, names, bind, range(least, most + 1), help_text, example=example, **options)
+    FUNCTIONS.update(dict.fromkeys(names, function))

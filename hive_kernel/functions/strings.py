@@ -1,0 +1,138 @@
+"""String functions. Positions count characters from 1."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import polars as pl
+
+from hive_kernel.functions.binding import WRONG_ARGUMENTS, WRONG_COUNT, WRONG_TYPE, Argument, Bound, require
+from hive_kernel.functions.parameters import TEXT
+from hive_kernel.functions.registry import BY_SIGNATURE, generic, named, scalar
+from hive_kernel.types.conversion import converts_implicitly
+from hive_kernel.types.model import BINARY, INT, LONGEST_TEXT, STRING, VOID, ArrayType, BoundedText
+
+_ONE_STRING = (WRONG_COUNT, WRONG_ARGUMENTS)
+
+
+@generic("length", example=("length('数据仓库')", "4"), errors=_ONE_STRING)
+def length(s: Argument) -> Bound:
+    """The number of characters in a string, or of bytes in a binary."""
+    require(s.type.is_primitive, "a string", s)
+    if s.type == BINARY:
+        return Bound(INT, lambda data: data.bin.size().cast(pl.Int32), uses_arguments_once=True)
+    return Bound(INT, lambda text: text.str.len_chars().cast(pl.Int32), [STRING], uses_arguments_once=True)
+
+
+@scalar("reverse", takes=[STRING], returns=STRING, example=("reverse('abc')", "cba"))
+def reverse(s: pl.Expr) -> pl.Expr:
+    """The characters of s, last first."""
+    return s.str.split("").list.reverse().list.join("")  # str.reverse would keep accents on their letters
+
+
+@generic("concat", example=("concat('a', 1, 'b')", "a1b"), errors=_ONE_STRING)
+def concat(first: Argument, *others: Argument) -> Bound:
+    """The arguments joined end to end, also written a || b. NULL if any is NULL."""
+    parts = (first, *others)
+    for part in parts:
+        require(part.type.is_primitive, "a primitive value", part)
+    if all(part.type == BINARY for part in parts):
+        return Bound(BINARY, lambda *data: sum(data[1:], data[0]), uses_arguments_once=True)
+    result = STRING
+    bounded = [part.type for part in parts if isinstance(part.type, BoundedText)]
+    if len(bounded) == len(parts):
+        name, total = max(each.name for each in bounded), sum(each.length for each in bounded)
+        result = BoundedText(name, total) if total <= LONGEST_TEXT[name] else STRING
+    return Bound(result, pl.concat_str, [STRING] * len(parts), uses_arguments_once=True)
+
+
+@generic("concat_ws", example=("concat_ws('-', 'a', null, array('b', 'c'))", "a-b-c"))
+def concat_ws(separator: Argument, first: Argument, *others: Argument) -> Bound:
+    """Strings and arrays of strings, joined with the separator between them. NULL arguments are skipped."""
+    parts = (first, *others)
+    require(separator.type.is_text or separator.type == VOID, "a string", separator)
+    for part in parts:
+        item = part.type.element if isinstance(part.type, ArrayType) else part.type
+        require(item.is_text or item == VOID, "a string or an array of strings", part)
+    takes = [ArrayType(STRING) if isinstance(part.type, ArrayType) else STRING for part in parts]
+
+    def build(between: pl.Expr, *values: pl.Expr) -> pl.Expr:
+        # Hive writes a NULL inside an array as "null", and an empty array as an empty string.
+        texts = [
+            value if taken == STRING else value.list.eval(pl.element().fill_null("null")).list.join(between)
+            for value, taken in zip(values, takes, strict=True)
+        ]
+        prefixed = pl.concat_str([between + text for text in texts], ignore_nulls=True)
+        return pl.when(between.is_not_null()).then(prefixed.str.slice(between.str.len_chars()))
+
+    return Bound(STRING, build, [STRING, *takes])
+
+
+@generic("substr", "substring", example=("substr('abcde', -3, 2)", "cd"), errors=BY_SIGNATURE)
+def substr(s: Argument, start: Argument, length: Argument | None = None) -> Bound:
+    """Part of s from a position, which counts from the end if it is negative."""
+    numbers = [start, length] if length else [start]
+    require(s.type == BINARY or converts_implicitly(s.type, STRING), "a string", s)
+    for number in numbers:
+        require(converts_implicitly(number.type, INT), "int", number)
+    result = BINARY if s.type == BINARY else STRING
+
+    def build(value: pl.Expr, position: pl.Expr, count: pl.Expr | None = None) -> pl.Expr:
+        count = pl.lit(2**31 - 1) if count is None else count
+        offset = position.cast(pl.Int64) - (position > 0)
+        size = value.bin.size() if result == BINARY else value.str.len_chars()
+        taken = pl.when(-offset > size).then(0).otherwise(count.clip(0))
+        part = (value.bin if result == BINARY else value.str).slice(offset, taken)
+        return pl.when(position.is_not_null() & count.is_not_null()).then(part)
+
+    return Bound(result, build, [result, *[INT] * len(numbers)])
+
+
+def _same_length(s: Argument, change: Callable[[pl.Expr], pl.Expr]) -> Bound:
+    require(s.type.is_primitive, "a string", s)
+    if isinstance(s.type, BoundedText):
+        longest = s.type.length
+        return Bound(s.type, lambda text: change(text).str.head(longest), uses_arguments_once=True)
+    return Bound(STRING, change, [STRING], uses_arguments_once=True)
+
+
+@generic("upper", "ucase", example=("upper('Hive')", "HIVE"), spell=named("upper"), errors=_ONE_STRING)
+def upper(s: Argument) -> Bound:
+    """s in upper case."""
+    return _same_length(s, lambda text: text.str.to_uppercase())
+
+
+@generic("lower", "lcase", example=("lower('Hive')", "hive"), spell=named("lower"), errors=_ONE_STRING)
+def lower(s: Argument) -> Bound:
+    """s in lower case."""
+    return _same_length(s, lambda text: text.str.to_lowercase())
+
+
+@scalar("trim", takes=[TEXT], returns=STRING, example=("trim('  a b ')", "a b"), errors=(WRONG_ARGUMENTS, WRONG_TYPE))
+def trim(s: pl.Expr) -> pl.Expr:
+    """s without the spaces at its ends. Tabs and other white space stay."""
+    return s.str.strip_chars(" ")
+
+
+@scalar("ltrim", takes=[TEXT], returns=STRING, example=("ltrim('  a')", "a"), errors=(WRONG_ARGUMENTS, WRONG_TYPE))
+def ltrim(s: pl.Expr) -> pl.Expr:
+    """s without the spaces at its start."""
+    return s.str.strip_chars_start(" ")
+
+
+@scalar("rtrim", takes=[TEXT], returns=STRING, example=("rtrim('a  ')", "a"), errors=(WRONG_ARGUMENTS, WRONG_TYPE))
+def rtrim(s: pl.Expr) -> pl.Expr:
+    """s without the spaces at its end."""
+    return s.str.strip_chars_end(" ")
+
+
+@scalar("space", takes=[INT], returns=STRING, example=("concat('a', space(2), 'b')", "a  b"))
+def space(n: pl.Expr) -> pl.Expr:
+    """A string of n spaces."""
+    return repeat(pl.lit(" "), n)
+
+
+@scalar("repeat", takes=[STRING, INT], returns=STRING, example=("repeat('ab', 3)", "ababab"))
+def repeat(s: pl.Expr, n: pl.Expr) -> pl.Expr:
+    """s, n times over."""
+    return pl.when(s.is_not_null()).then(s.repeat_by(n.clip(0)).list.join(""))

@@ -1,0 +1,125 @@
+"""The stages' lines in EXPLAIN."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, Line
+from hive_kernel.mapreduce import operator_text as text
+from hive_kernel.mapreduce.estimates import Estimate
+from hive_kernel.mapreduce.graph import Fetch, Job, LocalWork, MapInput, Stage, StageGraph, TableWork
+from hive_kernel.operators.nodes import UDTF, FileSink, Join, Operator, ReduceSink, TableScan
+from hive_kernel.operators.walking import Sinks, consumers
+from hive_kernel.settings import Settings
+
+
+def describe(graph: StageGraph, sinks: Sinks, estimates: Mapping[Operator, Estimate], settings: Settings) -> list[Line]:
+    stages = graph.in_order()
+    dependencies = [_dependencies(stage, stage.parents, stage in graph.roots) for stage in stages]
+    if graph.fetch:
+        dependencies.append(
+            _dependencies(graph.fetch, [stage for stage in stages if not (stage.children or stage.options)], True)
+        )
+        stages.append(graph.fetch)
+    printer = _Printer(consumers(sinks), estimates, settings)
+    plans = [Line(f"Stage: {stage.name}", [printer.work(stage)]) for stage in stages]
+    return [Line(DEPENDENCIES, dependencies), Line(STAGE_PLANS, plans)]
+
+
+def _dependencies(stage: Stage, parents: list[Stage], is_root: bool) -> Line:
+    def names(stages: list[Stage]) -> str:
+        return ", ".join(each.name for each in stages)
+
+    waits = f" depends on stages: {names(parents)}" if parents else " is a root stage" if is_root else ""
+    backup = f" has a backup stage: {stage.backup.name}" if stage.backup else ""
+    options = f" , consists of {names(stage.options)}" if stage.options else ""
+    return Line(stage.name + waits + backup + options)
+
+
+@dataclass(frozen=True)
+class _Printer:
+    readers: Mapping[Operator, list[Operator]]
+    estimates: Mapping[Operator, Estimate]
+    settings: Settings
+
+    def work(self, stage: Stage) -> Line:
+        match stage.work:
+            case Job() as job:
+                return self._job(job)
+            case LocalWork(job=job):
+                hashed = sorted(job.hashed, key=lambda each: each.alias)
+                fetches = [Line(each.alias, [text.line("Fetch Operator", {"limit": "-1"})]) for each in hashed]
+                trees = [Line(each.alias, [self._input(each, job)]) for each in hashed]
+                return Line(
+                    "Map Reduce Local Work",
+                    [Line("Alias -> Map Local Tables:", fetches), Line("Alias -> Map Local Operator Tree:", trees)],
+                )
+            case Fetch(limit=limit, scan=scan):
+                tree = Line("Processor Tree:", [self._tree(scan, None) if scan else Line("ListSink")])
+                return text.line("Fetch Operator", {"limit": str(-1 if limit is None else limit), "tree": tree})
+            case TableWork() as work:
+                return _table_work(work)
+        return Line("Conditional Operator")
+
+    def _job(self, job: Job) -> Line:
+        vectorizes = self.settings.enabled("hive.vectorized.execution.enabled") and all(
+            self._vectorizes(each.first) for each in job.inputs
+        )
+        sides: text.Attributes = {
+            "map": Line("Map Operator Tree:", [self._input(each, job) for each in job.inputs], indent=4),
+            "Execution mode": "vectorized" if vectorizes else None,
+            "local": Line("Local Work:", [Line("Map Reduce Local Work")]) if job.hashed else None,
+            "reduce": Line("Reduce Operator Tree:", [self._tree(job.reducer, job)]) if job.reducer else None,
+        }
+        return text.line("Map Reduce", sides)
+
+    def _vectorizes(self, node: Operator) -> bool:
+        """Hive 2 has no vectors of nested values, and runs table functions row by row."""
+        if isinstance(node, ReduceSink | UDTF):
+            return isinstance(node, ReduceSink)
+        read = [column for column in node.columns if column.name in node.needed] if isinstance(node, TableScan) else []
+        return all(column.type.is_primitive for column in read) and all(map(self._vectorizes, self.readers[node]))
+
+    def _input(self, source: MapInput, job: Job) -> Line:
+        tree = self._tree(source.first, job)
+        return tree if isinstance(source.first, TableScan) else Line("TableScan", [tree])
+
+    def _tree(self, node: Operator, job: Job | None) -> Line:
+        """The operator, and those that read it in the same job."""
+        if isinstance(node, FileSink) and job is None:
+            return Line("ListSink")
+        if (
+            job
+            and isinstance(node, ReduceSink)
+            and isinstance(join := self.readers[node][0], Join)
+            and join in job.map_joins
+        ):
+            if join.inputs[job.map_joins[join]] is not node:
+                return text.hash_table_sink(join)
+            node, line = join, text.join_line(join, str(self.estimates[join]), in_mappers=True)
+        else:
+            line = text.operator_line(node, str(self.estimates[node]), self.settings)
+        for reader in () if isinstance(node, ReduceSink) else self.readers[node]:
+            line.children.append(
+                text.intermediate_output() if job and reader in job.ends_before else self._tree(reader, job)
+            )
+        return line
+
+
+def _table_work(work: TableWork) -> Line:
+    table = work.sink.table
+    assert table
+    if work.step == "statistics":
+        return Line("Stats-Aggr Operator")
+    if work.step == "merge":
+        return Line(
+            "Map Reduce", [Line("Map Operator Tree:", [Line("TableScan", [text.file_output(table, None)])], indent=4)]
+        )
+    if work.step == "move":
+        destination = f"file:/user/hive/warehouse/{table.location}/.hive-staging/-ext-10000"
+        return Line(
+            "Move Operator", [text.line("files:", {"hdfs directory": "true", "destination": destination}, indent=4)]
+        )
+    loading: text.Attributes = {"replace": str(work.sink.overwrite).lower(), "table": text.table_line(table)}
+    return Line("Move Operator", [text.line("tables:", loading, indent=4)])

@@ -1,0 +1,61 @@
+"""The queries that Hive answers without a job."""
+
+from __future__ import annotations
+
+from hive_kernel.mapreduce.graph import Fetch, StageGraph
+from hive_kernel.operators.expressions import Cast, ColumnRef, Constant, Expression
+from hive_kernel.operators.nodes import UDTF, FileSink, Filter, GroupBy, Limit, Operator, Select, TableScan
+from hive_kernel.operators.walking import Sinks, inputs_first
+from hive_kernel.settings import Settings
+
+
+def plan_without_job(sinks: Sinks, settings: Settings) -> StageGraph | None:
+    sink = sinks[0]
+    scan, *steps, _ = inputs_first(sinks)
+    assert isinstance(scan, TableScan)
+    if sink.table is not None:
+        return None
+    if sink.limit == 0:
+        work = Fetch(0)
+    elif settings.enabled("hive.compute.query.using.stats") and _counts_known_rows(scan, steps):
+        work = Fetch(1)
+    elif _is_fetchable(scan, steps, sink, settings):
+        work = Fetch(sink.limit, scan)
+    else:
+        return None
+    graph = StageGraph()
+    graph.fetch = graph.new(work)
+    return graph
+
+
+def _counts_known_rows(scan: TableScan, steps: list[Operator]) -> bool:
+    groupings = [step for step in steps if not isinstance(step, Select)]
+    if len(groupings) != 1 or not isinstance(grouping := groupings[0], GroupBy) or grouping.keys or scan.needed:
+        return False
+    are_counts = all(each.function.name == "count" and not each.distinct for each in grouping.aggregates)
+    after = steps[steps.index(grouping) + 1 :]
+    is_plain = all(_is_plain(value) for step in after if isinstance(step, Select) for value in step.values.values())
+    return (
+        are_counts
+        and is_plain
+        and "COLUMN_STATS_ACCURATE" in scan.table.properties
+        and scan.table.statistic("numRows") > 0
+    )
+
+
+def _is_fetchable(scan: TableScan, steps: list[Operator], sink: FileSink, settings: Settings) -> bool:
+    mode = settings["hive.fetch.task.conversion"].lower()
+    only_picks = [isinstance(step, Select) and all(map(_is_plain, step.values.values())) for step in steps]
+    if mode == "minimal":
+        return all(picks or isinstance(step, Limit) for picks, step in zip(only_picks, steps, strict=True))
+    if mode == "none" or not all(isinstance(step, Select | Filter | Limit | UDTF) for step in steps):
+        return False
+    stops_early = sink.limit is not None and not any(isinstance(step, Filter) for step in steps)
+    threshold = settings.number("hive.fetch.task.conversion.threshold")
+    return stops_early or only_picks[0] or threshold < 0 or sum(file.size for file in scan.files) <= threshold
+
+
+def _is_plain(value: Expression) -> bool:
+    if isinstance(value, Cast) and value.type.name in ("binary", "char", "varchar", "date", "decimal"):
+        return _is_plain(value.arguments[0])
+    return isinstance(value, ColumnRef | Constant)

@@ -1,0 +1,154 @@
+"""Each operator's lines in EXPLAIN."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from hive_kernel.analyzer.sources import DUMMY_TABLE
+from hive_kernel.catalog.model import Storage, Table
+from hive_kernel.explain.tree import Line
+from hive_kernel.mapreduce.shuffles import GroupByPhase
+from hive_kernel.operators.expressions import ColumnRef, Expression, substitute
+from hive_kernel.operators.nodes import UDTF, FileSink, Filter, Join, Limit, Operator, ReduceSink, Select, TableScan
+from hive_kernel.operators.spelling import spell
+from hive_kernel.settings import Settings
+from hive_kernel.syntax.nodes import JoinKind
+
+_RESULT_FILES = Storage(
+    "org.apache.hadoop.mapred.SequenceFileInputFormat", "org.apache.hadoop.hive.ql.io.HiveSequenceFileOutputFormat"
+)
+_INTERMEDIATE_FILES = Storage(
+    _RESULT_FILES.input_format, _RESULT_FILES.output_format, "org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe"
+)
+_JOIN_NAMES = {
+    JoinKind.INNER: "Inner Join ",
+    JoinKind.LEFT: "Left Outer Join",
+    JoinKind.RIGHT: "Right Outer Join",
+    JoinKind.FULL: "Outer Join ",
+    JoinKind.SEMI: "Left Semi Join ",
+}
+
+Attributes = Mapping[str, str | Line | None]
+
+
+def line(title: str, attributes: Attributes, indent: int = 2) -> Line:
+    """An attribute whose value is None is left out."""
+    shown = [
+        value if isinstance(value, Line) else Line(f"{name}: {value}")
+        for name, value in attributes.items()
+        if value is not None
+    ]
+    return Line(title, shown, indent)
+
+
+def operator_line(node: Operator, statistics: str, settings: Settings) -> Line:
+    estimate = {"Statistics": statistics}
+    match node:
+        case TableScan():
+            per_split = "1" if node.table is DUMMY_TABLE else None
+            return line("TableScan", {"alias": node.aliases[-1], "Row Limit Per Split": per_split, **estimate})
+        case Filter():
+            return line("Filter Operator", {"predicate": _typed([node.predicate]), **estimate})
+        case Select():
+            return line("Select Operator", {"expressions": _typed(node.values.values()), **_names(node), **estimate})
+        case GroupByPhase():
+            aggregations = ", ".join(map(spell, node.aggregates)) or None
+            attributes = {"aggregations": aggregations, "keys": _typed(node.keys), "mode": node.mode}
+            return line("Group By Operator", {**attributes, **_names(node), **estimate})
+        case ReduceSink():
+            return _reduce_sink(node, statistics, settings)
+        case Join():
+            return join_line(node, statistics, in_mappers=False)
+        case Limit():
+            return line(
+                "Limit",
+                {
+                    "Number of rows": str(node.count),
+                    "Offset of rows": str(node.offset) if node.offset else None,
+                    **estimate,
+                },
+            )
+        case UDTF():
+            return line("UDTF Operator", {**estimate, "function name": node.name})
+    assert isinstance(node, FileSink)
+    return file_output(node.table, statistics)
+
+
+def _reduce_sink(node: ReduceSink, statistics: str, settings: Settings) -> Line:
+    attributes = {
+        "key expressions": _typed(key.value for key in node.keys),
+        "sort order": "".join("-" if key.descending else "+" for key in node.keys),
+        "Map-reduce partition columns": _typed(node.partition_by),
+        "Statistics": statistics,
+        "TopN Hash Memory Usage": str(settings.number("hive.limit.pushdown.memory.usage")) if node.keeps_top else None,
+        "value expressions": _typed(node.values.values()),
+    }
+    return line("Reduce Output Operator", attributes)
+
+
+def join_line(join: Join, statistics: str, *, in_mappers: bool) -> Line:
+    steps = [Line(f"{_JOIN_NAMES[step.kind]}{step.left} to {step.right}") for step in join.steps]
+    attributes: Attributes = {
+        "condition map": Line("condition map:", steps, indent=5),
+        **_filters_and_keys(join, in_mappers),
+        "nullSafes": str(list(join.null_safe)).lower() if any(join.null_safe) else None,
+        **_names(join),
+        "residual filter predicates": _braced(each for step in join.steps for each in step.residual) or None,
+        "Statistics": statistics,
+    }
+    return line("Map Join Operator" if in_mappers else "Join Operator", attributes)
+
+
+def hash_table_sink(join: Join) -> Line:
+    return line("HashTable Sink Operator", _filters_and_keys(join, in_mappers=True))
+
+
+def _filters_and_keys(join: Join, in_mappers: bool) -> Attributes:
+    def shuffled(at: int) -> dict[str, Expression]:
+        columns = () if in_mappers else join.inputs[at].input.columns
+        return {column.name: ColumnRef(column.type, join.shuffled_as[at][column.name]) for column in columns}
+
+    filters = [
+        _braced(substitute(each, shuffled(at)) for each in join.filters_on(at)) for at in range(len(join.inputs))
+    ]
+    return {
+        "filter predicates": _by_input("filter predicates:", filters) if any(filters) else None,
+        "keys": _by_input("keys:", [_typed(keys) or "" for keys in join.keys]),
+    }
+
+
+def _by_input(title: str, texts: Iterable[str]) -> Line:
+    return Line(title, [Line(f"{at} {text}") for at, text in enumerate(texts)])
+
+
+def file_output(table: Table | None, statistics: str | None) -> Line:
+    return _file_output(table_line(table) if table else _files(_RESULT_FILES), statistics)
+
+
+def intermediate_output() -> Line:
+    return _file_output(_files(_INTERMEDIATE_FILES), None)
+
+
+def _file_output(files: Line, statistics: str | None) -> Line:
+    return line("File Output Operator", {"compressed": "false", "Statistics": statistics, "table": files})
+
+
+def table_line(table: Table) -> Line:
+    return _files(table.storage, table.full_name)
+
+
+def _files(storage: Storage, name: str | None = None) -> Line:
+    formats = {"input format": storage.input_format, "output format": storage.output_format}
+    return line("table:", {**formats, "serde": storage.serde, "name": name}, indent=4)
+
+
+def _typed(values: Iterable[Expression]) -> str | None:
+    return ", ".join(f"{spell(value)} (type: {value.type})" for value in values) or None
+
+
+def _braced(conditions: Iterable[Expression]) -> str:
+    return " ".join(f"{{{spell(condition)}}}" for condition in conditions)
+
+
+def _names(node: Operator) -> Attributes:
+    return {"outputColumnNames": ", ".join(column.name for column in node.columns) or None}

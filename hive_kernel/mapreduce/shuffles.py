@@ -1,0 +1,138 @@
+"""Making Hive's shuffles explicit: a ReduceSink before each join, and the phases of each GroupBy."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from hive_kernel.operators.calls import call
+from hive_kernel.operators.expressions import Aggregate, ColumnRef, Expression
+from hive_kernel.operators.nodes import (
+    Columns,
+    GroupBy,
+    Join,
+    Limit,
+    Operator,
+    ReduceSink,
+    Select,
+    SortKey,
+    columns_for,
+    internal_name,
+    numbered,
+)
+from hive_kernel.operators.walking import Sinks, consumers, rebuild
+from hive_kernel.settings import Settings
+
+FINAL_MODES = ("complete", "mergepartial", "final")
+
+
+@dataclass(frozen=True, eq=False)
+class GroupByPhase(Operator):
+    """One of the Group By Operators that together make a GroupBy."""
+
+    mode: str
+    keys: tuple[Expression, ...]
+    aggregates: tuple[Aggregate, ...]
+
+    @property
+    def columns(self) -> Columns:
+        is_final = self.mode in FINAL_MODES
+        results = [a if is_final else replace(a, type=a.bound.partial_type or a.type) for a in self.aggregates]
+        return columns_for(numbered([*self.keys, *results]))
+
+
+def add_shuffles(sinks: Sinks, settings: Settings) -> Sinks:
+    def expand(node: Operator, _: Operator) -> Operator:
+        if isinstance(node, Join):
+            return replace(node, inputs=tuple(_join_sink(node, at) for at in range(len(node.inputs))))
+        return _phases(node, settings) if isinstance(node, GroupBy) else node
+
+    sinks = rebuild(sinks, expand)
+    return _mark_top_n(sinks) if settings.number("hive.limit.pushdown.memory.usage") > 0 else sinks
+
+
+def _join_sink(join: Join, at: int) -> ReduceSink:
+    carried, columns = set(join.carried(at)), {column.name: column for column in join.inputs[at].columns}
+    values = {
+        place: columns[name] for name, place in join.shuffled_as[at].items() if name in carried and "VALUE" in place
+    }
+    return ReduceSink((join.inputs[at],), tuple(map(SortKey, join.keys[at])), join.keys[at], values)
+
+
+def _phases(node: GroupBy, settings: Settings) -> Operator:
+    if node.is_map_only:
+        return GroupByPhase(node.inputs, "hash", node.keys, ())
+    width, is_skewed = len(node.keys), settings.enabled("hive.groupby.skewindata")
+    distinct = list(dict.fromkeys(value for each in node.aggregates if each.distinct for value in each.arguments))
+    source, aggregates = node.input, node.aggregates
+    keys = [*node.keys, *(value for value in distinct if value not in node.keys)]
+    if on_mappers := settings.enabled("hive.map.aggr"):
+        source = GroupByPhase(node.inputs, "hash", tuple(keys), aggregates)
+        aggregates, keys = _on_partial_results(source, keep_distinct=True), list(source.columns[: len(keys)])
+    if not is_skewed or (on_mappers and not keys):
+        mode = "final" if is_skewed else "mergepartial" if on_mappers else "complete"
+        return _reduce(source, keys, width, keys[:width], aggregates, mode)
+    # The first job spreads each key over the reducers, and the second brings its partial results together.
+    spread = [call("rand")] if not distinct else keys[:width] if width and on_mappers else keys
+    first = _reduce(source, keys, width, spread, aggregates, "partials" if on_mappers else "partial1")
+    keys = list(first.columns[:width])
+    return _reduce(first, keys, width, keys, _on_partial_results(first, keep_distinct=False), "final")
+
+
+def _on_partial_results(phase: GroupByPhase, *, keep_distinct: bool) -> tuple[Aggregate, ...]:
+    """The aggregates, as the next phase computes them from this one's columns. DISTINCT values travel as keys."""
+    columns = phase.columns
+    return tuple(
+        replace(aggregate, arguments=tuple(columns[phase.keys.index(value)] for value in aggregate.arguments))
+        if aggregate.distinct and keep_distinct
+        else replace(aggregate, arguments=(result,), distinct=False)
+        for aggregate, result in zip(phase.aggregates, columns[len(phase.keys) :], strict=True)
+    )
+
+
+def _reduce(
+    source: Operator,
+    keys: Sequence[Expression],
+    width: int,
+    partition_by: Sequence[Expression],
+    aggregates: Sequence[Aggregate],
+    mode: str,
+) -> GroupByPhase:
+    """A shuffle, and the phase that reads it. The first `width` keys are the group's."""
+    values: dict[Expression, str] = {}
+    received, distinct_count = [], 0
+    for aggregate in aggregates:
+        if aggregate.distinct:
+            names = [f"KEY._col{width}:{distinct_count}._col{at}" for at in range(len(aggregate.arguments))]
+            distinct_count += 1
+        else:
+            names = [
+                f"KEY.{internal_name(keys.index(value))}"
+                if value in keys[:width]
+                else values.setdefault(value, f"VALUE.{internal_name(len(values))}")
+                for value in aggregate.arguments
+            ]
+        arguments = tuple(ColumnRef(value.type, name) for value, name in zip(aggregate.arguments, names, strict=True))
+        received.append(replace(aggregate, arguments=arguments))
+    by_name = {name: value for value, name in values.items()}
+    sink = ReduceSink((source,), tuple(map(SortKey, keys)), tuple(partition_by), by_name, key_prefix="KEY._col")
+    return GroupByPhase((sink,), mode, sink.columns[:width], tuple(received))
+
+
+def _mark_top_n(sinks: Sinks) -> Sinks:
+    """Where nothing between a shuffle and a LIMIT drops rows, mappers need send only their first."""
+    readers = consumers(sinks)
+
+    def feeds_limit(sink: Operator) -> bool:
+        node, groupings, found = sink, 0, None
+        while len(readers[node]) == 1:
+            node = readers[node][0]
+            groupings += isinstance(node, GroupByPhase)
+            passes = isinstance(node, Select) or (isinstance(node, GroupByPhase) and node.mode in FINAL_MODES[:2])
+            if found is None and not passes:
+                found = isinstance(node, Limit)
+        return bool(found) and groupings < 2
+
+    return rebuild(
+        sinks, lambda n, old: replace(n, keeps_top=True) if isinstance(n, ReduceSink) and feeds_limit(old) else n
+    )

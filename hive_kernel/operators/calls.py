@@ -1,0 +1,47 @@
+"""Making a typed call of a function, and taking conditions apart and putting them together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from hive_kernel.errors import HiveError, Span
+from hive_kernel.functions import FUNCTIONS
+from hive_kernel.functions.binding import ArgumentError, Bound, BoundAggregate, BoundTable
+from hive_kernel.operators.expressions import Call, Constant, Expression, is_call
+from hive_kernel.types.model import BOOLEAN
+
+TRUE, FALSE = Constant(BOOLEAN, True), Constant(BOOLEAN, False)
+
+
+def bind(name: str, arguments: Sequence[Expression], span: Span | None) -> Bound | BoundAggregate | BoundTable:
+    function = FUNCTIONS[name]
+    count_code, type_code = function.errors
+    if len(arguments) not in function.argument_counts:
+        count = f"{len(arguments)} argument{'s' * (len(arguments) != 1)}"
+        raise HiveError(f"{name} cannot take {count}. Usage: {function.usage}", span, count_code)
+    try:
+        return function.bind(*arguments)
+    except ArgumentError as error:
+        culprit = error.argument if isinstance(error.argument, Expression) else None
+        message = f"{function.usage} needs {error.expected}{f' here, not {culprit.type}' if culprit else ''}."
+        raise HiveError(message, (culprit and culprit.span) or span, error.code or type_code) from None
+
+
+def call(name: str, *arguments: Expression, span: Span | None = None) -> Call:
+    bound = bind(name, arguments, span)
+    assert isinstance(bound, Bound)
+    return Call(bound.type, FUNCTIONS[name], bound, name, arguments=arguments, span=span)
+
+
+def flattened(name: str, operands: Iterable[Expression]) -> list[Expression]:
+    """The operands of nested ANDs or ORs."""
+    return [part for each in operands for part in (flattened(name, each.arguments) if is_call(each, name) else [each])]
+
+
+def conjuncts(condition: Expression) -> list[Expression]:
+    return flattened("and", [condition])
+
+
+def conjunction(conditions: Iterable[Expression]) -> Expression:
+    parts = flattened("and", conditions)
+    return call("and", *parts) if len(parts) > 1 else parts[0] if parts else TRUE

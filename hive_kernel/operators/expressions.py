@@ -1,0 +1,183 @@
+"""Typed expressions. Each can become a Polars expression, and a constant one knows its value."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from hive_kernel.errors import HiveError, Span
+from hive_kernel.functions.binding import Bound, BoundAggregate
+from hive_kernel.functions.registry import Function
+from hive_kernel.types.casts import cast
+from hive_kernel.types.holding import literal, struct_field
+from hive_kernel.types.model import DATE, DOUBLE, VOID, ArrayType, HiveType, fits
+from hive_kernel.types.staging import each, project, shared, staged_in
+
+
+def frame_name(column: str) -> str:
+    """A column's name inside Polars, which gives a meaning to names such as `*` and `^a$`."""
+    return f":{column}"
+
+
+@dataclass(frozen=True)
+class Expression:
+    type: HiveType
+    arguments: tuple[Expression, ...] = field(default=(), kw_only=True)
+    span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
+
+    @cached_property
+    def is_deterministic(self) -> bool:
+        return all(argument.is_deterministic for argument in self.arguments)
+
+    @cached_property
+    def is_constant(self) -> bool:
+        return self.is_deterministic and all(argument.is_constant for argument in self.arguments)
+
+    @cached_property
+    def value(self) -> Any:
+        """Of a constant. A date is a number of days, since Python's stop at the year 9999."""
+        with staged_in(None):
+            column = project(pl.LazyFrame(height=1), lambda: {"value": self._build()}).collect(engine="in-memory")[
+                "value"
+            ]
+        return (column.to_physical() if self.type == DATE else column).to_list()[0]
+
+    def to_polars(self) -> pl.Expr:
+        return literal(self.value, self.type) if self.is_constant and self.type.is_primitive else self._build()
+
+    def _build(self) -> pl.Expr:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class ColumnRef(Expression):
+    name: str
+
+    @cached_property
+    def is_constant(self) -> bool:
+        return False
+
+    def _build(self) -> pl.Expr:
+        return pl.col(frame_name(self.name))
+
+
+@dataclass(frozen=True)
+class Constant(Expression):
+    constant: Any
+
+    @cached_property
+    def value(self) -> Any:
+        return self.constant
+
+    def _build(self) -> pl.Expr:
+        return literal(self.constant, self.type)
+
+
+@dataclass(frozen=True)
+class Cast(Expression):
+    @cached_property
+    def value(self) -> Any:
+        source = self.arguments[0]
+        if source.type == VOID or source.value is None:
+            return None
+        # The commonest conversions, without a trip through Polars.
+        if source.type.is_integer and (self.type == DOUBLE or (self.type.is_integer and fits(source.value, self.type))):
+            return float(source.value) if self.type == DOUBLE else source.value
+        return super().value
+
+    def _build(self) -> pl.Expr:
+        source = self.arguments[0]
+        return cast(source.to_polars(), source.type, self.type)
+
+
+@dataclass(frozen=True)
+class Field(Expression):
+    """Of a struct, or of each struct in an array."""
+
+    name: str
+    position: int
+
+    def _build(self) -> pl.Expr:
+        source = self.arguments[0]
+        if isinstance(source.type, ArrayType):
+            return each(source.to_polars(), lambda struct: struct_field(struct, self.position))
+        return struct_field(source.to_polars(), self.position)
+
+
+@dataclass(frozen=True)
+class Call(Expression):
+    function: Function
+    bound: Bound = field(compare=False, repr=False)
+    name: str = field(compare=False)  # as typed, of the function's several
+
+    @cached_property
+    def is_deterministic(self) -> bool:
+        return self.function.deterministic and all(argument.is_deterministic for argument in self.arguments)
+
+    def _build(self) -> pl.Expr:
+        values = [argument.to_polars() for argument in converted(self.arguments, self.bound.takes)]
+        try:
+            return self.bound.build(*(values if self.bound.uses_arguments_once else map(shared, values)))
+        except HiveError as error:
+            raise error._at(self.span) from None
+
+
+@dataclass(frozen=True)
+class Aggregate(Expression):
+    """Only a GroupBy computes it."""
+
+    function: Function
+    bound: BoundAggregate = field(compare=False, repr=False)
+    distinct: bool
+
+    @cached_property
+    def is_constant(self) -> bool:
+        return False
+
+
+def cast_to(value: Expression, target: HiveType) -> Expression:
+    return value if value.type == target else Cast(target, arguments=(value,), span=value.span)
+
+
+def converted(arguments: Iterable[Expression], takes: Iterable[HiveType]) -> list[Expression]:
+    """The arguments as a function takes them. Hive converts inside the function, so no plan shows these casts."""
+    return [cast_to(*pair) for pair in zip(arguments, takes, strict=True)] if takes else list(arguments)
+
+
+def is_call(expression: Expression, *names: str) -> bool:
+    return isinstance(expression, Call) and expression.function.name in names
+
+
+def walk(expression: Expression) -> Iterator[Expression]:
+    """The expression and all within it, from left to right."""
+    pending = [expression]
+    while pending:
+        yield (current := pending.pop())
+        pending += reversed(current.arguments)
+
+
+def column_names(*expressions: Expression) -> list[str]:
+    """In the order of first use."""
+    return list(dict.fromkeys(part.name for each in expressions for part in walk(each) if isinstance(part, ColumnRef)))
+
+
+def rewrite(expression: Expression, replacement: Callable[[Expression], Expression | None]) -> Expression:
+    """Replace the outermost parts for which there is a replacement."""
+    replaced = replacement(expression)
+    if replaced is not None:
+        return replaced
+    return with_arguments(expression, [rewrite(argument, replacement) for argument in expression.arguments])
+
+
+def with_arguments(expression: Expression, arguments: list[Expression]) -> Expression:
+    unchanged = len(arguments) == len(expression.arguments) and all(map(operator.is_, arguments, expression.arguments))
+    return expression if unchanged else replace(expression, arguments=tuple(arguments))
+
+
+def substitute(expression: Expression, columns: Mapping[str, Expression]) -> Expression:
+    return rewrite(expression, lambda part: columns.get(part.name) if isinstance(part, ColumnRef) else None)

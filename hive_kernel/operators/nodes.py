@@ -1,0 +1,204 @@
+"""The operators. Columns have Hive's internal names, such as `_col3`, and keep them when others are pruned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import polars as pl
+
+from hive_kernel.catalog.model import Table
+from hive_kernel.functions.binding import BoundTable
+from hive_kernel.operators.expressions import Aggregate, ColumnRef, Expression, column_names
+from hive_kernel.storage.warehouse import DataFile
+from hive_kernel.syntax.nodes import JoinKind
+
+Columns = tuple[ColumnRef, ...]
+
+
+def internal_name(position: int) -> str:
+    return f"_col{position}"
+
+
+def numbered(values: Iterable[Expression]) -> dict[str, Expression]:
+    return {internal_name(at): value for at, value in enumerate(values)}
+
+
+def columns_for(values: Mapping[str, Expression]) -> Columns:
+    return tuple(ColumnRef(value.type, name) for name, value in values.items())
+
+
+@dataclass(frozen=True, eq=False)
+class Operator:
+    inputs: tuple[Operator, ...]
+
+    @property
+    def input(self) -> Operator:
+        return self.inputs[0]
+
+    @property
+    def columns(self) -> Columns:
+        return self.input.columns
+
+
+@dataclass(frozen=True, eq=False)
+class TableScan(Operator):
+    """A table's rows, from its files or, for VALUES and a SELECT without FROM, from memory."""
+
+    table: Table
+    aliases: tuple[str, ...]  # of the subqueries around it, then its own
+    rank: tuple[int, ...]  # Hive numbers stages by visiting scans in this order
+    schema: Columns  # the table's columns, then the virtual ones
+    needed: tuple[str, ...]
+    files: tuple[DataFile, ...] = ()
+    rows: pl.DataFrame | None = None
+
+    @property
+    def columns(self) -> Columns:
+        return self.schema
+
+
+@dataclass(frozen=True, eq=False)
+class Filter(Operator):
+    """The input's rows for which the predicate is true; NULL drops the row."""
+
+    predicate: Expression
+    needed: frozenset[str] | None = None
+
+    @property
+    def columns(self) -> Columns:
+        return tuple(column for column in self.input.columns if self.needed is None or column.name in self.needed)
+
+
+@dataclass(frozen=True, eq=False)
+class Select(Operator):
+    """One row of values for each row of the input."""
+
+    values: Mapping[str, Expression]
+    is_star: bool = False  # SELECT *, whose estimated size is its input's
+
+    @property
+    def columns(self) -> Columns:
+        return columns_for(self.values)
+
+
+@dataclass(frozen=True, eq=False)
+class GroupBy(Operator):
+    """The keys and aggregates of each group. `mapreduce` splits it into a map and a reduce phase."""
+
+    keys: tuple[Expression, ...]
+    aggregates: tuple[Aggregate, ...] = ()
+    is_map_only: bool = False  # thins out the right side of a semi join
+
+    @property
+    def columns(self) -> Columns:
+        return columns_for(numbered([*self.keys, *self.aggregates]))
+
+
+@dataclass(frozen=True)
+class JoinStep:
+    """How input `right` joins what came before. Its keys are matched with those of input `left`."""
+
+    kind: JoinKind
+    left: int
+    right: int
+    # Conditions on one input's columns, by input. A row that fails one matches nothing, but an outer join keeps it.
+    filters: tuple[tuple[int, Expression], ...] = ()
+    residual: tuple[Expression, ...] = ()  # on the join's own columns, for a pair of rows to match
+
+
+class JoinSource(NamedTuple):
+    input: int
+    column: ColumnRef
+
+
+@dataclass(frozen=True, eq=False)
+class Join(Operator):
+    """Two or more inputs that share their keys, so that one shuffle serves all."""
+
+    keys: tuple[tuple[Expression, ...], ...]  # for each input
+    null_safe: tuple[bool, ...]  # for each key
+    steps: tuple[JoinStep, ...]
+    outputs: Mapping[str, JoinSource]
+    # Where each input's columns travel in the shuffle, such as VALUE._col2. Fixed before any is pruned.
+    shuffled_as: tuple[Mapping[str, str], ...] = field(repr=False)
+    block: tuple[str, ...]  # the aliases of the subqueries around it
+
+    @property
+    def columns(self) -> Columns:
+        return tuple(ColumnRef(source.column.type, name) for name, source in self.outputs.items())
+
+    def filters_on(self, position: int) -> list[Expression]:
+        return [condition for step in self.steps for at, condition in step.filters if at == position]
+
+    def carried(self, position: int) -> list[str]:
+        """The columns of an input that the join itself needs, beside its keys."""
+        passed = [source.column for source in self.outputs.values() if source.input == position]
+        return column_names(*passed, *self.filters_on(position))
+
+    def reads(self, position: int) -> list[str]:
+        return list(dict.fromkeys([*column_names(*self.keys[position]), *self.carried(position)]))
+
+
+class SortKey(NamedTuple):
+    value: Expression
+    descending: bool = False
+    nulls_first: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class ReduceSink(Operator):
+    """The input's rows, sorted by the keys. We run as if there were one reducer."""
+
+    keys: tuple[SortKey, ...]
+    partition_by: tuple[Expression, ...]
+    values: Mapping[str, Expression]
+    key_prefix: str = "KEY.reducesinkkey"
+    keeps_top: bool = False  # a LIMIT follows, so mappers send only their first rows
+
+    @property
+    def emitted(self) -> dict[str, Expression]:
+        return {f"{self.key_prefix}{at}": key.value for at, key in enumerate(self.keys)} | dict(self.values)
+
+    @property
+    def columns(self) -> Columns:
+        return columns_for(self.emitted)
+
+
+@dataclass(frozen=True, eq=False)
+class Limit(Operator):
+    """At most `count` rows, after skipping `offset`."""
+
+    count: int
+    offset: int = 0
+    is_final: bool = True  # otherwise each task has its own, and a final Limit follows
+
+
+@dataclass(frozen=True, eq=False)
+class UDTF(Operator):
+    """The rows that a table function makes from the input's columns."""
+
+    name: str
+    bound: BoundTable
+
+    @property
+    def columns(self) -> Columns:
+        return tuple(ColumnRef(*pair) for pair in zip(self.bound.types, self.bound.names, strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class FileSink(Operator):
+    """The end of a statement: rows for a table, or for the user if there is no table."""
+
+    names: tuple[str, ...]
+    table: Table | None = None
+    overwrite: bool = False
+    limit: int | None = None  # of the outermost query
+
+
+def shuffle_names(columns: Columns, keys: Iterable[Expression]) -> dict[str, str]:
+    """A column that is a key travels as that key, and the others as numbered values."""
+    positions = {key: at for at, key in reversed(list(enumerate(keys)))}
+    values = (f"VALUE.{internal_name(at)}" for at in range(len(columns)))
+    return {c.name: f"KEY.reducesinkkey{positions[c]}" if c in positions else next(values) for c in columns}

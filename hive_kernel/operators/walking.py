@@ -1,0 +1,50 @@
+"""Walking and rewriting the DAG. A plan is a tuple of sinks."""
+
+from __future__ import annotations
+
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar, cast
+
+from hive_kernel.operators.nodes import FileSink, Operator
+
+Sinks = tuple[FileSink, ...]
+AnyOperator = TypeVar("AnyOperator", bound=Operator)
+
+
+def inputs_first(sinks: Iterable[Operator]) -> list[Operator]:
+    """Each operator once, after all its inputs."""
+    seen: dict[Operator, None] = {}
+
+    def visit(node: Operator) -> None:
+        if node not in seen:
+            for each in node.inputs:
+                visit(each)
+            seen[node] = None
+
+    for sink in sinks:
+        visit(sink)
+    return list(seen)
+
+
+def consumers(sinks: Iterable[Operator]) -> dict[Operator, list[Operator]]:
+    """The operators that read each one. Hive calls them its children."""
+    found = defaultdict(list)
+    for node in inputs_first(sinks):
+        for each in node.inputs:
+            found[each].append(node)
+    return found
+
+
+def with_inputs(node: AnyOperator, inputs: Sequence[Operator]) -> AnyOperator:
+    return node if all(map(operator.is_, inputs, node.inputs)) else replace(node, inputs=tuple(inputs))
+
+
+def rebuild(sinks: Sinks, change: Callable[[Operator, Operator], Operator]) -> Sinks:
+    """Replace each operator, inputs first. `change` gets it with its new inputs, and as it was."""
+    rebuilt: dict[Operator, Operator] = {}
+    for node in inputs_first(sinks):
+        rebuilt[node] = change(with_inputs(node, [rebuilt[each] for each in node.inputs]), node)
+    return tuple(cast(FileSink, rebuilt[sink]) for sink in sinks)

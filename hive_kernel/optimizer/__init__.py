@@ -1,0 +1,32 @@
+"""Hive's rule-based optimizer. Each rule is a pure function, and runs once for each place that it has in `RULES`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from hive_kernel.operators.walking import Sinks
+from hive_kernel.optimizer.copy_join_filters import copy_join_filters
+from hive_kernel.optimizer.fold_constants import fold_constants
+from hive_kernel.optimizer.merge_neighbours import merge_neighbours
+from hive_kernel.optimizer.prune_columns import prune_columns
+from hive_kernel.optimizer.push_predicates import push_predicates
+from hive_kernel.optimizer.remove_identities import remove_identities
+from hive_kernel.settings import Settings
+
+# In Hive's order, each with the setting that turns it off.
+RULES: tuple[tuple[Callable[[Sinks, Settings], Sinks], str | None], ...] = (
+    (copy_join_filters, "hive.optimize.ppd"),
+    (fold_constants, "hive.optimize.constant.propagation"),
+    (push_predicates, "hive.optimize.ppd"),
+    (fold_constants, "hive.optimize.constant.propagation"),
+    (prune_columns, None),
+    (merge_neighbours, None),
+    (remove_identities, "hive.optimize.remove.identity.project"),
+)
+
+
+def optimize(sinks: Sinks, settings: Settings) -> Sinks:
+    for rule, switch in RULES:
+        if switch is None or settings.enabled(switch):
+            sinks = rule(sinks, settings)
+    return sinks

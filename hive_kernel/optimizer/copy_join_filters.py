@@ -1,0 +1,48 @@
+"""A filter on one input's join keys also holds for the keys that they must equal."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from hive_kernel.operators.calls import conjunction, conjuncts
+from hive_kernel.operators.expressions import ColumnRef, Expression, column_names, rewrite
+from hive_kernel.operators.nodes import Filter, Join, Operator
+from hive_kernel.operators.walking import Sinks, rebuild
+from hive_kernel.settings import Settings
+
+
+def copy_join_filters(sinks: Sinks, _: Settings) -> Sinks:
+    return rebuild(sinks, lambda node, _: _with_copies(node) if isinstance(node, Join) else node)
+
+
+def _with_copies(join: Join) -> Join:
+    copies: list[list[Expression]] = [[] for _ in join.inputs]
+    for at, source in enumerate(join.inputs):
+        if isinstance(source, Filter) and _is_about(source.predicate, join.keys[at]):
+            for target in _reached_from(join, at):
+                copies[target] += conjuncts(
+                    rewrite(source.predicate, dict(zip(join.keys[at], join.keys[target], strict=True)).get)
+                )
+    return replace(join, inputs=tuple(map(_filtered, join.inputs, copies)))
+
+
+def _is_about(predicate: Expression, keys: tuple[Expression, ...]) -> bool:
+    """Whether it reads nothing but the keys."""
+    masked = rewrite(predicate, lambda part: ColumnRef(part.type, "") if part in keys else None)
+    return predicate.is_deterministic and column_names(masked) == [""]
+
+
+def _reached_from(join: Join, start: int) -> list[int]:
+    """The inputs whose rows matter only where they match a row of input `start`."""
+    if len(join.steps) > 1 and any(step.kind.is_outer for step in join.steps):
+        return []
+    step = join.steps[0]
+    is_kept = (step.kind.keeps_left, step.kind.keeps_right)
+    return [at for at in range(len(join.inputs)) if at != start and not (at < 2 and is_kept[at])]
+
+
+def _filtered(source: Operator, copies: list[Expression]) -> Operator:
+    own = conjuncts(source.predicate) if isinstance(source, Filter) else []
+    if set(copies) <= set(own):
+        return source
+    return Filter(source.inputs if own else (source,), conjunction(dict.fromkeys([*copies, *own])))

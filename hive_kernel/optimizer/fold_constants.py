@@ -1,0 +1,92 @@
+"""Compute what is constant, and carry constants down the DAG, those that a filter establishes too."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from hive_kernel.operators.calls import FALSE, TRUE, conjunction, conjuncts
+from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, is_call
+from hive_kernel.operators.nodes import Filter, GroupBy, Join, Limit, Operator, ReduceSink, Select, numbered
+from hive_kernel.operators.walking import Sinks, rebuild
+from hive_kernel.optimizer.simplification import simplify, without_implied_null_tests
+from hive_kernel.settings import Settings
+from hive_kernel.syntax.nodes import JoinKind
+
+Constants = Mapping[str, Constant]
+
+
+def fold_constants(sinks: Sinks, _: Settings) -> Sinks:
+    known: dict[Operator, Constants] = {}
+
+    def fold(node: Operator, original: Operator) -> Operator:
+        folded, known[original] = _fold(node, [known[each] for each in original.inputs])
+        return folded
+
+    return rebuild(sinks, fold)
+
+
+def _fold(node: Operator, given: list[Constants]) -> tuple[Operator, Constants]:
+    """The folded operator, and which of its columns are constant."""
+    match node:
+        case Filter():
+            return _fold_filter(node, dict(given[0]))
+        case Select():
+            values = _simplified(node.values, given[0])
+            return replace(node, values=values), _constants_in(values)
+        case GroupBy():
+            keys = tuple(simplify(key, given[0]) for key in node.keys)
+            return replace(node, keys=keys), _constants_in(numbered(keys))
+        case ReduceSink():
+            sink = replace(
+                node,
+                keys=tuple(key._replace(value=simplify(key.value, given[0])) for key in node.keys),
+                partition_by=tuple(simplify(key, given[0]) for key in node.partition_by),
+                values=_simplified(node.values, given[0]),
+            )
+            return sink, _constants_in(sink.emitted)
+        case Join() if all(step.kind in (JoinKind.INNER, JoinKind.SEMI) for step in node.steps):
+            all_keys = tuple(
+                tuple(simplify(key, own) for key in keys) for keys, own in zip(node.keys, given, strict=True)
+            )
+            passed = {name: given[at][c.name] for name, (at, c) in node.outputs.items() if c.name in given[at]}
+            return replace(node, keys=all_keys), passed
+        case Limit():
+            return node, given[0]
+    return node, {}
+
+
+def _fold_filter(node: Filter, constants: dict[str, Constant]) -> tuple[Operator, Constants]:
+    conditions = []
+    for written in conjuncts(node.predicate):
+        for condition in conjuncts(simplify(written, constants)):
+            if isinstance(condition, Constant) and not condition.value:
+                return replace(node, predicate=FALSE), constants
+            if condition != TRUE:
+                conditions.append(condition)
+                constants |= _established_by(condition)
+    if not conditions:
+        return node.input, constants
+    return replace(node, predicate=conjunction(without_implied_null_tests(conditions))), constants
+
+
+def _established_by(condition: Expression) -> dict[str, Constant]:
+    if (
+        is_call(condition, "isnull")
+        and isinstance(column := condition.arguments[0], ColumnRef)
+        and column.type.is_primitive
+    ):
+        return {column.name: Constant(column.type, None)}
+    if is_call(condition, "="):
+        for column, value in (condition.arguments, condition.arguments[::-1]):
+            if isinstance(column, ColumnRef) and isinstance(value, Constant) and column.type == value.type:
+                return {column.name: value}
+    return {}
+
+
+def _simplified(values: Mapping[str, Expression], constants: Constants) -> dict[str, Expression]:
+    return {name: simplify(value, constants) for name, value in values.items()}
+
+
+def _constants_in(values: Mapping[str, Expression]) -> Constants:
+    return {name: value for name, value in values.items() if isinstance(value, Constant)}

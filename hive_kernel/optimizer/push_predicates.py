@@ -1,0 +1,73 @@
+"""Move each condition as near to the scan as it can go."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import cast
+
+from hive_kernel.operators.calls import conjunction, conjuncts
+from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, column_names, substitute
+from hive_kernel.operators.nodes import FileSink, Filter, GroupBy, Join, Operator, ReduceSink, Select, numbered
+from hive_kernel.operators.walking import Sinks, consumers, with_inputs
+from hive_kernel.settings import Settings
+
+
+def push_predicates(sinks: Sinks, _: Settings) -> Sinks:
+    readers = consumers(sinks)
+    shared: dict[Operator, Operator] = {}
+
+    def push(node: Operator, conditions: list[Expression]) -> Operator:
+        if len(readers[node]) < 2:
+            return through(node, conditions)
+        if node not in shared:  # one reader's conditions must not reach the others
+            shared[node] = through(node, [])
+        return _filtered(shared[node], conditions)
+
+    def through(node: Operator, conditions: list[Expression]) -> Operator:
+        if isinstance(node, Filter) and node.predicate.is_deterministic:
+            return push(node.input, conjuncts(node.predicate) + conditions)
+        passed: list[list[Expression]] = [[] for _ in node.inputs]
+        stuck = []
+        open_columns = _open_columns(node)
+        for condition in conditions:
+            names = set(column_names(condition))
+            takers = [at for at, columns in open_columns.items() if names <= columns.keys()]
+            for at in takers:
+                passed[at].append(substitute(condition, open_columns[at]))
+            stuck += [condition] * (not takers)
+        return _filtered(with_inputs(node, list(map(push, node.inputs, passed))), stuck)
+
+    return tuple(cast(FileSink, push(sink, [])) for sink in sinks)
+
+
+def _filtered(node: Operator, conditions: list[Expression]) -> Operator:
+    return Filter((node,), conjunction(dict.fromkeys(conditions))) if conditions else node
+
+
+def _open_columns(node: Operator) -> dict[int, Mapping[str, Expression]]:
+    """For each input that may be filtered early, the node's columns that are simply that input's."""
+    match node:
+        case Select() if all(value.is_deterministic for value in node.values.values()):
+            return {0: _plain(node.values)}
+        case ReduceSink() if all(key.value.is_deterministic for key in node.keys):
+            return {0: _plain(node.emitted)}
+        case GroupBy() if node.keys:  # without keys, even no rows make one group
+            return {0: _plain(numbered(node.keys))}
+        case Join():
+            return {
+                at: {name: source.column for name, source in node.outputs.items() if source.input == at}
+                for at in _never_padded(node)
+            }
+    return {}
+
+
+def _plain(values: Mapping[str, Expression]) -> dict[str, Expression]:
+    return {name: value for name, value in values.items() if isinstance(value, ColumnRef | Constant)}
+
+
+def _never_padded(join: Join) -> list[int]:
+    """The inputs for which the join never makes up a row of NULLs."""
+    inputs = [0]
+    for step in join.steps:
+        inputs = ([] if step.kind.keeps_right else inputs) + ([] if step.kind.keeps_left else [step.right])
+    return inputs

@@ -1,0 +1,55 @@
+"""Simplifying one expression, given the columns that are known to be constant."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from hive_kernel.functions.comparisons import ORDERINGS
+from hive_kernel.operators.calls import FALSE, TRUE, call
+from hive_kernel.operators.expressions import Call, Cast, ColumnRef, Constant, Expression, is_call, with_arguments
+
+_OPPOSITES = {"=": "<>", "<": ">=", ">": "<=", "isnull": "isnotnull"}
+_OPPOSITES |= {opposite: name for name, opposite in _OPPOSITES.items()}
+
+
+def simplify(expression: Expression, constants: Mapping[str, Constant]) -> Expression:
+    if isinstance(expression, ColumnRef):
+        return constants.get(expression.name, expression)
+    if is_call(expression, "not") and is_call(operand := expression.arguments[0], *_OPPOSITES):
+        assert isinstance(operand, Call)
+        expression = call(_OPPOSITES[operand.function.name], *operand.arguments, span=expression.span)
+    return simplify_outermost(
+        with_arguments(expression, [simplify(argument, constants) for argument in expression.arguments])
+    )
+
+
+def simplify_outermost(expression: Expression) -> Expression:
+    are_constants = all(isinstance(argument, Constant) for argument in expression.arguments)
+    if are_constants and expression.is_constant and expression.type.is_primitive:
+        return Constant(expression.type, expression.value, span=expression.span)
+    if is_call(expression, "and"):
+        return _shortened(expression, neutral=TRUE, decisive=FALSE)
+    if is_call(expression, "or"):
+        return _shortened(expression, neutral=FALSE, decisive=TRUE)
+    return expression
+
+
+def _shortened(logic: Expression, neutral: Constant, decisive: Constant) -> Expression:
+    if decisive in logic.arguments and logic.is_deterministic:
+        return decisive
+    kept = [operand for operand in logic.arguments if operand != neutral]
+    if len(kept) < 2 and all(operand.type == logic.type for operand in kept):
+        return kept[0] if kept else neutral
+    assert isinstance(logic, Call)
+    return logic if len(kept) in (1, len(logic.arguments)) else call(logic.name, *kept, span=logic.span)
+
+
+def without_implied_null_tests(conditions: list[Expression]) -> list[Expression]:
+    """In a filter, `x > 1` already drops the rows that `x is not null` would."""
+    compared = {_compared_column(condition) for condition in conditions if is_call(condition, "=", *ORDERINGS)}
+    return [each for each in conditions if not (is_call(each, "isnotnull") and each.arguments[0] in compared)]
+
+
+def _compared_column(comparison: Expression) -> Expression | None:
+    bare = (operand.arguments[0] if isinstance(operand, Cast) else operand for operand in comparison.arguments)
+    return next((operand for operand in bare if isinstance(operand, ColumnRef)), None)

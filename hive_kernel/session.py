@@ -1,0 +1,55 @@
+"""The public `Session`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Self
+
+from hive_kernel.backends.local import LocalBackend
+from hive_kernel.errors import HiveError
+from hive_kernel.results import Result
+from hive_kernel.settings import Settings
+from hive_kernel.syntax.script import split_script
+
+
+class Session:
+    """Runs HiveQL, and remembers the current database, the settings and the variables.
+
+    The warehouse is by default `$HIVE_KERNEL_WAREHOUSE`, else `./hive-warehouse`. It is made at the first write.
+    """
+
+    def __init__(
+        self,
+        warehouse: str | os.PathLike[str] | None = None,
+        *,
+        hiveconf: Mapping[str, str] | None = None,
+        hivevar: Mapping[str, str] | None = None,
+    ) -> None:
+        folder = Path(warehouse or os.environ.get("HIVE_KERNEL_WAREHOUSE") or "hive-warehouse").expanduser().absolute()
+        self._settings = Settings(hiveconf or {}, hivevar or {})
+        self._backend: LocalBackend | None = LocalBackend(folder, self._settings)
+
+    def execute(self, sql: str) -> Result:
+        """Run a statement or a script. The result is the last statement's, with the warnings of all."""
+        last, warnings = Result(), []
+        for last in self._execute_each(sql):
+            warnings += last.warnings
+        last.warnings = list(dict.fromkeys(warnings))
+        return last
+
+    def close(self) -> None:
+        self._backend = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _execute_each(self, script: str) -> Iterator[Result]:
+        """Stops at the first failure. What ran before it stays done."""
+        if self._backend is None:
+            raise HiveError("The session is closed.", kind="Execution Error")
+        yield from map(self._backend.execute, split_script(script))

@@ -1,0 +1,89 @@
+"""A session's configuration (`hiveconf`) and variables (`hivevar`)."""
+
+from __future__ import annotations
+
+import re
+import zoneinfo
+from collections.abc import Mapping
+
+from hive_kernel.errors import HiveError, did_you_mean
+
+# The settings that change what we do. Any other is stored and can be read back.
+DEFAULTS: Mapping[str, str] = {
+    "hive.auto.convert.join": "true",
+    "hive.auto.convert.join.noconditionaltask": "true",
+    "hive.auto.convert.join.noconditionaltask.size": "10000000",
+    "hive.cli.print.header": "false",
+    "hive.compute.query.using.stats": "true",
+    "hive.fetch.task.conversion": "more",
+    "hive.fetch.task.conversion.threshold": "1073741824",
+    "hive.groupby.position.alias": "false",
+    "hive.groupby.skewindata": "false",
+    "hive.limit.pushdown.memory.usage": "0.1",
+    "hive.local.time.zone": "UTC",
+    "hive.map.aggr": "true",
+    "hive.mapjoin.smalltable.filesize": "25000000",
+    "hive.merge.mapfiles": "true",
+    "hive.merge.mapredfiles": "false",
+    "hive.optimize.constant.propagation": "true",
+    "hive.optimize.ppd": "true",
+    "hive.optimize.remove.identity.project": "true",
+    "hive.orderby.position.alias": "true",
+    "hive.resultset.use.unique.column.names": "false",
+    "hive.stats.autogather": "true",
+    "hive.variable.substitute": "true",
+    "hive.vectorized.execution.enabled": "false",
+}
+_CHOICES = {"hive.fetch.task.conversion": ("none", "minimal", "more")}
+_ENGINE_PREFIXES = ("hive.", "mapred.", "mapreduce.", "tez.")
+
+
+class Settings:
+    def __init__(self, hiveconf: Mapping[str, str], hivevar: Mapping[str, str]) -> None:
+        self.configuration = dict(DEFAULTS)
+        self.variables = dict(hivevar)
+        for name, value in hiveconf.items():
+            self.set(name, value)
+        self._initial = dict(self.configuration)
+
+    def __getitem__(self, name: str) -> str:
+        return self.configuration[name]
+
+    def enabled(self, name: str) -> bool:
+        return self[name].lower() == "true"
+
+    def number(self, name: str) -> float:
+        return float(self[name].removesuffix("f"))  # Java's spelling of a float
+
+    def set(self, name: str, value: str) -> list[str]:
+        """Store a value, and return any warnings about it."""
+        if name in DEFAULTS and (expected := _unmet_expectation(name, value)):
+            raise HiveError(f"{name} takes {expected}, not '{value}'.")
+        self.configuration[name] = value
+        if name not in DEFAULTS and (suggestion := did_you_mean(name, DEFAULTS, cutoff=0.92)):
+            return [f"The setting {name} has no effect here.{suggestion}"]
+        return []
+
+    def reset(self, names: list[str]) -> None:
+        """Go back to the values that the session began with. As in Hive, names that users made up stay."""
+        for name in names or [name for name in self.configuration if name.startswith(_ENGINE_PREFIXES)]:
+            self.configuration.pop(name, None)
+            if name in self._initial:
+                self.configuration[name] = self._initial[name]
+
+    def snapshot(self) -> Settings:
+        """A copy that a later SET does not reach."""
+        copy = Settings({}, self.variables)
+        copy.configuration = dict(self.configuration)
+        return copy
+
+
+def _unmet_expectation(name: str, value: str) -> str | None:
+    default = DEFAULTS[name]
+    if name == "hive.local.time.zone":
+        return None if value in zoneinfo.available_timezones() else "a time zone such as Asia/Shanghai"
+    if choices := ("true", "false") if default in ("true", "false") else _CHOICES.get(name):
+        return None if value.lower() in choices else " or ".join(choices)
+    if re.fullmatch(r"-?[\d.]+", default):
+        return None if re.fullmatch(r"-?\d+(\.\d+)?f?", value) else "a number"
+    return None

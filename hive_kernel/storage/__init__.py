@@ -1,0 +1,1 @@
+"""The folders of the warehouse, the commits that change them, and the file formats."""

@@ -1,0 +1,1 @@
+"""From a script's text to frozen syntax nodes that know where they came from."""

@@ -1,0 +1,107 @@
+"""Hive's tokens, read by sqlglot's tokenizer."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from enum import Enum, auto
+from typing import NamedTuple
+
+from sqlglot.errors import TokenError
+from sqlglot.tokens import Tokenizer, TokenType
+
+from hive_kernel.errors import HiveError, Source, Span, parse_error
+
+
+class Kind(Enum):
+    WORD = auto()
+    QUOTED_NAME = auto()
+    STRING = auto()
+    NUMBER = auto()
+    SYMBOL = auto()
+    END = auto()
+
+
+class Token(NamedTuple):
+    kind: Kind
+    value: str  # a word in upper case, a string or a quoted name without its quotes and escapes
+    span: Span
+
+
+class _HiveTokenizer(Tokenizer):
+    QUOTES = ["'", '"']  # noqa: RUF012
+    IDENTIFIERS = ["`"]  # noqa: RUF012
+    STRING_ESCAPES = ["\\"]  # noqa: RUF012
+    # Words stay plain words, for the grammar to judge.
+    KEYWORDS = dict.fromkeys(["<=>", "<=", ">=", "<>", "!=", "==", "||", "&&"], TokenType.OPERATOR)
+
+
+_NUMBER = re.compile(r"\d+[LSY]|\d+(\.\d*)?(E[+-]?\d+)?(D|BD)?", re.I | re.A)
+_WORD = re.compile(r"\w+", re.A)
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|(?P<open>['"`]|/\*(?!.*\*/))""", re.S)
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[01][0-7]{2}|.)", re.S)
+_ESCAPED = {"0": "\0", "b": "\b", "n": "\n", "r": "\r", "t": "\t", "Z": "\x1a", "%": "\\%", "_": "\\_"}
+
+
+def tokenize(source: Source) -> list[Token]:
+    try:
+        found = _HiveTokenizer().tokenize(source.text)
+    except TokenError:
+        raise _unclosed(source) from None
+    spans: list[Span] = []
+    after_number = False
+    for token in found:
+        span = Span(source, token.start, token.end + 1)
+        if after_number and spans[-1].end == span.start and token.token_type in (TokenType.VAR, TokenType.NUMBER):
+            spans[-1] = spans[-1].through(span)  # 1L, 20M and 1st_name are one token each
+        else:
+            spans.append(span)
+        after_number = token.token_type == TokenType.NUMBER
+    end = Span(source, len(source.text), len(source.text))
+    return [*map(_classified, spans), Token(Kind.END, "", end)]
+
+
+def _classified(span: Span) -> Token:
+    text = span.text
+    if text[0] in "'\"":
+        return Token(Kind.STRING, _unescaped(text[1:-1]), span)
+    if text[0] == "`":
+        return Token(Kind.QUOTED_NAME, text[1:-1].replace("``", "`"), span)
+    if _NUMBER.fullmatch(text):
+        return Token(Kind.NUMBER, text.upper(), span)
+    if _WORD.fullmatch(text):
+        return Token(Kind.WORD, text.upper(), span)
+    if not text.isascii():
+        raise _not_ascii(span)
+    return Token(Kind.SYMBOL, text, span)
+
+
+def _unescaped(body: str) -> str:
+    def character(escape: re.Match[str]) -> str:
+        code = escape[1]
+        if len(code) > 1:
+            return chr(int(code[1:], 16) if code[0] == "u" else int(code, 8))
+        return _ESCAPED.get(code, code)
+
+    if "\\" not in body:
+        return body
+    # Two \u escapes may be the halves of one character.
+    return _ESCAPE.sub(character, body).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _unclosed(source: Source) -> HiveError:
+    for quoted in _QUOTED.finditer(source.text):
+        if quoted["open"]:
+            return parse_error(f"This {quoted['open']} is never closed.", Span(source, *quoted.span()))
+    return parse_error("Cannot read this statement.", Span(source, 0, len(source.text)))
+
+
+def _not_ascii(span: Span) -> HiveError:
+    for at, character in enumerate(span.text, span.start):
+        plain = {"“": '"', "”": '"', "‘": "'", "’": "'", "。": "."}.get(character)
+        plain = plain or unicodedata.normalize("NFKC", character)
+        if not character.isascii() and plain.isascii():
+            return parse_error(
+                f"Hive does not take {character} here. Did you mean {plain}", Span(span.source, at, at + 1)
+            )
+    return parse_error(f"A name that is not ASCII needs backticks: `{span.text}`.", span)

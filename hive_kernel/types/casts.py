@@ -1,0 +1,161 @@
+"""Converting a value from one Hive type to another. A value that cannot be converted becomes NULL."""
+
+from __future__ import annotations
+
+import polars as pl
+
+from hive_kernel.types import decimals, floats, integers, times
+from hive_kernel.types.conversion import as_decimal
+from hive_kernel.types.holding import (
+    entry_key,
+    entry_value,
+    literal,
+    make_entry,
+    make_struct,
+    polars_type,
+    struct_field,
+)
+from hive_kernel.types.model import (
+    BIGINT,
+    BINARY,
+    BOOLEAN,
+    DATE,
+    DOUBLE,
+    STRING,
+    TIMESTAMP,
+    TINYINT,
+    VOID,
+    ArrayType,
+    BoundedText,
+    DecimalType,
+    HiveType,
+    MapType,
+    StructType,
+)
+from hive_kernel.types.rowwise import per_distinct
+from hive_kernel.types.staging import each, shared
+
+_SECONDS = DecimalType(28, 9)  # its digits are a timestamp's nanoseconds
+_BLANKS = "".join(map(chr, range(0x21)))  # what Java's trim() removes
+
+
+def can_cast(source: HiveType, target: HiveType) -> bool:
+    if source in (target, VOID):
+        return True
+    if not (source.is_primitive and target.is_primitive):
+        return False
+    if source.is_text or target.is_text:
+        return True
+    if BINARY in (source, target):
+        return False
+    if target == DATE:
+        return source == TIMESTAMP
+    return source != DATE or target in (TIMESTAMP, BOOLEAN)
+
+
+def cast(value: pl.Expr, source: HiveType, target: HiveType) -> pl.Expr:
+    if source == target:
+        return value
+    if source == VOID:
+        return pl.when(value).then(literal(None, target))
+    if not target.is_primitive:
+        return _cast_parts(value, source, target)
+    if target.is_text:
+        return _fit_text(_to_string(value, source), target)
+    if source.is_text:
+        return _from_string(value, target)
+    if source == DATE:
+        return times.midnight(value) if target == TIMESTAMP else pl.when(value.is_null()).then(literal(None, target))
+    if source == TIMESTAMP:
+        return _from_timestamp(value, target)
+    if source == BOOLEAN:
+        return cast(value.cast(pl.Int8), TINYINT, target)
+    return _from_number(value, source, target)
+
+
+def _from_number(number: pl.Expr, source: HiveType, target: HiveType) -> pl.Expr:
+    if target == BOOLEAN:
+        return number != 0
+    if target.is_floating:
+        return number.cast(polars_type(target))
+    if target == TIMESTAMP:
+        # Hive 2 reads an integer as milliseconds, and any other number as seconds.
+        nanos = number.cast(pl.Int128) * 10**6 if source.is_integer else cast(number, source, _SECONDS).to_physical()
+        return times.to_wall_clock(nanos)
+    if isinstance(target, DecimalType):
+        if source.is_floating:
+            return decimals.parse(number.cast(pl.String), target)
+        return decimals.rescale(number, as_decimal(source), target)
+    if isinstance(source, DecimalType):
+        return decimals.whole_part(number, source).cast(polars_type(target), strict=False)
+    return integers.from_floating(number, target) if source.is_floating else integers.narrow(number, target)
+
+
+def _from_timestamp(timestamp: pl.Expr, target: HiveType) -> pl.Expr:
+    if target == DATE:
+        return times.date_of(timestamp)
+    instant = shared(times.to_instant(timestamp))
+    if target.is_integer:
+        return cast(times.whole_seconds(instant), BIGINT, target)
+    if target.is_floating:
+        fraction = floats.divide(times.nanos_of_second(instant).cast(pl.Float64), pl.lit(1e9))
+        return cast(times.whole_seconds(instant).cast(pl.Float64) + fraction, DOUBLE, target)
+    return cast(decimals.from_unscaled(instant, _SECONDS), _SECONDS, target)
+
+
+def _from_string(text: pl.Expr, target: HiveType) -> pl.Expr:
+    if target.is_integer:
+        return integers.parse(text, target)
+    if target.is_floating:
+        return floats.parse(text, polars_type(target))
+    if isinstance(target, DecimalType):
+        return decimals.parse(text.str.strip_chars(_BLANKS), target)
+    if target == BOOLEAN:
+        return text != ""  # even 'false' is true
+    if target == BINARY:
+        return text.cast(pl.Binary)
+    timestamp = times.parse_timestamp(text, as_cast=True)
+    return times.date_of(timestamp) if target == DATE else timestamp
+
+
+def _to_string(value: pl.Expr, source: HiveType) -> pl.Expr:
+    if source.is_floating:
+        return floats.to_text(value)
+    if isinstance(source, DecimalType):
+        return decimals.to_text(value, source)
+    if source == BOOLEAN:
+        return value.cast(pl.String).str.to_uppercase()
+    if source == DATE:
+        return times.date_text(value)
+    if source == TIMESTAMP:
+        return times.timestamp_text(value)
+    if source == BINARY:
+        return per_distinct(lambda data: data.decode(errors="replace"), pl.String(), value)
+    return value if source.is_text else value.cast(pl.String)
+
+
+def _fit_text(text: pl.Expr, target: HiveType) -> pl.Expr:
+    if not isinstance(target, BoundedText):
+        return text
+    cut = text.str.head(target.length)
+    return cut.str.strip_chars_end(" ") if target.name == "char" else cut
+
+
+def _cast_parts(value: pl.Expr, source: HiveType, target: HiveType) -> pl.Expr:
+    if isinstance(source, ArrayType) and isinstance(target, ArrayType):
+        return each(value, lambda item: cast(item, source.element, target.element))
+    if isinstance(source, MapType) and isinstance(target, MapType):
+        return each(
+            value,
+            lambda entry: make_entry(
+                cast(entry_key(entry), source.key, target.key), cast(entry_value(entry), source.value, target.value)
+            ),
+        )
+    assert isinstance(source, StructType) and isinstance(target, StructType)
+    value = shared(value)
+    pairs = enumerate(zip(source.types, target.types, strict=True))
+    return pl.when(value.is_not_null()).then(make_struct(cast(struct_field(value, at), *pair) for at, pair in pairs))
+
+
+def to_string(value: pl.Expr, source: HiveType) -> pl.Expr:
+    return cast(value, source, STRING)

@@ -1,0 +1,48 @@
+"""From the way we hold a column to the way that a user of Polars expects it."""
+
+from __future__ import annotations
+
+import polars as pl
+
+from hive_kernel.errors import execution_error
+from hive_kernel.types.model import TIMESTAMP, VOID, ArrayType, HiveType, MapType, StructType
+
+
+def exported(column: pl.Series, hive_type: HiveType, *, truncate: bool = False) -> pl.Series:
+    """With `truncate`, timestamps are cut to the microseconds that Python's datetime holds."""
+    if hive_type == VOID:
+        return pl.Series(column.name, dtype=pl.Null).clear(len(column))
+    if hive_type == TIMESTAMP:
+        return _datetimes(column, truncate)
+    if isinstance(hive_type, StructType):
+        fields = zip(hive_type.names, column.struct.unnest(), hive_type.types, strict=True)
+        struct = pl.DataFrame([exported(field.alias(name), type_, truncate=truncate) for name, field, type_ in fields])
+        return pl.select(pl.when(column.is_not_null()).then(struct.to_struct())).to_series().alias(column.name)
+    if isinstance(hive_type, ArrayType):
+        return _exported_items(column, hive_type.element, truncate)
+    if isinstance(hive_type, MapType):
+        entries = _exported_items(column, StructType(("key", "value"), (hive_type.key, hive_type.value)), truncate)
+        has_null_key = entries.explode().drop_nulls().struct.field("key").has_nulls()
+        return entries if has_null_key or hive_type.key == VOID else entries.list.to_map()  # pl.Map rejects NULL keys
+    return column
+
+
+def _exported_items(column: pl.Series, element: HiveType, truncate: bool) -> pl.Series:
+    if element.is_primitive and element not in (VOID, TIMESTAMP):
+        return column
+    items = exported(column.explode(keep_nulls=False), element, truncate=truncate)
+    lengths = column.list.len()
+    positions = pl.int_ranges(lengths.cum_sum() - lengths, lengths.cum_sum(), eager=True)
+    return positions.list.eval(pl.lit(items).gather(pl.element())).alias(column.name)
+
+
+def _datetimes(nanos: pl.Series, truncate: bool) -> pl.Series:
+    if truncate or not (nanos % 1000 != 0).any():
+        return (nanos // 1000).cast(pl.Int64).cast(pl.Datetime("us"))
+    narrow = nanos.cast(pl.Int64, strict=False)
+    if narrow.null_count() > nanos.null_count():
+        raise execution_error(
+            f"The timestamps in {nanos.name} have nanoseconds and reach outside the years 1677 to 2262. "
+            "No data frame type holds both: cast the column to string in the query."
+        )
+    return narrow.cast(pl.Datetime("ns"))

@@ -1,0 +1,39 @@
+"""The one Python loop over values: the last resort for what Polars cannot express. Its users are listed in the docs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextvars import copy_context
+from typing import Any
+
+import polars as pl
+
+from hive_kernel.types.staging import staged_in
+
+
+def per_distinct(function: Callable[..., Any], dtype: pl.DataType, *arguments: pl.Expr) -> pl.Expr:
+    """Call `function` once for each distinct row of arguments. A row with a NULL argument gives NULL."""
+    return per_batch(lambda *batch: map_distinct(function, dtype, *batch), dtype, *arguments)
+
+
+def per_batch(function: Callable[..., pl.Series], dtype: pl.DataType, *arguments: pl.Expr) -> pl.Expr:
+    """Call `function` with a batch of each argument, all of one length."""
+
+    with staged_in(None):
+        context = copy_context()  # Polars' threads must see the statement's clock
+
+    def call(batch: Sequence[pl.Series]) -> pl.Series:
+        length = next((len(column) for column in batch if len(column) != 1), 1)
+        columns = [column if len(column) == length else column.new_from_index(0, length) for column in batch]
+        return context.copy().run(function, *columns)
+
+    return pl.map_batches(arguments, call, dtype, is_elementwise=True)
+
+
+def map_distinct(function: Callable[..., Any], dtype: pl.DataType, *arguments: pl.Series) -> pl.Series:
+    if any(argument.null_count() == len(argument) for argument in arguments):
+        return pl.Series(dtype=dtype).clear(len(arguments[0]))
+    rows = pl.DataFrame({str(at): argument for at, argument in enumerate(arguments)})
+    distinct = rows.drop_nulls().unique()
+    answers = distinct.with_columns(answer=pl.Series([function(*row) for row in distinct.iter_rows()], dtype=dtype))
+    return rows.join(answers, on=rows.columns, how="left", maintain_order="left")["answer"]
