@@ -39,6 +39,7 @@ class Result:
         self._unpadded = unpadded  # the decimal columns that print without trailing zeros
         self._note = note  # what a statement without rows did
         self._is_plan = False
+        self._is_setting = False  # the CLI reports no time for SET and RESET
         self.warnings: list[str] = []
 
     @property

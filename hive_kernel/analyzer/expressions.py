@@ -62,17 +62,24 @@ class Binder:
 
     def arguments(self, nodes: Sequence[syntax.Node]) -> list[Expression]:
         """A * stands for all the columns."""
-        return [
-            value
-            for node in nodes
-            for value in (
-                [c.value for c in self.scope.expand(node)] if isinstance(node, syntax.Star) else [self.bind(node)]
-            )
-        ]
+        values: list[Expression] = []
+        for node in nodes:
+            values += [c.value for c in self.scope.expand(node)] if isinstance(node, syntax.Star) else [self.bind(node)]
+        return values
 
     def _dot(self, node: syntax.Dot) -> Expression:
         if isinstance(node.base, syntax.Name) and node.base.name in self.scope.qualifiers:
             return replace(self.scope.resolve(node.member, node.base.name), span=node.span)
+        if isinstance(node.base, syntax.Name) and not (
+            self.scope.has(node.base.name) or node.base.name in self.aliases
+        ):
+            hint = did_you_mean(
+                node.base.name, [*self.scope.qualifiers, *(column.name for column in self.scope.columns)]
+            )
+            hint = hint or (
+                f" The tables are {', '.join(sorted(self.scope.qualifiers))}." if self.scope.qualifiers else ""
+            )
+            raise HiveError(f"Invalid table alias {node.base.name}.{hint}", node.base.span, self.scope.unknown_alias)
         base, name = self.bind(node.base), node.member.name
         struct = base.type.element if isinstance(base.type, ArrayType) else base.type
         if not isinstance(struct, StructType):

@@ -74,9 +74,8 @@ def _links(
     for at, clause in enumerate(clauses, 1):
         links.append(link := Link(clause.kind, at))
         if clause.condition:
-            for condition in conjuncts(
-                Binder(context, Scope([*visible, *placed(at)])).condition(clause.condition, "ON")
-            ):
+            binder = Binder(context, Scope([*visible, *placed(at)], of_join_condition=True))
+            for condition in conjuncts(binder.condition(clause.condition, "ON")):
                 if not adopt_as_key(links, condition):
                     link.add(condition)
         if clause.kind != JoinKind.SEMI:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -32,7 +31,10 @@ def analyze_query(context: Context, query: syntax.Query, *, is_fetched: bool = F
         operator, columns = _Block(context, source, query).build()
     if query.limit:
         in_two_steps = not query.order_by and (not is_fetched or bool(query.sort_by))
-        operator = sorting.limited(operator, query.limit, in_two_steps=in_two_steps)
+        operator = sorting.limited(operator, query.limit, in_two_steps=in_two_steps, is_sorted=bool(query.sort_by))
+    first_of_name = {column.name: column.value for column in reversed(columns)}
+    ambiguous = {column.name for column in columns if column.value != first_of_name[column.name]}
+    columns = [replace(column, is_ambiguous=column.name in ambiguous) for column in columns]
     return Relation(operator, _output_scope(columns, operator.columns))
 
 
@@ -54,11 +56,12 @@ def _source(context: Context, source: syntax.TableSource | syntax.SubquerySource
     if isinstance(source, syntax.TableSource):
         return sources.scan(context, context.namespace.table(source.table), source.alias, (1, position))
     inner = analyze_query(context.inside(source.alias, (0, position)), source.query)
-    name, count = Counter(column.name for column in inner.scope.columns).most_common(1)[0]
-    if count > 1:
-        message = f"The subquery {source.alias} has {count} columns called {name}. Give them different aliases."
-        raise HiveError(message, source.query.items[-1].span, 10007)
-    return Relation(inner.operator, Scope(replace(column, qualifier=source.alias) for column in inner.scope.columns))
+    columns: dict[str, Visible] = {}
+    for at, column in enumerate(inner.scope.columns):
+        if column.name in columns:  # Hive renames a repeated one
+            column = Visible(None, internal_name(at), column.value)
+        columns[column.name] = replace(column, qualifier=source.alias)
+    return Relation(inner.operator, Scope(columns.values()))
 
 
 def _table_function(
@@ -90,7 +93,9 @@ class _Block:
     def __init__(self, context: Context, source: Relation, query: syntax.Query) -> None:
         self._context, self._source, self._query = context, source, query
         self._binder = Binder(context, source.scope, allows_aggregates=not query.distinct or bool(query.group_by))
-        self._columns = select_list.bind_items(self._binder, query.items)
+        self._columns = select_list.bind_items(
+            self._binder, query.items, is_grouped=query.distinct or bool(query.group_by)
+        )
         self._values = [column.value for column in self._columns]  # then sort keys that are not selected
         self._output = _output_scope(
             self._columns, [ColumnRef(v.type, internal_name(at)) for at, v in enumerate(self._values)]
@@ -166,7 +171,7 @@ def _by_position(context: Context, node: syntax.Node, columns: Sequence[Visible]
         raise HiveError(
             f"The select list has no column {node.value}.", node.span, 10220 if clause == "group" else 10221
         )
-    return columns[node.value - 1].value
+    return columns[int(node.value) - 1].value
 
 
 def _sort_key(ordering: syntax.Ordering, value: Expression) -> SortKey:

@@ -22,10 +22,14 @@ class Visible:
     name: str
     value: Expression
     is_virtual: bool = False
+    is_ambiguous: bool = False  # its subquery has another column of this name
 
 
 class Scope:
-    def __init__(self, columns: Iterable[Visible]) -> None:
+    def __init__(self, columns: Iterable[Visible], *, of_join_condition: bool = False) -> None:
+        # Hive's error numbers depend on the clause.
+        self.unknown_alias = 10009 if of_join_condition else UNKNOWN_NAME
+        self._ambiguous = 10008 if of_join_condition else None
         self.columns = tuple(columns)
         self.qualifiers = {column.qualifier for column in self.columns if column.qualifier}
         self._by_name = defaultdict(list)
@@ -39,12 +43,19 @@ class Scope:
         found = [column for column in self._by_name.get(name.name, ()) if qualifier in (None, column.qualifier)]
         if not found:
             raise self._unknown(name, qualifier)
-        if any(column.value != found[0].value for column in found):
+        if any(column.qualifier != found[0].qualifier and column.value != found[0].value for column in found):
             choices = " or ".join(f"{column.qualifier}.{name.name}" for column in found if column.qualifier)
-            raise HiveError(f"The column {name.name} is ambiguous.{f' Write {choices}.' if choices else ''}", name.span)
+            raise HiveError(
+                f"The column {name.name} is ambiguous.{f' Write {choices}.' if choices else ''}",
+                name.span,
+                self._ambiguous,
+            )
+        if found[0].is_ambiguous:
+            message = f"{found[0].qualifier} has more than one column called {name.name}. Give them different aliases."
+            raise HiveError(message, name.span, 10007)
         if found[0].is_virtual:
             raise unsupported(f"The virtual column {name.name.upper()}", name.span)
-        return replace(found[0].value, span=name.span)
+        return replace(found[-1].value, span=name.span)  # of two aliases alike, Hive takes the later
 
     def expand(self, star: Star) -> list[Visible]:
         if star.qualifier and star.qualifier not in self.qualifiers:
@@ -55,18 +66,17 @@ class Scope:
         ]
         if not chosen:
             raise HiveError("* needs a FROM clause.", star.span)
-        return [replace(column, value=replace(column.value, span=star.span)) for column in chosen]
+        return [Visible(column.qualifier, column.name, replace(column.value, span=star.span)) for column in chosen]
 
     def _unknown(self, name: Name, qualifier: str | None) -> HiveError:
         names = list(
             dict.fromkeys(c.name for c in self.columns if qualifier in (None, c.qualifier) and not c.is_virtual)
         )
         listed = f" The columns are {', '.join(names[:_NAMES_SHOWN])}{', …' if names[_NAMES_SHOWN:] else '.'}"
-        hint = did_you_mean(name.name, names if qualifier else [*names, *self.qualifiers - {name.name}])
-        hint = hint or (listed if names else "")
+        hint = did_you_mean(name.name, names) or (listed if names else "")
         if qualifier:
             return HiveError(f"Invalid column reference {qualifier}.{name.name}.{hint}", name.span, UNKNOWN_COLUMN)
-        return HiveError(f"Invalid table alias or column reference {name.name}.{hint}", name.span, UNKNOWN_NAME)
+        return HiveError(f"Invalid table alias or column reference {name.name}.{hint}", name.span, self.unknown_alias)
 
 
 class Relation(NamedTuple):

@@ -10,23 +10,26 @@ from hive_kernel.errors import HiveError
 from hive_kernel.functions import FUNCTIONS
 from hive_kernel.functions.binding import BoundTable
 from hive_kernel.operators.calls import bind
-from hive_kernel.operators.expressions import ColumnRef, Expression
+from hive_kernel.operators.expressions import Cast, ColumnRef, Expression
 from hive_kernel.syntax import nodes as syntax
 
 
-def bind_items(binder: Binder, items: Sequence[syntax.SelectItem]) -> list[Visible]:
-    columns = []
+def bind_items(binder: Binder, items: Sequence[syntax.SelectItem], *, is_grouped: bool) -> list[Visible]:
+    columns: list[Visible] = []
     for position, item in enumerate(items):
         if isinstance(item.value, syntax.Star):
             columns += binder.scope.expand(item.value)
         elif len(item.aliases) > 1:
             raise HiveError("Only a table function such as explode takes several aliases.", item.span, 10084)
         else:
-            columns.append(Visible(*_name(binder, item, position), binder.bind(item.value)))
+            value = binder.bind(item.value)
+            qualifier, name = _written_name(binder, item)
+            inherited = None if is_grouped else _inherited_name(value, columns)
+            columns.append(Visible(qualifier, name or inherited or f"_c{position}", value))
     return columns
 
 
-def _name(binder: Binder, item: syntax.SelectItem, position: int) -> tuple[str | None, str]:
+def _written_name(binder: Binder, item: syntax.SelectItem) -> tuple[str | None, str | None]:
     match item.value:
         case _ if item.aliases:
             return None, item.aliases[0]
@@ -36,7 +39,15 @@ def _name(binder: Binder, item: syntax.SelectItem, position: int) -> tuple[str |
             return qualifier, member.name
         case syntax.Dot(member=member):
             return None, member.name
-    return None, f"_c{position}"
+    return None, None
+
+
+def _inherited_name(value: Expression, earlier: Sequence[Visible]) -> str | None:
+    """A cast of a table's own column keeps the column's name, if that is still free."""
+    column = value.arguments[0] if isinstance(value, Cast) else value
+    if not isinstance(column, ColumnRef) or column.name.startswith("_c"):
+        return None
+    return None if any(each.name == column.name for each in earlier) else column.name
 
 
 def table_function_of(items: Sequence[syntax.SelectItem]) -> syntax.Call | None:

@@ -30,8 +30,14 @@ def shuffle(source: Operator, keys: Sequence[SortKey] = (), partition_by: Sequen
     return Select((ReduceSink((source,), tuple(keys), tuple(partition_by), values),), numbered(restored))
 
 
-def limited(source: Operator, limit: syntax.Limit, *, in_two_steps: bool) -> Operator:
+def limited(source: Operator, limit: syntax.Limit, *, in_two_steps: bool, is_sorted: bool) -> Operator:
     """Where several tasks each keep their first rows, one more job cuts them down to one set."""
     if in_two_steps:
-        source = shuffle(Limit((source,), limit.count, limit.offset, is_final=False))
+        each_task = Limit((source,), limit.count, limit.offset, is_final=False)
+        sink = source.input if isinstance(source, Select) else None
+        source = (
+            shuffle(each_task, sink.keys, sink.partition_by)
+            if isinstance(sink, ReduceSink) and is_sorted
+            else shuffle(each_task)
+        )
     return Limit((source,), limit.count, limit.offset)

@@ -11,6 +11,7 @@ from hive_kernel.execution.failures import as_hive_errors
 from hive_kernel.results import Result
 from hive_kernel.settings import Settings
 from hive_kernel.storage.warehouse import Warehouse
+from hive_kernel.syntax.statement_nodes import Reset, Set
 from hive_kernel.syntax.statements import parse_statement
 from hive_kernel.syntax.variables import substitute
 from hive_kernel.types.times import clock_started
@@ -26,5 +27,5 @@ class LocalBackend:
         with as_hive_errors(Span(source, 0, len(source.text))), clock_started(state.settings["hive.local.time.zone"]):
             statement = parse_statement(substitute(source, state.settings))
             result = COMMANDS[type(statement)](state, statement)
-        result.warnings = state.warnings
+        result.warnings, result._is_setting = state.warnings, isinstance(statement, Set | Reset)
         return result

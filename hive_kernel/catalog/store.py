@@ -83,7 +83,7 @@ def transaction(file: Path, *, write: bool) -> Iterator[Catalog]:
             version = _begin(connection, write)
             if version > FORMAT_VERSION:
                 raise execution_error(
-                    f"The warehouse has format {version}, and this hive-kernel reads up to {FORMAT_VERSION}. Upgrade it."
+                    f"The warehouse has format {version}, newer than this hive-kernel's {FORMAT_VERSION}. Upgrade it."
                 )
             if version == 0:
                 for statement in _SCHEMA:

@@ -47,4 +47,4 @@ def properties(state: State, statement: nodes.ShowProperties) -> Result:
     if statement.name is None:
         return text_result(["prpt_name", "prpt_value"], sorted(table.properties.items()))
     missing = f"Table {table.full_name} does not have property: {statement.name}"
-    return text_result(["prpt_name"], [[table.properties.get(statement.name, missing)]])
+    return text_result(["prpt_name", "prpt_value"], [[table.properties.get(statement.name, missing), " "]])

@@ -44,5 +44,4 @@ def _restated(table: Table, added: Extent | None, sizes: Sequence[int], overwrit
     if added and statistics.ACCURATE in table.properties:
         total = Extent(table.statistic("numRows") + added.rows, table.statistic("rawDataSize") + added.raw_bytes)
         return statistics.counted(table, total, sizes)
-    forgotten = {} if added else {"numRows": 0, "rawDataSize": 0}
-    return statistics.with_files(table, sizes).with_properties({**forgotten, statistics.ACCURATE: None})
+    return statistics.with_files(table, sizes).with_properties({statistics.ACCURATE: None})  # the old counts stay

@@ -80,4 +80,4 @@ def _keys(node: Join, step: JoinStep, at: int, refusal: int) -> list[pl.Expr]:
     if any(position == at for position, _ in step.filters):
         tests.append(pl.col(frame_name(f"passes {at} {step.right}")))
     may_match = pl.all_horizontal(pl.col(f"present {at}"), *tests)
-    return [*keys, pl.when(may_match).then(0).otherwise(refusal).alias("may match")]
+    return [*keys, pl.when(may_match).then(0).otherwise(refusal)]

@@ -38,13 +38,13 @@ def _attribute(line: Line) -> tuple[str, object]:
         operators = [_operator(child) for child in line.children]
         return f"{line.name}:", operators if line.name == "Map Operator Tree" or len(operators) != 1 else operators[0]
     if line.name == "Alias -> Map Local Operator Tree":
-        return line.text, {alias.text: _operator(scan) for alias in line.children for scan in alias.children}
+        return line.text, {alias.text.strip(): _operator(scan) for alias in line.children for scan in alias.children}
     if line.name == "condition map":
         return line.text, [{"": child.text} for child in line.children]
     if line.children and line.name in ("keys", "filter predicates"):
         return line.text, {tag: text for tag, _, text in (child.text.partition(" ") for child in line.children)}
     if line.children or ": " not in line.text:
-        return line.text, _attributes(line.children)
+        return line.text.strip(), _attributes(line.children)
     return f"{line.name}:", line.value.split(", ") if line.name == "outputColumnNames" else line.value
 
 

@@ -19,7 +19,7 @@ _CODE_FONT = "Menlo,Consolas,DejaVu Sans Mono,monospace"
 _INK, _MUTED, _EDGE, _SHUFFLE, _BROADCAST = "#1f2937", "#4b5563", "#6b7280", "#c2410c", "#7c3aed"
 _SIDE_FILLS = {"Map": "#e8f1fd", "Reduce": "#fdf1e3", "Local": "#f3eefe"}
 _BORDERS = {"TableScan": "#2563eb", "Reduce Output Operator": _SHUFFLE, "HashTable Sink Operator": _BROADCAST}
-_WRAP, _MOST_LINES = 34, 3
+_WRAP, _MOST_LINES = 30, 3
 _CHARACTER_WIDTH = 6.1  # points, at size 10 in a monospaced font
 
 
@@ -37,7 +37,7 @@ class _Drawing:
                 "newrank": "true",
                 "fontname": _FONT,
                 "nodesep": "0.3",
-                "ranksep": "0.16",
+                "ranksep": "0.08",
                 "pad": "0.1",
             },
             node_attr={
@@ -47,6 +47,7 @@ class _Drawing:
                 "fontname": _FONT,
                 "margin": "0.08,0.03",
                 "height": "0.3",
+                "width": "2.7",  # room for an edge's label beside the edge
             },
             edge_attr={"fontname": _FONT, "fontsize": "9", "fontcolor": _MUTED, "color": _EDGE, "arrowsize": "0.6"},
         )
@@ -93,13 +94,15 @@ class _Drawing:
         self._drawn[stage.name] = drawn
         for reducer in sides.get("Reduce", ()):
             for sink in (operator for operator in drawn if operator.name == "Reduce Output Operator"):
-                self._edge(sink, reducer, labels.shuffle(sink), color=_SHUFFLE, fontcolor=_SHUFFLE, penwidth="1.8")
+                self._edge(
+                    sink, reducer, labels.shuffle(sink), color=_SHUFFLE, fontcolor=_SHUFFLE, penwidth="1.8", weight="5"
+                )
 
     def _operators(self, box: graphviz.Digraph, roots: Sequence[Line]) -> list[Line]:
         operators = [self._node(box, operator) for root in roots for operator in structure.descendants(root)]
         for operator in operators:
             for reader in structure.operators_under(operator):
-                self._edge(operator, reader)
+                self._edge(operator, reader, weight="20")
         return operators
 
     def _node(self, box: graphviz.Digraph, operator: Line) -> Line:
@@ -109,14 +112,11 @@ class _Drawing:
             for each in structure.attributes_of(operator)[:12]
             for line in each.lines()
         )
-        is_stage = operator.name.startswith(("Fetch", "Move"))
         box.node(
             name,
             _label(operator),
             color=_BORDERS.get(operator.name, "#94a3b8"),
-            tooltip=graphviz.nohtml(
-                html.escape(labels.title(operator) if is_stage or not tooltip else tooltip, quote=False)
-            ),
+            tooltip=graphviz.nohtml(html.escape(tooltip or labels.title(operator), quote=False)),
         )
         return operator
 

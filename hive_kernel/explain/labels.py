@@ -35,8 +35,8 @@ def details(operator: Line) -> list[str]:
         found.append(f"on {' = '.join(sides)}" if any(sides) else "no keys: a cross product")
     if operator.name == "TableScan" and not operator.get("alias"):
         found.append("an earlier stage's output")
-    if operator.name == "Fetch Operator" and operator.get("limit") not in ("", "-1"):
-        found.append(f"limit {operator.get('limit')}")
+    if operator.name == "Fetch Operator":
+        found.append(f"{operator.get('limit').replace('-1', 'all')} rows to the client")
     table = (operator.find("tables") or operator).find("table")
     return found + ([table.get("name")] if table and table.get("name") else [])
 

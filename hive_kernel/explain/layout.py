@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import graphviz
 
 from hive_kernel.errors import execution_error
@@ -20,6 +24,20 @@ def to_svg(dot: str) -> str:
                 "apt install graphviz, brew install graphviz or conda install graphviz."
             ) from None
     else:
-        drawn = pygraphviz.AGraph(string=dot).draw(format="svg", prog="dot")
+        with _standard_error_discarded():
+            drawn = pygraphviz.AGraph(string=dot).draw(format="svg", prog="dot")
     svg: str = drawn.decode()
     return svg[svg.index("<svg") :]
+
+
+@contextmanager
+def _standard_error_discarded() -> Iterator[None]:
+    """The wheel's fontconfig is older than the system's files, and complains about them in the user's cell."""
+    saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+        os.close(nowhere)

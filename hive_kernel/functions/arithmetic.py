@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from decimal import Decimal
 
 import polars as pl
 
-from hive_kernel.functions.binding import WRONG_ARGUMENTS, WRONG_TYPE, Argument, Bound, require
-from hive_kernel.functions.registry import BY_SIGNATURE, generic, infix, scalar, template
+from hive_kernel.functions.binding import Argument, Bound, require
+from hive_kernel.functions.registry import BY_NESTING, BY_SIGNATURE, BY_TYPE, generic, infix, scalar, template
 from hive_kernel.types import decimals, floats, integers
 from hive_kernel.types.conversion import as_decimal, common_type
 from hive_kernel.types.holding import polars_type
@@ -17,26 +18,24 @@ from hive_kernel.types.model import BIGINT, DOUBLE, TINYINT, VOID, DecimalType, 
 _Operation = Callable[[pl.Expr, pl.Expr], pl.Expr]
 
 
-def numeric_type(value: Argument, code: int | None = None) -> HiveType:
+def numeric_type(value: Argument) -> HiveType:
     """A string or a bare NULL counts as a double."""
     if value.type.is_text or value.type == VOID:
         return DOUBLE
-    require(value.type.is_numeric, "a number", value, code)
+    require(value.type.is_numeric, "a number", value)
     return value.type
 
 
 def _meeting_type(a: Argument, b: Argument) -> HiveType:
-    common = common_type(
-        numeric_type(each, WRONG_ARGUMENTS if each.type.is_primitive else WRONG_TYPE) for each in (a, b)
-    )
+    common = common_type(map(numeric_type, (a, b)))
     assert common
     return common
 
 
 def _decimal_operand(value: Argument) -> DecimalType:
-    """A decimal constant counts for the digits that it has, whatever its type allows."""
-    if isinstance(value.type, DecimalType) and value.is_constant and value.value is not None:
-        return decimals.narrowest_type(value.value)
+    """A constant counts for the digits that it has, whatever its type allows."""
+    if value.is_constant and value.value is not None:
+        return decimals.narrowest_type(Decimal(value.value))
     return as_decimal(value.type)
 
 
@@ -56,19 +55,19 @@ def _sum_or_difference(a: Argument, b: Argument, operation: _Operation) -> Bound
     return _decimal(x, y, result, lambda i, j: (operation(i * left, j * right), dropped), digits)
 
 
-@generic("+", usage="a + b", example=("7 + 2", "9"), spell=infix("+"))
+@generic("+", usage="a + b", example=("7 + 2", "9"), spell=infix("+"), errors=BY_NESTING)
 def add(a: Argument, b: Argument) -> Bound:
     """The sum."""
     return _sum_or_difference(a, b, operator.add)
 
 
-@generic("-", usage="a - b", example=("7 - 2", "5"), spell=infix("-"))
+@generic("-", usage="a - b", example=("7 - 2", "5"), spell=infix("-"), errors=BY_NESTING)
 def subtract(a: Argument, b: Argument) -> Bound:
     """The difference."""
     return _sum_or_difference(a, b, operator.sub)
 
 
-@generic("*", usage="a * b", example=("7 * 1.5", "10.5"), spell=infix("*"))
+@generic("*", usage="a * b", example=("7 * 1.5", "10.5"), spell=infix("*"), errors=BY_NESTING)
 def multiply(a: Argument, b: Argument) -> Bound:
     """The product."""
     common = _meeting_type(a, b)
@@ -81,7 +80,7 @@ def multiply(a: Argument, b: Argument) -> Bound:
     return _decimal(x, y, result, lambda i, j: (i * j, dropped), digits)
 
 
-@generic("/", usage="a / b", example=("7 / 2", "3.5"), spell=infix("/"))
+@generic("/", usage="a / b", example=("7 / 2", "3.5"), spell=infix("/"), errors=BY_NESTING)
 def divide(a: Argument, b: Argument) -> Bound:
     """The quotient, a double even for two integers. NULL if b is zero."""
     if not isinstance(_meeting_type(a, b), DecimalType):
@@ -94,7 +93,7 @@ def divide(a: Argument, b: Argument) -> Bound:
     return _decimal(x, y, result, lambda i, j: (i * up, j * down), max(x.precision + shift, y.precision - shift) + 1)
 
 
-@generic("%", "mod", usage="a % b", example=("-7 % 2", "-1"), spell=infix("%"))
+@generic("%", "mod", usage="a % b", example=("-7 % 2", "-1"), spell=infix("%"), errors=BY_NESTING)
 def remainder(a: Argument, b: Argument) -> Bound:
     """The remainder, with the sign of a. NULL if b is zero."""
     common = _meeting_type(a, b)
@@ -115,14 +114,14 @@ def divide_whole(a: pl.Expr, b: pl.Expr) -> pl.Expr:
     return a.truncdiv(pl.when(b != 0).then(b))
 
 
-@generic("negative", example=("negative(7)", "-7"), spell=template("(- {})"))
+@generic("negative", example=("negative(7)", "-7"), spell=template("(- {})"), errors=BY_TYPE)
 def negative(x: Argument) -> Bound:
     """x with the opposite sign, also written -x."""
     result = numeric_type(x)
     return Bound(result, operator.neg, [result], uses_arguments_once=True)
 
 
-@generic("positive", example=("positive(-7)", "-7"), spell=template("{}"))
+@generic("positive", example=("positive(-7)", "-7"), spell=template("{}"), errors=BY_TYPE)
 def positive(x: Argument) -> Bound:
     """x itself, also written +x."""
     numeric_type(x)

@@ -15,8 +15,8 @@ from hive_kernel.types.staging import shared
 
 _PIECE = re.compile(r"(?P<field>([A-Za-z])\2*)|''|'(?P<quoted>(?:[^']|'')*)'|(?P<plain>[^A-Za-z']+)|'")
 _LETTERS = "GyYMLwWDdFEuaHkKhmsSzZX"
-_MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
-_DAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
+_MONTHS = "January February March April May June July August September October November December".split()
+_DAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split()
 _OFFSET = r"(?i:Z|(?:GMT|UTC)?[+-][0-9]{1,2}:?(?:[0-9]{2})?|GMT|UTC)"
 
 

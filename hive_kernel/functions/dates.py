@@ -7,9 +7,9 @@ from collections.abc import Callable
 import polars as pl
 
 from hive_kernel.functions import date_patterns
-from hive_kernel.functions.binding import WRONG_ARGUMENTS, WRONG_COUNT, Argument, Bound
+from hive_kernel.functions.binding import Argument, Bound
 from hive_kernel.functions.parameters import TEXT, Parameter, bind_parameters, fixed
-from hive_kernel.functions.registry import BY_CAUSE, generic, named, scalar
+from hive_kernel.functions.registry import BY_CAUSE, BY_COUNT, BY_NESTING, BY_SIGNATURE, generic, named, scalar
 from hive_kernel.types import times
 from hive_kernel.types.casts import cast, to_string
 from hive_kernel.types.conversion import converts_implicitly
@@ -17,7 +17,6 @@ from hive_kernel.types.holding import literal
 from hive_kernel.types.model import BIGINT, DATE, INT, STRING, TIMESTAMP, HiveType
 
 _DATE_AND_TIME = "yyyy-MM-dd HH:mm:ss"
-_NO_TYPE_ERROR = (WRONG_COUNT, WRONG_ARGUMENTS)
 
 
 def _as_date(value: pl.Expr, given: HiveType) -> pl.Expr:
@@ -64,7 +63,7 @@ _part(["second"], _LOOSE_TIME, lambda time: time.dt.second(), "The second, witho
     takes=[A_DATE],
     returns=DATE,
     example=("to_date('2021-07-08 09:10:11')", "2021-07-08"),
-    errors=_NO_TYPE_ERROR,
+    errors=BY_COUNT,
 )
 def to_date(time: pl.Expr) -> pl.Expr:
     """The date, without the time of day."""
@@ -76,7 +75,7 @@ def to_date(time: pl.Expr) -> pl.Expr:
     takes=[A_DATE, INT],
     returns=DATE,
     example=("date_add('2021-07-08', 30)", "2021-08-07"),
-    errors=_NO_TYPE_ERROR,
+    errors=BY_NESTING,
 )
 def date_add(date: pl.Expr, days: pl.Expr) -> pl.Expr:
     """The date so many days later."""
@@ -88,7 +87,7 @@ def date_add(date: pl.Expr, days: pl.Expr) -> pl.Expr:
     takes=[A_DATE, INT],
     returns=DATE,
     example=("date_sub('2021-07-08', 8)", "2021-06-30"),
-    errors=_NO_TYPE_ERROR,
+    errors=BY_NESTING,
 )
 def date_sub(date: pl.Expr, days: pl.Expr) -> pl.Expr:
     """The date so many days earlier."""
@@ -100,7 +99,7 @@ def date_sub(date: pl.Expr, days: pl.Expr) -> pl.Expr:
     takes=[A_DATE],
     returns=INT,
     example=("datediff('2021-07-08', '2021-07-01')", "7"),
-    errors=_NO_TYPE_ERROR,
+    errors=BY_NESTING,
 )
 def datediff(end: pl.Expr, start: pl.Expr) -> pl.Expr:
     """The days from start to end. Times of day are ignored."""
@@ -123,7 +122,7 @@ def from_unixtime(seconds: pl.Expr, pattern: str = _DATE_AND_TIME) -> pl.Expr:
     "to_unix_timestamp",
     example=("unix_timestamp('2021-07-08', 'yyyy-MM-dd')", "1625702400"),
     spell=named("to_unix_timestamp"),
-    errors=_NO_TYPE_ERROR,
+    errors=BY_SIGNATURE,
 )
 def unix_timestamp(time: Argument | None = None, pattern: Argument | None = None) -> Bound:
     """The seconds since 1970 at a time, by default now. A string's default pattern is yyyy-MM-dd HH:mm:ss."""

@@ -15,4 +15,4 @@ def doubles(seed: int, count: int) -> NDArray[np.float64]:
     series = np.cumsum(powers) - powers + np.uint64(1)
     states = (powers * np.uint64((seed ^ _MULTIPLIER) & _MASK) + series * np.uint64(_INCREMENT)) & np.uint64(_MASK)
     bits = (states[0::2] >> np.uint64(22) << np.uint64(27)) + (states[1::2] >> np.uint64(21))
-    return bits.astype(np.float64) / 2.0**53
+    return np.asarray(bits / 2.0**53, np.float64)

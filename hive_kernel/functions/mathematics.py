@@ -9,15 +9,13 @@ import polars as pl
 
 from hive_kernel.functions import java_random
 from hive_kernel.functions.arithmetic import numeric_type
-from hive_kernel.functions.binding import WRONG_ARGUMENTS, WRONG_COUNT, WRONG_TYPE, Argument, Bound, require
+from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.parameters import NUMBER
-from hive_kernel.functions.registry import BY_SIGNATURE, generic, named, scalar
+from hive_kernel.functions.registry import BY_COUNT, BY_SIGNATURE, BY_TYPE, generic, named, scalar
 from hive_kernel.types import decimals, floats, integers
 from hive_kernel.types.conversion import as_decimal, converts_implicitly
 from hive_kernel.types.holding import literal, polars_type
 from hive_kernel.types.model import BIGINT, DOUBLE, INT, MAX_PRECISION, VOID, DecimalType
-
-_ONE_NUMBER = (WRONG_ARGUMENTS, WRONG_TYPE)
 
 
 @generic("round", example=("round(2.345, 2)", "2.35"))
@@ -59,19 +57,19 @@ def _to_whole(x: Argument, of_double: Callable[[pl.Expr], pl.Expr], direction: i
     return Bound(result, build)
 
 
-@generic("floor", example=("floor(-2.1)", "-3"), errors=_ONE_NUMBER)
+@generic("floor", example=("floor(-2.1)", "-3"), errors=BY_TYPE)
 def floor(x: Argument) -> Bound:
     """The greatest whole number that is not above x."""
     return _to_whole(x, pl.Expr.floor, -1)
 
 
-@generic("ceil", "ceiling", example=("ceil(2.1)", "3"), spell=named("ceil"), errors=_ONE_NUMBER)
+@generic("ceil", "ceiling", example=("ceil(2.1)", "3"), spell=named("ceil"), errors=BY_TYPE)
 def ceil(x: Argument) -> Bound:
     """The least whole number that is not below x."""
     return _to_whole(x, pl.Expr.ceil, 1)
 
 
-@generic("abs", example=("abs(-7)", "7"), errors=(WRONG_COUNT, WRONG_ARGUMENTS))
+@generic("abs", example=("abs(-7)", "7"), errors=BY_COUNT)
 def absolute(x: Argument) -> Bound:
     """x without its sign."""
     number = numeric_type(x)
@@ -86,7 +84,7 @@ def absolute(x: Argument) -> Bound:
     returns=DOUBLE,
     example=("pow(2, 10)", "1024.0"),
     spell=named("power"),
-    errors=_ONE_NUMBER,
+    errors=BY_TYPE,
 )
 def power(base: pl.Expr, exponent: pl.Expr) -> pl.Expr:
     """The base raised to the exponent."""

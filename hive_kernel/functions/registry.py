@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, TypedDict, TypeVar, Unpack
+from typing import Literal, NamedTuple, TypedDict, TypeVar, Unpack
 
 import polars as pl
 
@@ -19,9 +19,21 @@ Spelling = Callable[[str, Sequence[str]], str]  # from the name as typed, and th
 Build = TypeVar("Build", bound=Callable[..., pl.Expr])
 Bind = TypeVar("Bind", bound=Callable[..., Bound | BoundAggregate | BoundTable])
 
-# Hive's error numbers for a wrong count and for a wrong type of arguments.
-BY_CAUSE = (WRONG_COUNT, WRONG_TYPE)
-BY_SIGNATURE = (WRONG_ARGUMENTS, WRONG_ARGUMENTS)
+
+class ErrorNumbers(NamedTuple):
+    """Hive's, which differ from function to function."""
+
+    wrong_count: int | None
+    wrong_primitive: int | None
+    wrong_nested: int | None
+
+
+BY_CAUSE = ErrorNumbers(WRONG_COUNT, WRONG_TYPE, WRONG_TYPE)
+BY_SIGNATURE = ErrorNumbers(WRONG_ARGUMENTS, WRONG_ARGUMENTS, WRONG_ARGUMENTS)
+BY_COUNT = ErrorNumbers(WRONG_COUNT, WRONG_ARGUMENTS, WRONG_ARGUMENTS)
+BY_TYPE = ErrorNumbers(WRONG_ARGUMENTS, WRONG_TYPE, WRONG_TYPE)
+BY_NESTING = ErrorNumbers(WRONG_COUNT, WRONG_ARGUMENTS, WRONG_TYPE)
+UNNUMBERED = ErrorNumbers(None, None, None)
 
 
 def as_typed(name: str, arguments: Sequence[str]) -> str:
@@ -49,7 +61,7 @@ class Function:
     help: str
     usage: str
     example: tuple[str, str]  # an expression, and what it prints
-    errors: tuple[int | None, int | None]
+    errors: ErrorNumbers
     spell: Spelling = as_typed  # in EXPLAIN
     deterministic: bool = True
 
@@ -60,7 +72,7 @@ class Function:
 
 class Options(TypedDict, total=False):
     usage: str
-    errors: tuple[int | None, int | None]
+    errors: ErrorNumbers
     spell: Spelling
     deterministic: bool
 
@@ -91,7 +103,7 @@ def generic(
     """Declare a function that looks at its arguments' types, and answers with how to compute it."""
 
     def register(bind: Bind) -> Bind:
-        options.setdefault("errors", BY_CAUSE if kind == "scalar" else (None, None))
+        options.setdefault("errors", BY_CAUSE if kind == "scalar" else UNNUMBERED)
         _register(kind, names, bind, bind, example, options)
         return bind
 

@@ -6,19 +6,20 @@ from collections.abc import Callable
 
 import polars as pl
 
-from hive_kernel.functions.binding import WRONG_ARGUMENTS, WRONG_COUNT, WRONG_TYPE, Argument, Bound, require
+from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.parameters import TEXT
-from hive_kernel.functions.registry import BY_SIGNATURE, generic, named, scalar
+from hive_kernel.functions.registry import BY_COUNT, BY_SIGNATURE, generic, named, scalar
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.model import BINARY, INT, LONGEST_TEXT, STRING, VOID, ArrayType, BoundedText
+from hive_kernel.types.rowwise import per_distinct
 
-_ONE_STRING = (WRONG_COUNT, WRONG_ARGUMENTS)
+BEYOND_16_BITS = r"[\x{10000}-\x{10FFFF}]"
 
 
-@generic("length", example=("length('数据仓库')", "4"), errors=_ONE_STRING)
+@generic("length", example=("length('数据仓库')", "4"), errors=BY_COUNT)
 def length(s: Argument) -> Bound:
     """The number of characters in a string, or of bytes in a binary."""
-    require(s.type.is_primitive, "a string", s)
+    require(s.type.is_text or s.type in (BINARY, VOID), "a string", s)
     if s.type == BINARY:
         return Bound(INT, lambda data: data.bin.size().cast(pl.Int32), uses_arguments_once=True)
     return Bound(INT, lambda text: text.str.len_chars().cast(pl.Int32), [STRING], uses_arguments_once=True)
@@ -30,7 +31,7 @@ def reverse(s: pl.Expr) -> pl.Expr:
     return s.str.split("").list.reverse().list.join("")  # str.reverse would keep accents on their letters
 
 
-@generic("concat", example=("concat('a', 1, 'b')", "a1b"), errors=_ONE_STRING)
+@generic("concat", example=("concat('a', 1, 'b')", "a1b"), errors=BY_COUNT)
 def concat(first: Argument, *others: Argument) -> Bound:
     """The arguments joined end to end, also written a || b. NULL if any is NULL."""
     parts = (first, *others)
@@ -83,9 +84,19 @@ def substr(s: Argument, start: Argument, length: Argument | None = None) -> Boun
         size = value.bin.size() if result == BINARY else value.str.len_chars()
         taken = pl.when(-offset > size).then(0).otherwise(count.clip(0))
         part = (value.bin if result == BINARY else value.str).slice(offset, taken)
+        if result == STRING:
+            with_emoji = pl.when(value.str.contains(BEYOND_16_BITS)).then(value)
+            part = pl.coalesce(per_distinct(_utf16_slice, pl.String(), with_emoji, offset, count), part)
         return pl.when(position.is_not_null() & count.is_not_null()).then(part)
 
     return Bound(result, build, [result, *[INT] * len(numbers)])
+
+
+def _utf16_slice(text: str, offset: int, count: int) -> str:
+    """Java counts an emoji as two characters, and prints half of one as a question mark."""
+    units = text.encode("utf-16-le")
+    part = units[2 * offset :][: 2 * max(count, 0)] if -2 * offset <= len(units) else b""
+    return part.decode("utf-16-le", "surrogatepass").encode(errors="replace").decode()
 
 
 def _same_length(s: Argument, change: Callable[[pl.Expr], pl.Expr]) -> Bound:
@@ -96,31 +107,31 @@ def _same_length(s: Argument, change: Callable[[pl.Expr], pl.Expr]) -> Bound:
     return Bound(STRING, change, [STRING], uses_arguments_once=True)
 
 
-@generic("upper", "ucase", example=("upper('Hive')", "HIVE"), spell=named("upper"), errors=_ONE_STRING)
+@generic("upper", "ucase", example=("upper('Hive')", "HIVE"), spell=named("upper"), errors=BY_COUNT)
 def upper(s: Argument) -> Bound:
     """s in upper case."""
     return _same_length(s, lambda text: text.str.to_uppercase())
 
 
-@generic("lower", "lcase", example=("lower('Hive')", "hive"), spell=named("lower"), errors=_ONE_STRING)
+@generic("lower", "lcase", example=("lower('Hive')", "hive"), spell=named("lower"), errors=BY_COUNT)
 def lower(s: Argument) -> Bound:
     """s in lower case."""
     return _same_length(s, lambda text: text.str.to_lowercase())
 
 
-@scalar("trim", takes=[TEXT], returns=STRING, example=("trim('  a b ')", "a b"), errors=(WRONG_ARGUMENTS, WRONG_TYPE))
+@scalar("trim", takes=[TEXT], returns=STRING, example=("trim('  a b ')", "a b"))
 def trim(s: pl.Expr) -> pl.Expr:
     """s without the spaces at its ends. Tabs and other white space stay."""
     return s.str.strip_chars(" ")
 
 
-@scalar("ltrim", takes=[TEXT], returns=STRING, example=("ltrim('  a')", "a"), errors=(WRONG_ARGUMENTS, WRONG_TYPE))
+@scalar("ltrim", takes=[TEXT], returns=STRING, example=("ltrim('  a')", "a"))
 def ltrim(s: pl.Expr) -> pl.Expr:
     """s without the spaces at its start."""
     return s.str.strip_chars_start(" ")
 
 
-@scalar("rtrim", takes=[TEXT], returns=STRING, example=("rtrim('a  ')", "a"), errors=(WRONG_ARGUMENTS, WRONG_TYPE))
+@scalar("rtrim", takes=[TEXT], returns=STRING, example=("rtrim('a  ')", "a"))
 def rtrim(s: pl.Expr) -> pl.Expr:
     """s without the spaces at its end."""
     return s.str.strip_chars_end(" ")

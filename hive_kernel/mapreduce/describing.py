@@ -49,8 +49,8 @@ class _Printer:
                 return self._job(job)
             case LocalWork(job=job):
                 hashed = sorted(job.hashed, key=lambda each: each.alias)
-                fetches = [Line(each.alias, [text.line("Fetch Operator", {"limit": "-1"})]) for each in hashed]
-                trees = [Line(each.alias, [self._input(each, job)]) for each in hashed]
+                fetches = [Line(f"{each.alias} ", [text.line("Fetch Operator", {"limit": "-1"})]) for each in hashed]
+                trees = [Line(f"{each.alias} ", [self._input(each, job)]) for each in hashed]
                 return Line(
                     "Map Reduce Local Work",
                     [Line("Alias -> Map Local Tables:", fetches), Line("Alias -> Map Local Operator Tree:", trees)],

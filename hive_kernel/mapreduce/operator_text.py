@@ -113,7 +113,9 @@ def _filters_and_keys(join: Join, in_mappers: bool) -> Attributes:
     ]
     return {
         "filter predicates": _by_input("filter predicates:", filters) if any(filters) else None,
-        "keys": _by_input("keys:", [_typed(keys) or "" for keys in join.keys]),
+        "keys": _by_input(
+            "keys:", [_typed(keys) or "" for keys in (not in_mappers and join.written_keys) or join.keys]
+        ),
     }
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from hive_kernel.operators.calls import call
-from hive_kernel.operators.expressions import Aggregate, ColumnRef, Expression
+from hive_kernel.operators.expressions import Aggregate, ColumnRef, Constant, Expression
 from hive_kernel.operators.nodes import (
     Columns,
     GroupBy,
@@ -68,15 +68,20 @@ def _phases(node: GroupBy, settings: Settings) -> Operator:
     keys = [*node.keys, *(value for value in distinct if value not in node.keys)]
     if on_mappers := settings.enabled("hive.map.aggr"):
         source = GroupByPhase(node.inputs, "hash", tuple(keys), aggregates)
-        aggregates, keys = _on_partial_results(source, keep_distinct=True), list(source.columns[: len(keys)])
+        aggregates = _on_partial_results(source, keep_distinct=True)
+        keys = list(source.columns[: len(keys)]) if distinct else _unless_constant(keys, source.columns)
     if not is_skewed or (on_mappers and not keys):
         mode = "final" if is_skewed else "mergepartial" if on_mappers else "complete"
         return _reduce(source, keys, width, keys[:width], aggregates, mode)
     # The first job spreads each key over the reducers, and the second brings its partial results together.
-    spread = [call("rand")] if not distinct else keys[:width] if width and on_mappers else keys
+    spread = [call("rand")] if not distinct else keys[:width] or keys
     first = _reduce(source, keys, width, spread, aggregates, "partials" if on_mappers else "partial1")
     keys = list(first.columns[:width])
     return _reduce(first, keys, width, keys, _on_partial_results(first, keep_distinct=False), "final")
+
+
+def _unless_constant(keys: Sequence[Expression], columns: Columns) -> list[Expression]:
+    return [key if isinstance(key, Constant) else column for key, column in zip(keys, columns, strict=False)]
 
 
 def _on_partial_results(phase: GroupByPhase, *, keep_distinct: bool) -> tuple[Aggregate, ...]:
@@ -100,23 +105,23 @@ def _reduce(
 ) -> GroupByPhase:
     """A shuffle, and the phase that reads it. The first `width` keys are the group's."""
     values: dict[Expression, str] = {}
-    received, distinct_count = [], 0
-    for aggregate in aggregates:
+    distinct = [aggregate for aggregate in aggregates if aggregate.distinct]
+
+    def on_arrival(aggregate: Aggregate, at: int) -> Expression:
+        value = aggregate.arguments[at]
         if aggregate.distinct:
-            names = [f"KEY._col{width}:{distinct_count}._col{at}" for at in range(len(aggregate.arguments))]
-            distinct_count += 1
-        else:
-            names = [
-                f"KEY.{internal_name(keys.index(value))}"
-                if value in keys[:width]
-                else values.setdefault(value, f"VALUE.{internal_name(len(values))}")
-                for value in aggregate.arguments
-            ]
-        arguments = tuple(ColumnRef(value.type, name) for value, name in zip(aggregate.arguments, names, strict=True))
-        received.append(replace(aggregate, arguments=arguments))
+            return ColumnRef(value.type, f"KEY._col{width}:{distinct.index(aggregate)}._col{at}")
+        if isinstance(value, Constant):
+            return value
+        if value in keys[:width]:
+            return ColumnRef(value.type, f"KEY.{internal_name(keys.index(value))}")
+        place = aggregates.index(aggregate) if isinstance(source, GroupByPhase) else len(values)
+        return ColumnRef(value.type, values.setdefault(value, f"VALUE.{internal_name(place)}"))
+
+    received = [replace(a, arguments=tuple(on_arrival(a, at) for at in range(len(a.arguments)))) for a in aggregates]
     by_name = {name: value for value, name in values.items()}
     sink = ReduceSink((source,), tuple(map(SortKey, keys)), tuple(partition_by), by_name, key_prefix="KEY._col")
-    return GroupByPhase((sink,), mode, sink.columns[:width], tuple(received))
+    return GroupByPhase((sink,), mode, tuple(_unless_constant(keys[:width], sink.columns)), tuple(received))
 
 
 def _mark_top_n(sinks: Sinks) -> Sinks:

@@ -15,16 +15,20 @@ TRUE, FALSE = Constant(BOOLEAN, True), Constant(BOOLEAN, False)
 
 def bind(name: str, arguments: Sequence[Expression], span: Span | None) -> Bound | BoundAggregate | BoundTable:
     function = FUNCTIONS[name]
-    count_code, type_code = function.errors
     if len(arguments) not in function.argument_counts:
         count = f"{len(arguments)} argument{'s' * (len(arguments) != 1)}"
-        raise HiveError(f"{name} cannot take {count}. Usage: {function.usage}", span, count_code)
+        raise HiveError(f"{name} cannot take {count}. Usage: {function.usage}", span, function.errors.wrong_count)
     try:
         return function.bind(*arguments)
     except ArgumentError as error:
         culprit = error.argument if isinstance(error.argument, Expression) else None
         message = f"{function.usage} needs {error.expected}{f' here, not {culprit.type}' if culprit else ''}."
-        raise HiveError(message, (culprit and culprit.span) or span, error.code or type_code) from None
+        code = (
+            function.errors.wrong_nested
+            if culprit and not culprit.type.is_primitive
+            else function.errors.wrong_primitive
+        )
+        raise HiveError(message, (culprit and culprit.span) or span, error.code or code) from None
 
 
 def call(name: str, *arguments: Expression, span: Span | None = None) -> Call:

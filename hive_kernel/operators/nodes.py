@@ -124,6 +124,7 @@ class Join(Operator):
     # Where each input's columns travel in the shuffle, such as VALUE._col2. Fixed before any is pruned.
     shuffled_as: tuple[Mapping[str, str], ...] = field(repr=False)
     block: tuple[str, ...]  # the aliases of the subqueries around it
+    written_keys: tuple[tuple[Expression, ...], ...] = ()  # before constants were folded into them
 
     @property
     def columns(self) -> Columns:

@@ -18,18 +18,19 @@ def copy_join_filters(sinks: Sinks, _: Settings) -> Sinks:
 def _with_copies(join: Join) -> Join:
     copies: list[list[Expression]] = [[] for _ in join.inputs]
     for at, source in enumerate(join.inputs):
-        if isinstance(source, Filter) and _is_about(source.predicate, join.keys[at]):
-            for target in _reached_from(join, at):
-                copies[target] += conjuncts(
-                    rewrite(source.predicate, dict(zip(join.keys[at], join.keys[target], strict=True)).get)
-                )
+        for target in _reached_from(join, at):
+            if isinstance(source, Filter) and (copy := on_other_keys(source.predicate, join, at, target)):
+                copies[target] += conjuncts(copy)
     return replace(join, inputs=tuple(map(_filtered, join.inputs, copies)))
 
 
-def _is_about(predicate: Expression, keys: tuple[Expression, ...]) -> bool:
-    """Whether it reads nothing but the keys."""
-    masked = rewrite(predicate, lambda part: ColumnRef(part.type, "") if part in keys else None)
-    return predicate.is_deterministic and column_names(masked) == [""]
+def on_other_keys(predicate: Expression, join: Join, source: int, target: int) -> Expression | None:
+    """A predicate on input `source` as one on input `target`, if it reads nothing but the keys."""
+    partners = {
+        key: other for key, other in zip(join.keys[source], join.keys[target], strict=True) if not key.is_constant
+    }
+    masked = rewrite(predicate, lambda part: ColumnRef(part.type, "") if part in partners else None)
+    return rewrite(predicate, partners.get) if predicate.is_deterministic and column_names(masked) == [""] else None
 
 
 def _reached_from(join: Join, start: int) -> list[int]:

@@ -30,7 +30,7 @@ def _fold(node: Operator, given: list[Constants]) -> tuple[Operator, Constants]:
     """The folded operator, and which of its columns are constant."""
     match node:
         case Filter():
-            return _fold_filter(node, dict(given[0]))
+            return _fold_filter(node, given[0])
         case Select():
             values = _simplified(node.values, given[0])
             return replace(node, values=values), _constants_in(values)
@@ -50,23 +50,19 @@ def _fold(node: Operator, given: list[Constants]) -> tuple[Operator, Constants]:
                 tuple(simplify(key, own) for key in keys) for keys, own in zip(node.keys, given, strict=True)
             )
             passed = {name: given[at][c.name] for name, (at, c) in node.outputs.items() if c.name in given[at]}
-            return replace(node, keys=all_keys), passed
+            return replace(node, keys=all_keys, written_keys=node.written_keys or node.keys), passed
         case Limit():
             return node, given[0]
     return node, {}
 
 
-def _fold_filter(node: Filter, constants: dict[str, Constant]) -> tuple[Operator, Constants]:
-    conditions = []
-    for written in conjuncts(node.predicate):
-        for condition in conjuncts(simplify(written, constants)):
-            if isinstance(condition, Constant) and not condition.value:
-                return replace(node, predicate=FALSE), constants
-            if condition != TRUE:
-                conditions.append(condition)
-                constants |= _established_by(condition)
+def _fold_filter(node: Filter, given: Constants) -> tuple[Operator, Constants]:
+    conditions = [condition for condition in conjuncts(simplify(node.predicate, given)) if condition != TRUE]
     if not conditions:
-        return node.input, constants
+        return node.input, given
+    if any(isinstance(condition, Constant) for condition in conditions):
+        return replace(node, predicate=FALSE), given
+    constants = {**given, **{name: value for each in conditions for name, value in _established_by(each).items()}}
     return replace(node, predicate=conjunction(without_implied_null_tests(conditions))), constants
 
 

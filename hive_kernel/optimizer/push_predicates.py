@@ -9,6 +9,7 @@ from hive_kernel.operators.calls import conjunction, conjuncts
 from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, column_names, substitute
 from hive_kernel.operators.nodes import FileSink, Filter, GroupBy, Join, Operator, ReduceSink, Select, numbered
 from hive_kernel.operators.walking import Sinks, consumers, with_inputs
+from hive_kernel.optimizer.copy_join_filters import on_other_keys
 from hive_kernel.settings import Settings
 
 
@@ -35,9 +36,16 @@ def push_predicates(sinks: Sinks, _: Settings) -> Sinks:
             for at in takers:
                 passed[at].append(substitute(condition, open_columns[at]))
             stuck += [condition] * (not takers)
+        if isinstance(node, Join):
+            passed = [own + _copied_to(node, at, passed) for at, own in enumerate(passed)]
         return _filtered(with_inputs(node, list(map(push, node.inputs, passed))), stuck)
 
     return tuple(cast(FileSink, push(sink, [])) for sink in sinks)
+
+
+def _copied_to(join: Join, target: int, passed: list[list[Expression]]) -> list[Expression]:
+    others = [(at, condition) for at, own in enumerate(passed) if at != target for condition in own]
+    return [copy for at, condition in others if (copy := on_other_keys(condition, join, at, target))]
 
 
 def _filtered(node: Operator, conditions: list[Expression]) -> Operator:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from hive_kernel.errors import HiveError
-from hive_kernel.types import times
+from hive_kernel.types import decimals, times
 from hive_kernel.types.casts import cast
 from hive_kernel.types.holding import entry_key, entry_value, make_entry, make_struct, struct_field
 from hive_kernel.types.model import (
@@ -18,6 +18,7 @@ from hive_kernel.types.model import (
     STRING,
     TIMESTAMP,
     ArrayType,
+    DecimalType,
     HiveType,
     MapType,
     StructType,
@@ -105,4 +106,4 @@ def _decode_primitive(text: pl.Expr, hive_type: HiveType) -> pl.Expr:
         return times.parse_timestamp(text, as_cast=False)
     if hive_type == BINARY:
         return pl.coalesce(text.str.decode("base64", strict=False), text.cast(pl.Binary))
-    return cast(text, STRING, hive_type)
+    return decimals.parse(text, hive_type) if isinstance(hive_type, DecimalType) else cast(text, STRING, hive_type)

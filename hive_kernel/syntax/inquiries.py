@@ -50,7 +50,7 @@ def parse_describe(cursor: Cursor) -> Node:
         function = cursor.advance().value.lower()
         return nodes.DescribeFunction(cursor.since(first), function, extended)
     cursor.refuse_after("DESCRIBE", "FORMATTED", "EXTENDED")
-    table, column = parse_table_name(cursor), []
+    table, column = parse_table_name(cursor), list[Name]()
     while cursor.sees_name() if not column else cursor.take("."):
         column.append(Name(cursor.peek().span, cursor.name("a column or field name")))
     return nodes.DescribeTable(cursor.since(first), table, tuple(column))

@@ -91,7 +91,7 @@ def _alias(cursor: Cursor) -> str | None:
 
 def _from(cursor: Cursor) -> From:
     first, source = cursor.peek(), _source(cursor)
-    joins = []
+    joins: list[JoinClause] = []
     while True:
         keyword = cursor.peek()
         phrase = cursor.take(*_JOINS)

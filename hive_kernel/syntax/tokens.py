@@ -8,7 +8,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from sqlglot.errors import TokenError
-from sqlglot.tokens import Tokenizer, TokenType
+from sqlglot.tokenizer_core import TokenType
+from sqlglot.tokens import Tokenizer
 
 from hive_kernel.errors import HiveError, Source, Span, parse_error
 

@@ -33,11 +33,10 @@ def substitute(source: Source, settings: Settings) -> Source:
 
 
 def look_up(name: str, settings: Settings) -> str | None:
-    namespace, _, key = name.partition(":")
-    if namespace == "hiveconf":
-        return settings.configuration.get(key)
-    if namespace == "env":
-        return os.environ.get(key)
+    if name.startswith("hiveconf:"):
+        return settings.configuration.get(name.removeprefix("hiveconf:"))
+    if name.startswith("env:"):
+        return os.environ.get(name.removeprefix("env:"))
     return settings.variables.get(name.removeprefix("hivevar:"))
 
 

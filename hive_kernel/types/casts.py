@@ -50,7 +50,7 @@ def can_cast(source: HiveType, target: HiveType) -> bool:
         return False
     if target == DATE:
         return source == TIMESTAMP
-    return source != DATE or target in (TIMESTAMP, BOOLEAN)
+    return source != DATE or not isinstance(target, DecimalType)
 
 
 def cast(value: pl.Expr, source: HiveType, target: HiveType) -> pl.Expr:
@@ -120,7 +120,7 @@ def _from_string(text: pl.Expr, target: HiveType) -> pl.Expr:
 
 def _to_string(value: pl.Expr, source: HiveType) -> pl.Expr:
     if source.is_floating:
-        return floats.to_text(value)
+        return floats.to_text(value, source)
     if isinstance(source, DecimalType):
         return decimals.to_text(value, source)
     if source == BOOLEAN:

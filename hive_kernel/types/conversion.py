@@ -60,6 +60,8 @@ def comparison_type(left: HiveType, right: HiveType) -> HiveType | None:
             return one
         if one.is_numeric and (other.is_text or other == TIMESTAMP):
             return DOUBLE
+        if one.is_numeric and other.is_temporal:
+            return STRING
     return None
 
 

@@ -37,8 +37,9 @@ def _exported_items(column: pl.Series, element: HiveType, truncate: bool) -> pl.
 
 
 def _datetimes(nanos: pl.Series, truncate: bool) -> pl.Series:
-    if truncate or not (nanos % 1000 != 0).any():
-        return (nanos // 1000).cast(pl.Int64).cast(pl.Datetime("us"))
+    micros, rest = nanos.to_frame().select(pl.first() // 1000, (pl.first() % 1000 != 0).alias(f"{nanos.name} rest"))
+    if truncate or not rest.any():
+        return micros.cast(pl.Int64).cast(pl.Datetime("us"))
     narrow = nanos.cast(pl.Int64, strict=False)
     if narrow.null_count() > nanos.null_count():
         raise execution_error(

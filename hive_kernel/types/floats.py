@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import decimal
+import math
 
 import numpy as np
 import polars as pl
 
+from hive_kernel.types.model import DOUBLE, FLOAT, HiveType
 from hive_kernel.types.rowwise import per_batch, per_distinct
 from hive_kernel.types.staging import shared
 
 _JAVA_NUMBER = r"^[\x00-\x20]*([+-]?(?:NaN|Infinity)|[+-]?[0-9.]+(?:[eE][+-]?[0-9]+)?)[dDfF]?[\x00-\x20]*$"
 _EXACT_DIGITS = 15
+_SIGNIFICANT_BITS = {FLOAT: 24, DOUBLE: 53}
 
 
 def parse(text: pl.Expr, dtype: pl.DataType) -> pl.Expr:
@@ -23,18 +26,27 @@ def parse(text: pl.Expr, dtype: pl.DataType) -> pl.Expr:
     return pl.when(is_plain).then(plain).otherwise(other)
 
 
-def to_text(number: pl.Expr) -> pl.Expr:
+def to_text(number: pl.Expr, hive_type: HiveType) -> pl.Expr:
     """Java writes 1.0E7 from ten million up and below a thousandth."""
     number = shared(number)
     size = shared(number.abs())
     is_scientific = shared(((size >= 1e7) | (size < 1e-3)) & (size != 0) & size.is_finite())
     return (
         pl.when(is_scientific)
-        .then(_scientific(pl.when(is_scientific).then(number).cast(pl.String)))
+        .then(_scientific(_digits(shared(pl.when(is_scientific).then(number)), hive_type)))
         .when(number.is_infinite())
         .then(pl.when(number > 0).then(pl.lit("Infinity")).otherwise(pl.lit("-Infinity")))
         .otherwise(number.cast(pl.String))
     )
+
+
+def _digits(number: pl.Expr, hive_type: HiveType) -> pl.Expr:
+    """The shortest text, except that Java 8 keeps more digits of a large whole number: 1.23456792E8 for a float."""
+    whole = shared(pl.when(number == number.floor()).then(number).cast(pl.Int64, strict=False))
+    spare_bits = 62 - whole.abs().bitwise_leading_zeros().cast(pl.Int32) - _SIGNIFICANT_BITS[hive_type]
+    step = shared(pl.lit(10, pl.Int128).pow((spare_bits.clip(0) * math.log10(2)).cast(pl.UInt32)))
+    rounded = (whole.cast(pl.Int128).abs() + step // 2) // step * step * whole.sign()
+    return pl.coalesce(rounded.cast(pl.String), number.cast(pl.String))
 
 
 def _scientific(shortest: pl.Expr) -> pl.Expr:
@@ -49,8 +61,8 @@ def _scientific(shortest: pl.Expr) -> pl.Expr:
 def divide(dividend: pl.Expr, divisor: pl.Expr) -> pl.Expr:
     """NULL for a divisor of zero."""
     dividend, divisor = shared(dividend), shared(divisor)
-    # Polars multiplies by the reciprocal of a literal, which is inexact. The test on the dividend makes it a column.
-    return dividend / pl.when(dividend.is_not_null() & (divisor != 0)).then(divisor)
+    # Polars multiplies by the reciprocal of a constant, which is inexact. Adding a column of zeros prevents that.
+    return dividend / (pl.when(divisor != 0).then(divisor) + dividend.is_null().cast(pl.Float64))
 
 
 def remainder(dividend: pl.Expr, divisor: pl.Expr, dtype: pl.DataType) -> pl.Expr:

@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import pytest
+
+from hive_kernel import Session
+
+TESTS = Path(__file__).parent
+ROOT = TESTS.parent
+
+SALES = """
+create table sales (id int, region string, item string, sold date, qty int, price decimal(8,2), weight double)
+row format delimited fields terminated by '\\t';
+load data local inpath 'data/sales.txt' into table sales;
+create table regions (region string, manager string, quota int) row format delimited fields terminated by '\\t';
+load data local inpath 'data/regions.txt' into table regions;
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """Each test runs in an empty folder, from which `data/` reaches the sample files."""
+    (tmp_path / "data").symlink_to(TESTS / "data")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("HIVE_KERNEL_WAREHOUSE", raising=False)
+    return tmp_path
+
+
+@pytest.fixture
+def hive(folder):
+    with Session(warehouse=folder / "warehouse") as session:
+        yield session
+
+
+@pytest.fixture
+def shop(hive):
+    hive.execute(SALES)
+    return hive
+
+
+@pytest.fixture
+def aggregation_script():
+    """The session in which a textbook turns hive.map.aggr off and on, as it would be pasted."""
+    return f"""
+hive (default)> create table student_tb_txt (id int, s_no string, s_age bigint, s_sex string, s_score bigint)
+              > row format delimited fields terminated by '\\t';
+OK
+Time taken: 0.2 seconds
+hive (default)> load data local inpath '{TESTS / "data/students.txt"}' into table student_tb_txt;
+hive (default)> alter table student_tb_txt update statistics set ('numRows'='32240060', 'rawDataSize'='22568042496');
+hive (default)> set hive.vectorized.execution.enabled=true;
+hive (default)> set hive.map.aggr=false;
+hive (default)> explain
+              > select s_age,sum(s_score) avg_score
+              > from student_tb_txt
+              > where s_age<20
+              > group by s_age;
+
+set hive.map.aggr=true;
+explain
+select s_age,sum(s_score) avg_score
+from student_tb_txt
+where s_age<20
+group by s_age;
+"""
+
+
+@pytest.fixture
+def aggregation_plans():
+    return [(TESTS / "plans" / name).read_text() for name in ("complete.txt", "mergepartial.txt")]

@@ -1,0 +1,81 @@
+import pickle
+
+import pytest
+
+from hive_kernel import HiveError
+
+
+def failure(session, sql):
+    with pytest.raises(HiveError) as caught:
+        session.execute(sql)
+    return caught.value
+
+
+def test_an_error_has_the_cause_the_line_a_caret_and_a_suggestion(shop):
+    error = failure(shop, "select 1;\nselect id,\n  sqrp(qty) from sales")
+    assert str(error) == (
+        "SemanticException [Error 10011]: Invalid function sqrp. Did you mean sqrt?\n"
+        "  line 3:   sqrp(qty) from sales\n"
+        "            ^^^^"
+    )
+    assert (error.code, error.line) == (10011, 3)
+    assert str(pickle.loads(pickle.dumps(error))) == str(error)
+
+
+def test_the_caret_allows_for_wide_characters(hive):
+    assert str(failure(hive, "select '数据', nope")).endswith("select '数据', nope\n" + " " * 25 + "^^^^")
+
+
+@pytest.mark.parametrize(
+    ("sql", "message"),
+    [
+        ("select * from sales where id = 1 oprder by rand()", "Cannot recognize 'oprder'. Did you mean ORDER?"),
+        ("select * from sales oprder by rand()", "Cannot recognize 'oprder'. Did you mean ORDER?"),
+        ("select case when true then 1 eles 2 end", "Did you mean ELSE?"),
+        ("selcet 1", "Did you mean SELECT?"),
+        ("select id form sales", "Did you mean FROM?"),
+        ("create table t (a strng)", "Did you mean STRING?"),
+        ("create table t (a int) row format delimted", "Did you mean DELIMITED?"),
+        ("select * from sale", "Table not found: sale. Did you mean sales?"),
+        ("select regoin from sales", "Did you mean region?"),
+        ("select region from sales s join regions r on s.id = r.quota", "Write s.region or r.region."),
+        ("select id, count(*) from sales", "Group by it, or put it in an aggregate such as max(id)."),
+        ("create table t (date string)", "DATE is a reserved word: as a name, write it `date`."),
+        ("select 1，2", "Hive does not take ， here. Did you mean ,"),
+        ("select 1 as 编号", "needs backticks: `编号`"),
+        ("select 'open", "This ' is never closed."),
+        ("select * from (select 1)", "an alias, which Hive requires after a subquery"),
+        ("select sqrt(1, 2)", "sqrt cannot take 2 arguments. Usage: sqrt(x)"),
+        ("select id from sales where qty", "WHERE needs a condition, not int."),
+        ("select item rlike '(' from sales", "( is not a valid regular expression"),
+        ("select item rlike concat('(', item) from sales", "is not a valid regular expression"),
+        ("select regexp_extract(item, 'a') from sales", "has no group 1. Group 0 is the whole match."),
+        ("load data local inpath 'data/sale.txt' into table sales", "Did you mean sales.txt?"),
+        ("insert into regions values ('a', 'b', 1), ('c')", "This row has 1 values, but the first has 3."),
+        ("create table `../t` (a int)", "ASCII letters, digits and underscores"),
+        ("select " + "(" * 1000 + "1" + ")" * 1000, "nests more than 400 levels"),
+    ],
+)
+def test_a_mistake_is_named(shop, sql, message):
+    error = failure(shop, sql)
+    assert message in error.message
+    assert error.line == 1
+
+
+@pytest.mark.parametrize(
+    ("sql", "feature"),
+    [
+        ("create index i on table t (a)", "CREATE INDEX"),
+        ("create table t (a int) stored as avro", "STORED AS AVRO"),
+        ("grant select on t to user u", "GRANT"),
+        ("select compute_stats(1, 16)", "The function compute_stats"),
+        ("!ls", "A shell command"),
+    ],
+)
+def test_what_we_cannot_do_is_refused_by_name(hive, sql, feature):
+    assert failure(hive, sql).message == f"{feature} is not supported by hive-kernel."
+
+
+def test_a_closed_session_says_so(hive):
+    hive.close()
+    assert failure(hive, "select 1").message == "The session is closed."

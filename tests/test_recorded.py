@@ -1,0 +1,61 @@
+"""Scripts under `cases/`, each statement beside the answer that Apache Hive 2.3.9 gave."""
+
+import json
+import re
+
+import pytest
+from conftest import TESTS
+
+from hive_kernel import HiveError, Plan
+
+CASES = sorted((TESTS / "cases").rglob("*.json"))
+REFUSED_BY_NAME = re.compile(r"explain (dependency|authorization|extended|vectorization|formatted)", re.I)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.stem}")
+def test_answers_and_plans_are_hives(hive, case, subtests):
+    for step in json.loads(case.read_text(encoding="utf-8")):
+        if step["kind"] != "skip":
+            with subtests.test(step["sql"][:100]):
+                check(hive, step)
+
+
+def check(hive, step):
+    sql, kind = step["sql"], step["kind"]
+    if kind == "error" or REFUSED_BY_NAME.match(sql):
+        with pytest.raises(HiveError) as refusal:
+            hive.execute(sql)
+        if number := re.search(r"\[Error (\d+)\]", step.get("error", "")):
+            assert refusal.value.code == int(number[1])
+        assert kind == "error" or "is not supported" in refusal.value.message
+        return
+    result = hive.execute(sql)
+    lines = [line for row in result.to_lines() for line in row.split("\n")]
+    if kind == "plan":
+        assert portable(lines) == portable(step["rows"])
+        assert Plan.parse(result.plan.to_text()).to_text() == result.plan.to_text()
+    elif kind != "run":
+        assert result.schema == [tuple(column) for column in step["columns"]]
+        assert len(lines) == len(step["rows"])
+        if kind == "rows":
+            check_rows(sql, result.schema, lines, step["rows"])
+
+
+def check_rows(sql, schema, ours, hives):
+    ours, hives = ([rounded(line) for line in lines] for lines in (ours, hives))
+    assert sorted(ours) == sorted(hives)
+    names = [name for name, _ in schema]
+    ordering = re.search(r"\border by (\w+)[^()]*$", sql, re.I)
+    if ordering and names.count(ordering[1]) == 1:  # rows that tie may come in any order
+        ours, hives = ([line.split("\t")[names.index(ordering[1])] for line in lines] for lines in (ours, hives))
+        assert ours == hives
+
+
+def rounded(line):
+    """A sum of doubles depends on the order of its terms."""
+    return re.sub(r"(?<![\d:.])\d+\.\d{12,16}(?!\d)", lambda number: repr(float(f"{float(number[0]):.11g}")), line)
+
+
+def portable(lines):
+    """Without paths, and with bigint constants as Hive 2.3 spells them."""
+    return [re.sub(r"file:\S+|(?<=\d)L\b|(?<=values__tmp__table__)\d+", "", line) for line in lines]
