@@ -1,0 +1,3 @@
+from hive_kernel.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,26 @@
+"""What a statement shows: its rows, its plan, or a line on what it did, after any warnings."""
+
+from __future__ import annotations
+
+from hive_kernel.display import markup
+from hive_kernel.display.grid import Grid
+from hive_kernel.display.plan import plan_html
+from hive_kernel.results import Result
+
+
+def has_something_to_show(result: Result) -> bool:
+    return bool(result.schema or result.warnings or result._note)
+
+
+def result_bundle(result: Result) -> dict[str, str]:
+    if result._is_plan and result.plan:
+        html, text = plan_html(result.plan), result.plan.to_text()
+    elif result.schema:
+        grid = Grid(result)
+        html, text = grid.to_html(), grid.to_text()
+    else:
+        html, text = markup.note(result._note), result._note
+    return {
+        "text/html": markup.output(*map(markup.warning, result.warnings), html),
+        "text/plain": "".join(f"Warning: {warning}\n" for warning in result.warnings) + text,
+    }

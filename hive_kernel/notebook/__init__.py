@@ -1,0 +1,1 @@
+"""Running a cell. The kernel and the magic both come here."""

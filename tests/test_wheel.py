@@ -1,0 +1,38 @@
+import json
+import site
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import nbformat
+from conftest import ROOT
+from nbformat.v4 import new_code_cell, new_notebook
+
+RUN_NOTEBOOK = """
+import json, sys, nbclient, nbformat, hive_kernel, hive_magics
+from jupyter_client.kernelspec import get_kernel_spec
+notebook = nbclient.execute(nbformat.read("script.ipynb", 4), kernel_name="hive")
+places = [hive_kernel.__file__, hive_magics.__file__, get_kernel_spec("hive").resource_dir]
+json.dump([places, [output.data["text/plain"] for output in notebook.cells[0].outputs]], sys.stdout)
+"""
+
+
+def test_the_wheel_alone_gives_a_kernel_that_runs_the_aggregation_script(folder, aggregation_script, aggregation_plans):
+    subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", "dist", ROOT], check=True)
+    environment = folder / "environment"
+    venv.create(environment)
+    paths = sysconfig.get_paths("venv", {"base": environment, "platbase": environment})
+    python = Path(paths["scripts"], "python")
+    wheel = next((folder / "dist").glob("*.whl"))
+    subprocess.run(
+        [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index", wheel], check=True
+    )
+    # The dependencies are borrowed, after the wheel's own files, so that the test needs no network.
+    Path(paths["purelib"], "dependencies.pth").write_text("\n".join(site.getsitepackages()))
+
+    nbformat.write(new_notebook(cells=[new_code_cell(aggregation_script)]), folder / "script.ipynb")
+    places, shown = json.loads(subprocess.run([python, "-c", RUN_NOTEBOOK], check=True, stdout=subprocess.PIPE).stdout)
+    assert all(Path(place).is_relative_to(environment) for place in places)
+    assert shown[-2:] == aggregation_plans
