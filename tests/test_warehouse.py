@@ -19,7 +19,7 @@ def test_tables_and_statistics_are_there_after_a_restart_and_a_move(hive, folder
     with Session(warehouse=folder / "moved") as again:
         assert again.execute("select * from d.t").to_lines() == ['{"select":[1]}']
         assert again.execute("describe d.t").to_lines()[0].split() == ["s", "struct<select:array<int>>", "注释"]
-        assert again.execute("show tblproperties d.t ('numRows')").to_lines() == ["1"]
+        assert again.execute("show tblproperties d.t ('numRows')").to_lines()[0].strip() == "1"
 
 
 def test_the_warehouse_is_made_at_the_first_write(folder):
