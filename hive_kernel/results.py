@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from hive_kernel.errors import execution_error
 from hive_kernel.execution.failures import as_hive_errors
 from hive_kernel.explain.plan import Plan
 from hive_kernel.types.casts import to_string
@@ -72,7 +73,10 @@ class Result:
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         """Python's datetime stops at microseconds."""
-        return self._exported(truncate=True).iter_rows()
+        try:
+            yield from self._exported(truncate=True).iter_rows()
+        except (ValueError, OverflowError) as error:
+            raise execution_error(f"Python cannot hold a date in this result ({error}): cast it to string.") from None
 
     def __repr__(self) -> str:
         return f"<Result of {self._rows.height} rows: {', '.join(f'{name} {kind}' for name, kind in self.schema)}>"

@@ -79,3 +79,13 @@ def test_what_we_cannot_do_is_refused_by_name(hive, sql, feature):
 def test_a_closed_session_says_so(hive):
     hive.close()
     assert failure(hive, "select 1").message == "The session is closed."
+
+
+def test_half_of_a_character_is_refused(hive):
+    assert "not valid Unicode" in failure(hive, "select '\ud83d'").message
+
+
+@pytest.mark.parametrize("value", ["date_add('9999-12-31', 1)", "cast(1e12 as timestamp)"])
+def test_a_date_that_python_cannot_hold_is_named(hive, value):
+    with pytest.raises(HiveError, match="cast it to string"):
+        list(hive.execute(f"select {value}"))

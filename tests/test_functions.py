@@ -54,3 +54,12 @@ def test_deeply_nested_calls_work(shop):
         shop.execute(f"select {nested} from sales where id = 1").to_lines()
         == shop.execute("select qty / 1 from sales where id = 1").to_lines()
     )
+
+
+def test_wildcards_inside_a_like_pattern_stop_at_a_newline(hive):
+    sql = r"select 'a\nb' like 'a%b', 'a\nb' like 'a_b', 'a\nb' like '%b', 'x\na\nb' like '%a%b%'"
+    assert list(hive.execute(sql)) == [(False, False, True, False)]
+
+
+def test_the_sum_of_text_that_is_no_number_is_zero(hive):
+    assert list(hive.execute("select sum('abc'), avg('abc'), sum(cast(null as string))")) == [(0.0, None, None)]

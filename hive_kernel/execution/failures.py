@@ -25,5 +25,7 @@ def as_hive_errors(statement: Span | None = None) -> Iterator[None]:
     except OSError as error:
         place = f": {error.filename}" if error.filename else ""
         raise execution_error(f"{error.strerror or error}{place}", statement) from error
+    except UnicodeError as error:
+        raise execution_error(f"The text is not valid Unicode: {error}.") from None
     except RecursionError:
         raise HiveError("The statement nests too deeply.", statement) from None

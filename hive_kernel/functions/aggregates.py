@@ -10,6 +10,7 @@ from hive_kernel.functions.arithmetic import numeric_type
 from hive_kernel.functions.binding import Argument, BoundAggregate, require
 from hive_kernel.functions.registry import generic
 from hive_kernel.types import decimals, floats
+from hive_kernel.types.casts import cast
 from hive_kernel.types.model import BIGINT, DOUBLE, MAX_PRECISION, TIMESTAMP, DecimalType, HiveType, StructType
 
 _SUM_DIGITS = 10  # added to a decimal's precision
@@ -53,6 +54,12 @@ def sum_(x: Argument) -> BoundAggregate:
             exact,
             lambda value: _decimal_parts(value, number),
             lambda rows, total: decimals.from_unscaled(pl.when(rows > 0).then(total), exact),
+        )
+    if x.type.is_text:  # text that is no number counts as zero
+        return BoundAggregate(
+            DOUBLE,
+            lambda text: [text.count(), cast(text, x.type, DOUBLE).sum()],
+            lambda rows, total: pl.when(rows > 0).then(total),
         )
     result = BIGINT if number.is_integer else DOUBLE
     return BoundAggregate(

@@ -51,8 +51,11 @@ def _search(
 def like(s: pl.Expr, pattern: str) -> pl.Expr:
     """Whether all of s matches the pattern, in which _ stands for one character and % for any number."""
     pieces = re.findall(r"\\[%_]|.", pattern, re.S)
-    regex = "".join({"%": ".*", "_": "."}.get(piece) or pl.escape_regex(piece[-1]) for piece in pieces)
-    return s.str.contains(f"(?s)^{regex}$")
+    # Hive's wildcards stop at the end of a line, unless they stand only at the ends of the pattern.
+    is_plain = "_" not in pieces and "%" not in pieces[1:-1]
+    anything = "(?s:.)" if is_plain else f"[^{LINE_ENDS}]"
+    regex = "".join({"%": f"{anything}*", "_": anything}.get(piece) or pl.escape_regex(piece[-1]) for piece in pieces)
+    return s.str.contains(f"^{regex}$")
 
 
 @scalar(
