@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from hive_kernel.backends.local import LocalBackend
-from hive_kernel.errors import HiveError
+from hive_kernel.errors import execution_error
 from hive_kernel.results import Result
 from hive_kernel.settings import Settings
 from hive_kernel.syntax.script import split_script
@@ -51,5 +51,5 @@ class Session:
     def _execute_each(self, script: str) -> Iterator[Result]:
         """Stops at the first failure. What ran before it stays done."""
         if self._backend is None:
-            raise HiveError("The session is closed.", kind="Execution Error")
+            raise execution_error("The session is closed.")
         yield from map(self._backend.execute, split_script(script))

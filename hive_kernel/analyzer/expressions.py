@@ -68,18 +68,11 @@ class Binder:
         return values
 
     def _dot(self, node: syntax.Dot) -> Expression:
-        if isinstance(node.base, syntax.Name) and node.base.name in self.scope.qualifiers:
-            return replace(self.scope.resolve(node.member, node.base.name), span=node.span)
-        if isinstance(node.base, syntax.Name) and not (
-            self.scope.has(node.base.name) or node.base.name in self.aliases
-        ):
-            hint = did_you_mean(
-                node.base.name, [*self.scope.qualifiers, *(column.name for column in self.scope.columns)]
-            )
-            hint = hint or (
-                f" The tables are {', '.join(sorted(self.scope.qualifiers))}." if self.scope.qualifiers else ""
-            )
-            raise HiveError(f"Invalid table alias {node.base.name}.{hint}", node.base.span, self.scope.unknown_alias)
+        if isinstance(node.base, syntax.Name):
+            if node.base.name in self.scope.qualifiers:
+                return replace(self.scope.resolve(node.member, node.base.name), span=node.span)
+            if not (self.scope.has(node.base.name) or node.base.name in self.aliases):
+                raise self.scope.unknown_qualifier(node.base)
         base, name = self.bind(node.base), node.member.name
         struct = base.type.element if isinstance(base.type, ArrayType) else base.type
         if not isinstance(struct, StructType):

@@ -28,7 +28,7 @@ class Visible:
 class Scope:
     def __init__(self, columns: Iterable[Visible], *, of_join_condition: bool = False) -> None:
         # Hive's error numbers depend on the clause.
-        self.unknown_alias = 10009 if of_join_condition else UNKNOWN_NAME
+        self._unknown_alias = 10009 if of_join_condition else UNKNOWN_NAME
         self._ambiguous = 10008 if of_join_condition else None
         self.columns = tuple(columns)
         self.qualifiers = {column.qualifier for column in self.columns if column.qualifier}
@@ -68,6 +68,12 @@ class Scope:
             raise HiveError("* needs a FROM clause.", star.span)
         return [Visible(column.qualifier, column.name, replace(column.value, span=star.span)) for column in chosen]
 
+    def unknown_qualifier(self, name: Name) -> HiveError:
+        """For a word before a dot that is neither a table nor a column."""
+        listed = f" The tables are {', '.join(sorted(self.qualifiers))}." if self.qualifiers else ""
+        hint = did_you_mean(name.name, [*self.qualifiers, *self._by_name]) or listed
+        return HiveError(f"Invalid table alias {name.name}.{hint}", name.span, self._unknown_alias)
+
     def _unknown(self, name: Name, qualifier: str | None) -> HiveError:
         names = list(
             dict.fromkeys(c.name for c in self.columns if qualifier in (None, c.qualifier) and not c.is_virtual)
@@ -76,7 +82,7 @@ class Scope:
         hint = did_you_mean(name.name, names) or (listed if names else "")
         if qualifier:
             return HiveError(f"Invalid column reference {qualifier}.{name.name}.{hint}", name.span, UNKNOWN_COLUMN)
-        return HiveError(f"Invalid table alias or column reference {name.name}.{hint}", name.span, self.unknown_alias)
+        return HiveError(f"Invalid table alias or column reference {name.name}.{hint}", name.span, self._unknown_alias)
 
 
 class Relation(NamedTuple):

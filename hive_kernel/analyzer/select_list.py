@@ -24,8 +24,9 @@ def bind_items(binder: Binder, items: Sequence[syntax.SelectItem], *, is_grouped
         else:
             value = binder.bind(item.value)
             qualifier, name = _written_name(binder, item)
-            inherited = None if is_grouped else _inherited_name(value, columns)
-            columns.append(Visible(qualifier, name or inherited or f"_c{position}", value))
+            if not name and not is_grouped:
+                name = _inherited_name(value, columns)
+            columns.append(Visible(qualifier, name or f"_c{position}", value))
     return columns
 
 

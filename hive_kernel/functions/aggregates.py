@@ -55,15 +55,13 @@ def sum_(x: Argument) -> BoundAggregate:
             lambda value: _decimal_parts(value, number),
             lambda rows, total: decimals.from_unscaled(pl.when(rows > 0).then(total), exact),
         )
-    if x.type.is_text:  # text that is no number counts as zero
-        return BoundAggregate(
-            DOUBLE,
-            lambda text: [text.count(), cast(text, x.type, DOUBLE).sum()],
-            lambda rows, total: pl.when(rows > 0).then(total),
-        )
     result = BIGINT if number.is_integer else DOUBLE
+    taken = x.type if x.type.is_text else result  # text is counted before its cast, so what is no number adds zero
     return BoundAggregate(
-        result, lambda value: [value.count(), value.sum()], lambda rows, total: pl.when(rows > 0).then(total), [result]
+        result,
+        lambda value: [value.count(), cast(value, taken, result).sum()],
+        lambda rows, total: pl.when(rows > 0).then(total),
+        [taken],
     )
 
 

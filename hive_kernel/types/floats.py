@@ -8,6 +8,7 @@ import math
 import numpy as np
 import polars as pl
 
+from hive_kernel.types.decimals import divide_half_up
 from hive_kernel.types.model import DOUBLE, FLOAT, HiveType
 from hive_kernel.types.rowwise import per_batch, per_distinct
 from hive_kernel.types.staging import shared
@@ -45,7 +46,7 @@ def _digits(number: pl.Expr, hive_type: HiveType) -> pl.Expr:
     whole = shared(pl.when(number == number.floor()).then(number).cast(pl.Int64, strict=False))
     spare_bits = 62 - whole.abs().bitwise_leading_zeros().cast(pl.Int32) - _SIGNIFICANT_BITS[hive_type]
     step = shared(pl.lit(10, pl.Int128).pow((spare_bits.clip(0) * math.log10(2)).cast(pl.UInt32)))
-    rounded = (whole.cast(pl.Int128).abs() + step // 2) // step * step * whole.sign()
+    rounded = divide_half_up(whole.cast(pl.Int128), step) * step
     return pl.coalesce(rounded.cast(pl.String), number.cast(pl.String))
 
 
