@@ -9,7 +9,7 @@ from hive_kernel.analyzer.scope import Relation, Scope, Visible
 from hive_kernel.catalog.model import Column, Table
 from hive_kernel.operators.expressions import ColumnRef
 from hive_kernel.operators.nodes import VIRTUAL_COLUMNS, TableScan
-from hive_kernel.storage.warehouse import data_files
+from hive_kernel.storage.files import data_files
 from hive_kernel.syntax.statement_nodes import Values
 from hive_kernel.types.model import STRING
 

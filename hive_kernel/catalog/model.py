@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from hive_kernel.types.model import HiveType
 
@@ -35,6 +36,17 @@ class Storage:
     serde_properties: Mapping[str, str] = field(default_factory=dict)
 
 
+TEXTFILE = Storage()
+
+
+class Layout(NamedTuple):
+    """How the files of a table, or of one partition, hold rows."""
+
+    columns: tuple[Column, ...]
+    storage: Storage
+    properties: Mapping[str, str]  # the SerDe's and the table's together
+
+
 @dataclass(frozen=True)
 class Table:
     database: str
@@ -48,6 +60,10 @@ class Table:
     @property
     def full_name(self) -> str:
         return f"{self.database}.{self.name}"
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.columns, self.storage, {**self.storage.serde_properties, **self.properties})
 
     def statistic(self, name: str) -> int:
         """numRows, rawDataSize, totalSize or numFiles; 0 if it is not known."""

@@ -10,8 +10,8 @@ from hive_kernel.commands.state import State
 from hive_kernel.commands.writing import add_files
 from hive_kernel.errors import HiveError, did_you_mean
 from hive_kernel.results import Result
-from hive_kernel.storage import textfile
-from hive_kernel.storage.warehouse import data_files
+from hive_kernel.storage.files import data_files
+from hive_kernel.storage.formats import format_of
 from hive_kernel.syntax.nodes import Literal
 from hive_kernel.syntax.statement_nodes import LoadData
 
@@ -23,7 +23,8 @@ def load_data(state: State, statement: LoadData) -> Result:
     with state.warehouse.staging() as staging:
         copies = []
         for at, source in enumerate(sources):
-            textfile.check_file(source)
+            if not format_of(table.storage).recognizes(source):
+                raise HiveError(f"{source.name} does not have the file format of {table.name}.", statement.path.span)
             (staging / str(at)).mkdir()  # two sources may have one name
             copies.append(Path(shutil.copyfile(source, staging / str(at) / source.name)))
         add_files(state, table, copies, None, overwrite=statement.overwrite)

@@ -20,7 +20,7 @@ from hive_kernel.operators.walking import Sinks
 from hive_kernel.optimizer import optimize
 from hive_kernel.results import Result, plan_result
 from hive_kernel.settings import Settings
-from hive_kernel.storage import textfile
+from hive_kernel.storage.formats import format_of
 from hive_kernel.syntax.nodes import Query
 from hive_kernel.syntax.statement_nodes import Explain, Insert
 from hive_kernel.types.model import DecimalType
@@ -35,7 +35,7 @@ def _compile(state: State, namespace: Namespace, statement: Query | Insert) -> S
 def select(state: State, query: Query) -> Result:
     with state.reading() as namespace:
         sinks = _compile(state, namespace, query)
-        rows = _as_fetched(rows_of(sinks[0], state.warnings), sinks, state.settings).collect()
+        rows = _as_fetched(rows_of(sinks[0], state.settings, state.warnings), sinks, state.settings).collect()
     columns = [(name, column.type) for name, column in zip(sinks[0].names, sinks[0].columns, strict=True)]
     settings = state.settings.snapshot()
     return Result(columns, rows, plan=partial(plan_of, sinks, settings), unpadded=_unpadded_columns(sinks, settings))
@@ -68,7 +68,8 @@ def insert(state: State, statement: Insert) -> Result:
             sinks = _compile(state, namespace, statement)
             table, file = sinks[0].table, staging / "000000_0"
             assert table
-            extent = textfile.write(table, rows_of(sinks[0], state.warnings), file)
+            rows = rows_of(sinks[0], state.settings, state.warnings)
+            file, extent = format_of(table.storage).write(table.layout, rows, file, state.settings)
         gathered = extent if state.settings.enabled("hive.stats.autogather") else None
         add_files(state, table, [file], gathered, overwrite=statement.overwrite)
     note = f"Wrote {extent.rows:,} row{'s' * (extent.rows != 1)} to {table.full_name}"

@@ -10,9 +10,9 @@ from hive_kernel.catalog.model import Table
 from hive_kernel.commands.state import State
 from hive_kernel.errors import HiveError
 from hive_kernel.results import Result
-from hive_kernel.storage import textfile
-from hive_kernel.storage.textfile import Extent
-from hive_kernel.storage.warehouse import data_files
+from hive_kernel.storage.files import data_files
+from hive_kernel.storage.formats import format_of
+from hive_kernel.storage.formats.interface import Extent
 from hive_kernel.syntax.statement_nodes import AnalyzeTable, UpdateStatistics
 
 ACCURATE = "COLUMN_STATS_ACCURATE"
@@ -34,7 +34,11 @@ def analyze(state: State, statement: AnalyzeTable) -> Result:
         table = namespace.table(statement.table)
         files = data_files(state.warehouse.root / table.location)
         sizes = [file.size for file in files]
-        table = counted(table, textfile.measure(files), sizes) if statement.scan else with_files(table, sizes)
+        table = (
+            counted(table, format_of(table.storage).measure(table.layout, files), sizes)
+            if statement.scan
+            else with_files(table, sizes)
+        )
         commit.catalog.put_table(table)
     shown = ", ".join(f"{name}={table.statistic(name)}" for name in ("numFiles", "numRows", "totalSize", "rawDataSize"))
     return Result(note=f"Statistics of {table.full_name}: {shown}")

@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import time
+from dataclasses import replace
 from pathlib import PurePosixPath
 
-from hive_kernel.catalog.model import Column, Storage, Table
+from hive_kernel.catalog.model import Column, Table
 from hive_kernel.commands.databases import check_name
 from hive_kernel.commands.state import State
 from hive_kernel.commands.statistics import counted
 from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.results import Result
-from hive_kernel.storage import textfile
-from hive_kernel.storage.warehouse import data_files
+from hive_kernel.storage.files import data_files
+from hive_kernel.storage.formats import FORMATS, format_of
+from hive_kernel.storage.formats.interface import Extent
 from hive_kernel.syntax.statement_nodes import CreateTable, DropTable
 
 
 def create(state: State, statement: CreateTable) -> Result:
     name = statement.table
     check_name(name.name, name.span)
-    textfile.check_properties(statement.properties)
-    columns = _columns(statement)
+    columns, storage = _columns(statement), FORMATS[statement.stored_as]
+    storage = replace(storage, serde=statement.serde or storage.serde, serde_properties=statement.serde_properties)
     with state.committing() as (namespace, commit):
         database = namespace.database_of(name)
         if namespace.find_table(name):
@@ -35,13 +37,15 @@ def create(state: State, statement: CreateTable) -> Result:
             name.name,
             columns,
             location,
-            Storage(serde_properties=statement.serde_properties),
+            storage,
+            statement.properties,
             created=now,
         )
+        table = replace(table, columns=format_of(storage).columns(table.layout))
         folder = state.warehouse.root / location
         folder.mkdir(parents=True, exist_ok=True)
         if not data_files(folder):
-            table = counted(table, textfile.Extent(0, 0), [])
+            table = counted(table, Extent(0, 0), [])
         commit.catalog.put_table(table.with_properties({"comment": statement.comment, **statement.properties}))
     return Result(note=f"Created the table {table.full_name}")
 

@@ -10,8 +10,8 @@ from hive_kernel.catalog.model import Table
 from hive_kernel.commands import statistics
 from hive_kernel.commands.state import State
 from hive_kernel.errors import execution_error
-from hive_kernel.storage.textfile import Extent
-from hive_kernel.storage.warehouse import data_files
+from hive_kernel.storage.files import data_files
+from hive_kernel.storage.formats.interface import Extent
 
 
 def add_files(state: State, planned: Table, files: Sequence[Path], extent: Extent | None, *, overwrite: bool) -> None:

@@ -31,24 +31,30 @@ from hive_kernel.operators.nodes import (
     Union,
     numbered,
 )
+from hive_kernel.settings import Settings
 from hive_kernel.types.holding import struct_field
 from hive_kernel.types.staging import project, shared
 
 
-def rows_of(sink: FileSink, warnings: list[str]) -> pl.LazyFrame:
+def rows_of(sink: FileSink, settings: Settings, warnings: list[str]) -> pl.LazyFrame:
     """With exactly the sink's columns, in order. Adds to `warnings`."""
-    return _Lowering(warnings).rows(sink.input, ordered=True).select(frame_name(column.name) for column in sink.columns)
+    return (
+        _Lowering(settings, warnings)
+        .rows(sink.input, ordered=True)
+        .select(frame_name(column.name) for column in sink.columns)
+    )
 
 
 class _Lowering:
-    def __init__(self, warnings: list[str]) -> None:
+    def __init__(self, settings: Settings, warnings: list[str]) -> None:
+        self._settings = settings
         self._warnings = warnings
 
     def rows(self, node: Operator, ordered: bool) -> pl.LazyFrame:
         """`ordered` says that the order of the rows can show in the result, so it must not vary from run to run."""
         match node:
             case TableScan():
-                return scan(node)
+                return scan(node, self._settings)
             case Filter():
                 return keep(self.rows(node.input, ordered or not node.predicate.is_deterministic), node.predicate)
             case Select():

@@ -11,7 +11,7 @@ import polars as pl
 from hive_kernel.catalog.model import Table
 from hive_kernel.functions.binding import BoundTable
 from hive_kernel.operators.expressions import Aggregate, ColumnRef, Expression, SortKey, Window, column_names
-from hive_kernel.storage.warehouse import DataFile
+from hive_kernel.storage.files import DataFile
 from hive_kernel.syntax.nodes import JoinKind
 from hive_kernel.types.model import BIGINT, INT, STRING, StructType
 

@@ -8,23 +8,11 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from hive_kernel.catalog import store
 from hive_kernel.catalog.store import Catalog
 
 _PRIVATE_FOLDER = ".hive-kernel"  # no table can have this name
-
-
-class DataFile(NamedTuple):
-    path: Path
-    size: int
-
-
-def data_files(folder: Path) -> tuple[DataFile, ...]:
-    """As in Hadoop, a name that starts with a dot or an underscore is not data."""
-    paths = sorted(folder.iterdir()) if folder.is_dir() else []
-    return tuple(DataFile(path, path.stat().st_size) for path in paths if path.is_file() and path.name[0] not in "._")
 
 
 class Commit:

@@ -14,6 +14,7 @@ _OTHER_OBJECTS = ("VIEW", "OR REPLACE VIEW", "MATERIALIZED VIEW", "FUNCTION", "I
 _TEMPORARY_OBJECTS = ("TEMPORARY TABLE", "TEMPORARY FUNCTION")
 _DELIMITERS = {
     "FIELDS TERMINATED BY": "field.delim",
+    "ESCAPED BY": "escape.delim",
     "COLLECTION ITEMS TERMINATED BY": "colelction.delim",  # Hive 2's spelling
     "MAP KEYS TERMINATED BY": "mapkey.delim",
     "LINES TERMINATED BY": "line.delim",
@@ -39,15 +40,21 @@ def parse_create(cursor: Cursor) -> Node:
     table = parse_table_name(cursor)
     columns = cursor.parenthesized(lambda: _column(cursor)) if cursor.sees("(") else ()
     comment = _comment(cursor)
-    cursor.refuse("PARTITIONED BY", "CLUSTERED BY", "SKEWED BY", "ROW FORMAT SERDE")
+    cursor.refuse("PARTITIONED BY", "CLUSTERED BY", "SKEWED BY")
+    serde = cursor.string() if cursor.take("ROW FORMAT SERDE") else None
     serde_properties = _delimiters(cursor) if cursor.take("ROW FORMAT DELIMITED") else {}
+    if serde and cursor.take("WITH SERDEPROPERTIES"):
+        serde_properties = _properties(cursor)
+    stored_as = "TEXTFILE"
     if cursor.take("STORED AS"):
-        cursor.refuse_after("STORED AS", "SEQUENCEFILE", "ORC", "PARQUET", "RCFILE", "AVRO", "INPUTFORMAT")
-        cursor.expect("TEXTFILE")
+        cursor.refuse_after("STORED AS", "RCFILE", "AVRO", "INPUTFORMAT")
+        stored_as = cursor.expect("TEXTFILE", "SEQUENCEFILE", "ORC", "PARQUET")
     cursor.refuse("STORED BY", "LOCATION")
     properties = _properties(cursor) if cursor.take("TBLPROPERTIES") else {}
     cursor.refuse_after("CREATE TABLE …", "LIKE", "AS")
-    return nodes.CreateTable(cursor.since(first), table, if_not_exists, columns, comment, serde_properties, properties)
+    return nodes.CreateTable(
+        cursor.since(first), table, if_not_exists, columns, comment, serde_properties, properties, serde, stored_as
+    )
 
 
 def parse_drop(cursor: Cursor) -> Node:
@@ -104,7 +111,6 @@ def _delimiters(cursor: Cursor) -> dict[str, str]:
             span, properties[name] = cursor.peek().span, cursor.string()
             if name == "line.delim" and properties[name] not in ("\n", "10"):
                 raise HiveError("LINES TERMINATED BY takes only the newline, '\\n'.", span, 10089)
-        cursor.refuse("ESCAPED BY")
     return properties
 
 

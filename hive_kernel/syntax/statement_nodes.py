@@ -84,6 +84,8 @@ class CreateTable(Node):
     comment: str | None
     serde_properties: Mapping[str, str]
     properties: Mapping[str, str]
+    serde: str | None
+    stored_as: str
 
 
 @dataclass(frozen=True)

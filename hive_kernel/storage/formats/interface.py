@@ -1,0 +1,61 @@
+"""What each file format can do. A format is a module with these functions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import polars as pl
+
+from hive_kernel.catalog.model import Column, Layout
+from hive_kernel.settings import Settings
+from hive_kernel.storage.files import DataFile
+
+FILE_NUMBER = "file number"
+
+
+class Extent(NamedTuple):
+    """How much files hold: Hive's numRows and rawDataSize."""
+
+    rows: int
+    raw_bytes: int
+
+
+class Block(NamedTuple):
+    """A stripe, a row group, or the whole of a file that has neither."""
+
+    name: str
+    compression: str
+    rows: int
+    column_bytes: Mapping[str, int]
+
+
+class FileFormat(Protocol):
+    """A file that cannot be read gives a `HiveError` that names it."""
+
+    def columns(self, layout: Layout) -> tuple[Column, ...]:
+        """As the SerDe reports them. Refuses a layout that Hive would not create, or that we could not follow."""
+
+    def recognizes(self, path: Path) -> bool:
+        """Whether LOAD DATA takes this file for one of the format's."""
+
+    def scan(
+        self, layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], settings: Settings
+    ) -> pl.LazyFrame:
+        """The columns at these positions, under these names, and FILE_NUMBER: a UInt32 position in `files`."""
+
+    def is_splittable(self, layout: Layout, file: DataFile) -> bool:
+        """Whether several mappers can share the file."""
+
+    def row_offsets(self, layout: Layout, file: DataFile) -> pl.Series:
+        """For each row of `scan`, the byte at which it starts, or at which the block that holds it does."""
+
+    def write(self, layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) -> tuple[Path, Extent]:
+        """`rows` has the layout's columns, in order. The path may gain a codec's suffix."""
+
+    def measure(self, layout: Layout, files: Sequence[DataFile]) -> Extent:
+        """What ANALYZE TABLE counts."""
+
+    def blocks(self, layout: Layout, file: DataFile) -> list[Block]:
+        """What SHOW FILES shows."""
