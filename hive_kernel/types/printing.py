@@ -50,8 +50,13 @@ def printed(value: pl.Expr, hive_type: HiveType) -> pl.Expr:
 def _json(value: pl.Expr, hive_type: HiveType) -> pl.Expr:
     text = to_string(value, hive_type) if isinstance(hive_type, DecimalType) else printed(value, hive_type)
     if hive_type.is_text or hive_type.is_temporal:
-        text = _enclosed('"', text.str.replace_many(_JSON_ESCAPES), '"')
+        text = quoted(text)
     return text.fill_null("null")
+
+
+def quoted(text: pl.Expr) -> pl.Expr:
+    """As a string of JSON."""
+    return _enclosed('"', text.str.replace_many(_JSON_ESCAPES), '"')
 
 
 def _enclosed(opening: str, text: pl.Expr, closing: str) -> pl.Expr:

@@ -2,100 +2,100 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from hive_kernel.catalog.model import Column, Layout
-from hive_kernel.errors import unsupported
+from hive_kernel.errors import HiveError, unsupported
 from hive_kernel.settings import Settings
+from hive_kernel.storage import records
+from hive_kernel.storage.compression import BZIP2, UNCOMPRESSED, codec_by_suffix, output_codec
 from hive_kernel.storage.files import DataFile
-from hive_kernel.storage.formats.interface import FILE_NUMBER, Extent
-from hive_kernel.storage.serdes.delimited import DelimitedSerDe
-from hive_kernel.types.staging import project
+from hive_kernel.storage.formats.interface import Block, Extent
+from hive_kernel.storage.lines import Margins, contents, line_starts, lines_of
+from hive_kernel.storage.serdes import serde_of
 
-_COMPRESSED_SUFFIXES = (".bz2", ".deflate", ".snappy", ".lz4", ".lzo", ".zst", ".zip")
-_ZLIB_MARKS = (b"x\x01", b"x^")
-_UNREAD_PROPERTIES = ("skip.header.line.count", "skip.footer.line.count", "escape.delim", "timestamp.formats")
+MARGINS = ("skip.header.line.count", "skip.footer.line.count")
+_RECORD_DELIMITER = "textinputformat.record.delimiter"
+# SequenceFile, RCFile, ORC and Parquet. Text may start with the same letters, but control characters would not follow.
+_OTHER_FORMATS = re.compile(rb"SEQ[\x01-\x06].org\.|RCF\x01[\x00\x01]|(ORC|PAR1).{0,60}[\x00\x15]", re.S)
 
 
 def columns(layout: Layout) -> tuple[Column, ...]:
-    for name, value in layout.properties.items():
-        if name in _UNREAD_PROPERTIES and value != "0":
-            raise unsupported(f"The table property {name}")
-    return layout.columns
+    _margins(layout)
+    if layout.properties.get("line.delim", "\n") not in ("\n", "10"):
+        raise unsupported("A line.delim other than the newline")
+    if _RECORD_DELIMITER in layout.properties:
+        raise unsupported(f"The table property {_RECORD_DELIMITER}")
+    return serde_of(layout).columns
 
 
 def recognizes(path: Path) -> bool:
-    return True
+    codec_by_suffix(path)
+    with path.open("rb") as file:
+        return not _OTHER_FORMATS.match(file.read(100))
 
 
 def scan(layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:
-    types = {at: layout.columns[at].type for at in wanted.values()}
+    if settings.configuration.get(_RECORD_DELIMITER):
+        raise unsupported(f"The setting {_RECORD_DELIMITER}")
+    return records.decoded(serde_of(layout, settings), _lines(layout, files), files, wanted)
 
-    def decoded() -> dict[str, pl.Expr]:
-        values = DelimitedSerDe(layout.properties).decode(pl.col("line"), types)
-        return {FILE_NUMBER: pl.col(FILE_NUMBER), **dict(zip(wanted, values, strict=True))}
 
-    return project(_lines(files), decoded)
+def head(file: DataFile, size: int) -> bytes:
+    """The first bytes, decompressed."""
+    data = b""
+    for piece in contents(file.path):
+        if len(data := data + piece) >= size:
+            break
+    return data[:size]
 
 
 def is_splittable(layout: Layout, file: DataFile) -> bool:
-    return file.path.suffix != ".gz"
+    return codec_by_suffix(file.path) in (UNCOMPRESSED, BZIP2) and not any(_margins(layout))
 
 
 def row_offsets(layout: Layout, file: DataFile) -> pl.Series:
-    """The byte at which each row starts."""
-    if file.path.suffix == ".gz":
-        raise unsupported(f"BLOCK__OFFSET__INSIDE__FILE of the compressed {file.path.name}")
-    data = np.fromfile(file.path, np.uint8)
-    before, at = data[:-1], data[1:]
-    follows_line_end = (before == ord("\n")) | ((before == ord("\r")) & (at != ord("\n")))
-    return pl.Series(np.flatnonzero(np.concatenate([[True], follows_line_end])), dtype=pl.Int64)
+    return line_starts(file.path, _margins(layout))
 
 
 def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) -> tuple[Path, Extent]:
-    values, types = [pl.col(name) for name in rows.collect_schema()], [column.type for column in layout.columns]
-    lines = project(rows, lambda: {"line": DelimitedSerDe(layout.properties).encode(values, types)})
-    sink = lines.sink_csv(path, include_header=False, quote_style="never", lazy=True)
-    _, extent = pl.collect_all([sink, _extent(lines)])
-    return path, Extent(*extent.row(0))
+    """As in Hive, no header or footer is written, so a table that skips them will skip rows."""
+    serde, codec = serde_of(layout), output_codec(settings)
+    if codec == UNCOMPRESSED and serde.charset == "utf-8":
+        lines = records.encoded(serde, rows)
+        with path.open("wb") as file:
+            sink = lines.sink_csv(file, include_header=False, quote_style="never", lazy=True)
+            _, extent = pl.collect_all([sink, records.extent_of(serde, lines)])
+        return path, Extent(*extent.row(0))
+    path = path.with_name(path.name + codec.suffix)
+
+    def write_lines(batches: Iterator[pl.Series]) -> None:
+        texts = ((lines + "\n").str.join().item() for lines in batches)
+        with path.open("wb") as file:
+            file.writelines(codec.compress(text.encode(serde.charset, "replace") for text in texts))
+
+    return path, records.written(serde, rows, write_lines)
 
 
 def measure(layout: Layout, files: Sequence[DataFile]) -> Extent:
-    return Extent(*_extent(_lines(files)).collect().row(0))
+    return Extent(*records.extent_of(serde_of(layout), _lines(layout, files)).collect().row(0))
 
 
-def _extent(lines: pl.LazyFrame) -> pl.LazyFrame:
-    return lines.select(pl.len(), pl.col("line").str.len_bytes().cast(pl.Int64).sum())
+def blocks(layout: Layout, file: DataFile) -> list[Block]:
+    return [records.whole_file(serde_of(layout), _lines(layout, [file]), codec_by_suffix(file.path).name)]
 
 
-def _lines(files: Sequence[DataFile]) -> pl.LazyFrame:
-    frames = [
-        _lines_of(file.path).with_columns(pl.lit(at, pl.UInt32).alias(FILE_NUMBER))
-        for at, file in enumerate(files)
-        if file.size
-    ]
-    lines = pl.concat(frames) if frames else pl.LazyFrame(schema={"line": pl.String, FILE_NUMBER: pl.UInt32})
-    return lines.with_columns(pl.col("line").str.split("\r")).explode("line")  # Hadoop also ends a line at a lone CR
+def _lines(layout: Layout, files: Sequence[DataFile]) -> pl.LazyFrame:
+    return lines_of(files, _margins(layout), serde_of(layout).charset)
 
 
-def _lines_of(path: Path) -> pl.LazyFrame:
-    if path.suffix in _COMPRESSED_SUFFIXES:
-        raise unsupported(f"The compression of {path.name}")
-    with path.open("rb") as file:
-        # Polars would take this text for compressed data, unless a line stands before it.
-        looks_like_zlib = file.read(2) in _ZLIB_MARKS
-    return pl.scan_csv(
-        b"\n" + path.read_bytes() if looks_like_zlib else path,
-        skip_lines=int(looks_like_zlib),
-        schema={"line": pl.String},
-        has_header=False,
-        separator="\n",
-        quote_char=None,
-        empty_string_is_null=False,
-        encoding="utf8-lossy",
-        glob=False,
-    )
+def _margins(layout: Layout) -> Margins:
+    counts = [layout.properties.get(name, "0") for name in MARGINS]
+    for name, count in zip(MARGINS, counts, strict=True):
+        if not re.fullmatch(r"[+-]?[0-9]{1,9}", count):
+            raise HiveError(f"{name} takes a whole number, not '{count}'.")
+    return Margins(*(max(0, int(count)) for count in counts))

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import polars as pl
 
-from hive_kernel.errors import HiveError
+from hive_kernel.catalog.model import Layout
+from hive_kernel.errors import HiveError, unsupported
+from hive_kernel.functions import charsets
+from hive_kernel.functions.encodings import unbase64
+from hive_kernel.storage.serdes import bytewise
+from hive_kernel.storage.serdes.escaping import Escaping
+from hive_kernel.storage.serdes.interface import FROM_DESERIALIZER, SerDe
+from hive_kernel.storage.serdes.timestamp_formats import TimestampFormats
 from hive_kernel.types import decimals, times
 from hive_kernel.types.casts import cast
 from hive_kernel.types.holding import (
@@ -37,31 +45,83 @@ from hive_kernel.types.model import (
 from hive_kernel.types.printing import printed
 from hive_kernel.types.staging import each, shared
 
-_NAMED_SEPARATORS = ("field.delim", "colelction.delim", "mapkey.delim")
-_DEFAULT_SEPARATORS = [*range(1, 9), 11, *range(14, 27), *range(28, 32)]  # the control characters with no other use
+# For each level, the properties that name its separator. Hive 2 misspells the second, and Hive 3 does not.
+_NAMED_SEPARATORS = (
+    ("field.delim", "serialization.format"),
+    ("colelction.delim", "collection.delim"),
+    ("mapkey.delim",),
+)
+# The control characters with no other use, then the bytes beyond ASCII.
+_DEFAULT_SEPARATORS = [*range(1, 9), 11, *range(14, 27), *range(28, 32), *range(128, 256)]
+_MORE_LEVELS = {
+    "hive.serialization.extend.additional.nesting.levels": len(_DEFAULT_SEPARATORS),
+    "hive.serialization.extend.nesting.levels": 24,
+}
+_USUAL_LEVELS = 8
+_SHORTEST_TIMESTAMP = 8
 
 
-class DelimitedSerDe:
-    def __init__(self, properties: Mapping[str, str]) -> None:
-        self._separators = [chr(code) for code in _DEFAULT_SEPARATORS]
-        for level, name in enumerate(_NAMED_SEPARATORS):
-            if properties.get(name):
-                self._separators[level] = separator_character(properties[name])
+class DelimitedSerDe(SerDe):
+    def __init__(self, layout: Layout, configuration: Mapping[str, str]) -> None:
+        properties, self.columns = layout.properties, layout.columns
+        self._separators = _separators(properties)
+        for column in self.columns:
+            if _levels(column.type) >= len(self._separators):
+                raise HiveError(
+                    f"The column {column.name} nests too deeply for {len(self._separators)} separators. "
+                    f"The SerDe property {next(iter(_MORE_LEVELS))} allows more."
+                )
+        self._escaping, escape = None, ""
+        if "escape.delim" in properties:
+            escape = separator_character(properties["escape.delim"] or "\\")
+            if escape in self._separators:
+                raise unsupported("An escape character that is also a delimiter")
+            self._escaping = Escaping(escape, self._separators, _is_on(properties, "serialization.escape.crlf"))
         self._null = properties.get("serialization.null.format", r"\N")
+        self.charset = _charset(properties.get("serialization.encoding", "UTF-8"))
+        splits_bytes = not "".join([escape, *self._separators]).isascii()
+        if splits_bytes and self.charset != "utf-8":
+            raise unsupported("A delimiter beyond ASCII together with serialization.encoding")
+        has_binary = any(re.search(r"\bbinary\b", str(column.type)) for column in self.columns)
+        self._is_bytewise = splits_bytes or (has_binary and self.charset == "utf-8")
+        if self._is_bytewise:
+            self.charset, self._null = bytewise.CHARSET, self._null.encode().decode(bytewise.CHARSET)
+        self._last_takes_rest = _is_on(properties, "serialization.last.column.takes.rest")
+        self._timestamps = TimestampFormats(properties)
+        self._booleans = {"true": True, "false": False}
+        if _is_on(configuration, "hive.lazysimple.extended_boolean_literal"):
+            self._booleans |= {"t": True, "1": True, "f": False, "0": False}
 
-    def decode(self, line: pl.Expr, types: Mapping[int, HiveType], level: int = 0) -> list[pl.Expr]:
-        """The fields at these positions. One that is missing or malformed is NULL."""
-        fields = shared(line.str.split_exact(self._separator(level), max(types, default=0)))
-        return [self._decode(fields.struct.field(f"field_{at}"), type_, level + 1) for at, type_ in types.items()]
+    def decode(self, line: pl.Expr, types: Mapping[int, HiveType], origin: pl.Expr | None = None) -> list[pl.Expr]:
+        """A field that is missing or malformed is NULL."""
+        fields = self._columns_in(line, max(types, default=0))
+        return [self._decode(fields[at], hive_type, 1) for at, hive_type in types.items()]
 
-    def encode(self, values: Sequence[pl.Expr], types: Sequence[HiveType], level: int = 0) -> pl.Expr:
+    def encode(self, values: Sequence[pl.Expr], types: Sequence[HiveType]) -> pl.Expr:
+        return self._joined(values, types, 0)
+
+    def raw_size(self, line: pl.Expr) -> pl.Expr:
+        return self._size(line)
+
+    def field_sizes(self, line: pl.Expr) -> list[pl.Expr]:
+        fields = self._columns_in(line, len(self.columns) - 1)
+        return [self._size(self._escaping.reveal(field) if self._escaping else field) for field in fields]
+
+    def _size(self, text: pl.Expr) -> pl.Expr:
+        return text.str.len_chars() if self._is_bytewise else text.str.len_bytes()
+
+    def _columns_in(self, line: pl.Expr, last: int) -> list[pl.Expr]:
+        return self._fields(self._escaping.hide(line) if self._escaping else line, last, len(self.columns), 0)
+
+    def _fields(self, text: pl.Expr, last: int, count: int, level: int) -> list[pl.Expr]:
+        """Up to the one at `last`, of `count`."""
+        separator, takes_rest = self._separators[level], self._last_takes_rest and last == count - 1
+        fields = shared(text.str.splitn(separator, count) if takes_rest else text.str.split_exact(separator, last))
+        return [fields.struct.field(f"field_{at}") for at in range(last + 1)]
+
+    def _joined(self, values: Sequence[pl.Expr], types: Sequence[HiveType], level: int) -> pl.Expr:
         fields = [self._encode(value, type_, level + 1) for value, type_ in zip(values, types, strict=True)]
-        return pl.concat_str(fields, separator=self._separator(level))
-
-    def _separator(self, level: int) -> str:
-        if level >= len(self._separators):
-            raise HiveError(f"A text table holds at most {len(self._separators)} levels of nesting.")
-        return self._separators[level]
+        return pl.concat_str(fields, separator=self._separators[level])
 
     def _decode(self, text: pl.Expr, hive_type: HiveType, level: int) -> pl.Expr:
         text = shared(pl.when(text != self._null).then(text))
@@ -72,59 +132,132 @@ class DelimitedSerDe:
             key = entry_key(pl.element())
             return entries.list.filter(key.is_not_null() & key.is_first_distinct())
         if isinstance(hive_type, StructType):
-            fields = self.decode(text, dict(enumerate(hive_type.types)), level)
+            texts = self._fields(text, len(hive_type.types) - 1, len(hive_type.types), level)
+            fields = [self._decode(texts[at], type_, level + 1) for at, type_ in enumerate(hive_type.types)]
             return pl.when(text.is_not_null()).then(make_struct(fields))
         if isinstance(hive_type, UnionType):
-            pair = shared(text.str.splitn(self._separator(level), 2))
+            pair = shared(text.str.splitn(self._separators[level], 2))
             values = (self._decode(pair.struct.field("field_1"), type_, level + 1) for type_ in hive_type.types)
             return make_union(shared(cast(pair.struct.field("field_0"), STRING, INT)), values)
-        return _decode_primitive(text, hive_type)
+        return self._decode_primitive(text, hive_type)
+
+    def _decode_primitive(self, text: pl.Expr, hive_type: HiveType) -> pl.Expr:
+        """Stricter than a cast. Only texts are unescaped."""
+        if hive_type == BOOLEAN:
+            return text.str.to_lowercase().replace_strict(self._booleans, default=None)
+        if hive_type == DATE:
+            return times.parse_date(text)
+        if hive_type == TIMESTAMP:
+            return self._timestamps.parse(pl.when(text.str.len_bytes() >= _SHORTEST_TIMESTAMP).then(text))
+        if hive_type == BINARY:
+            return self._decode_binary(shared(self._escaping.reveal(text)) if self._escaping else text)
+        if isinstance(hive_type, DecimalType):
+            return decimals.parse(text, hive_type)
+        if hive_type.is_text:
+            text = self._escaping.unescape(text) if self._escaping else text
+            text = bytewise.to_text(text) if self._is_bytewise else text
+        return cast(text, STRING, hive_type)
+
+    def _decode_binary(self, text: pl.Expr) -> pl.Expr:
+        """Whatever could be base 64 is taken for it, unless nothing would be left."""
+        data = shared(unbase64(pl.when(text.str.contains(r"^[A-Za-z0-9+/=_ \t\r\n-]*$")).then(text)))
+        as_it_is = bytewise.to_binary(text) if self._is_bytewise else text.cast(pl.Binary)
+        return pl.when(data.bin.size() > 0).then(data).otherwise(as_it_is)
 
     def _items(self, text: pl.Expr, level: int) -> pl.Expr:
         return (
-            pl.when(text == "").then(pl.lit([], pl.List(pl.String))).otherwise(text.str.split(self._separator(level)))
+            pl.when(text == "").then(pl.lit([], pl.List(pl.String))).otherwise(text.str.split(self._separators[level]))
         )
 
     def _decode_entry(self, text: pl.Expr, map_type: MapType, level: int) -> pl.Expr:
-        pair = text.str.splitn(self._separator(level), 2)
+        pair = text.str.splitn(self._separators[level], 2)
         key, value = pair.struct.field("field_0"), pair.struct.field("field_1")
         return make_entry(self._decode(key, map_type.key, level + 1), self._decode(value, map_type.value, level + 1))
 
     def _encode(self, value: pl.Expr, hive_type: HiveType, level: int) -> pl.Expr:
         if isinstance(hive_type, ArrayType):
             items = each(value, lambda item: self._encode(item, hive_type.element, level + 1))
-            text = items.list.join(self._separator(level))
+            text = items.list.join(self._separators[level])
         elif isinstance(hive_type, MapType):
             types = (hive_type.key, hive_type.value)
-            entries = each(value, lambda entry: self.encode((entry_key(entry), entry_value(entry)), types, level + 1))
-            text = entries.list.join(self._separator(level))
+            entries = each(value, lambda entry: self._joined((entry_key(entry), entry_value(entry)), types, level + 1))
+            text = entries.list.join(self._separators[level])
         elif isinstance(hive_type, StructType):
             fields = [struct_field(value, at) for at in range(len(hive_type.types))]
-            text = pl.when(value.is_not_null()).then(self.encode(fields, hive_type.types, level))
+            text = pl.when(value.is_not_null()).then(self._joined(fields, hive_type.types, level))
         elif isinstance(hive_type, UnionType):
             tag = union_tag(value)
             text = pl.coalesce(
-                pl.when(tag == at).then(self.encode((tag, union_field(value, at)), (INT, type_), level))
+                pl.when(tag == at).then(self._joined((tag, union_field(value, at)), (INT, type_), level))
                 for at, type_ in enumerate(hive_type.types)
             )
+        elif hive_type.is_text:
+            text = bytewise.from_text(printed(value, hive_type)) if self._is_bytewise else printed(value, hive_type)
+            text = self._escaping.escape(text) if self._escaping else text
         else:
             text = value.bin.encode("base64") if hive_type == BINARY else printed(value, hive_type)
         return text.fill_null(self._null)
 
 
+class MultiDelimitSerDe(DelimitedSerDe):
+    """Its field.delim is all of its characters."""
+
+    def __init__(self, layout: Layout, configuration: Mapping[str, str]) -> None:
+        properties = dict(layout.properties)
+        if not (delimiter := properties.pop("field.delim", "")):
+            raise HiveError("MultiDelimitSerDe needs the SerDe property field.delim.")
+        for ignored in ("serialization.format", "colelction.delim", "timestamp.formats"):
+            properties.pop(ignored, None)
+        super().__init__(layout._replace(properties=properties), {})
+        if self._escaping or self._is_bytewise:
+            raise unsupported("MultiDelimitSerDe with escape.delim, a binary column or an item delimiter beyond ASCII")
+        self._separators[0] = delimiter
+        self.columns = tuple(replace(column, comment=FROM_DESERIALIZER) for column in self.columns)
+
+    def raw_size(self, line: pl.Expr) -> pl.Expr:
+        return SerDe.raw_size(self, line)
+
+    def _columns_in(self, line: pl.Expr, last: int) -> list[pl.Expr]:
+        """The last column takes the rest, in which each delimiter has become Ctrl-A."""
+        delimiter, count = self._separators[0], len(self.columns)
+        fields = shared(line.str.splitn(delimiter, count))
+        *others, rest = (fields.struct.field(f"field_{at}") for at in range(count))
+        return [*others, rest.str.replace_all(delimiter, "\x01", literal=True)]
+
+
 def separator_character(written: str) -> str:
-    """Hive takes a number for a character's code, and otherwise uses only the first character."""
-    return chr(int(written)) if re.fullmatch(r"[0-9]{1,3}", written) and int(written) < 128 else written[0]
+    """Hive takes a number for a signed byte, and otherwise the low byte of the first character."""
+    is_byte = re.fullmatch(r"[+-]?0*[0-9]{1,3}", written) and -128 <= int(written) < 128
+    return chr(int(written) % 256 if is_byte else written.encode("utf-16-le", "surrogatepass")[0])
 
 
-def _decode_primitive(text: pl.Expr, hive_type: HiveType) -> pl.Expr:
-    """Stricter than a cast."""
-    if hive_type == BOOLEAN:
-        return text.str.to_lowercase().replace_strict({"true": True, "false": False}, default=None)
-    if hive_type == DATE:
-        return times.parse_date(text)
-    if hive_type == TIMESTAMP:
-        return times.parse_timestamp(text, as_cast=False)
-    if hive_type == BINARY:
-        return pl.coalesce(text.str.decode("base64", strict=False), text.cast(pl.Binary))
-    return decimals.parse(text, hive_type) if isinstance(hive_type, DecimalType) else cast(text, STRING, hive_type)
+def _is_on(properties: Mapping[str, str], name: str) -> bool:
+    return properties.get(name, "").lower() == "true"
+
+
+def _separators(properties: Mapping[str, str]) -> list[str]:
+    levels = next((count for name, count in _MORE_LEVELS.items() if _is_on(properties, name)), _USUAL_LEVELS)
+    separators = [chr(code) for code in _DEFAULT_SEPARATORS[:levels]]
+    for level, names in enumerate(_NAMED_SEPARATORS):
+        if written := next((properties[name] for name in names if name in properties), ""):
+            separators[level] = separator_character(written)
+    return separators
+
+
+def _levels(hive_type: HiveType) -> int:
+    """How many separators a value needs."""
+    match hive_type:
+        case ArrayType(element=element):
+            return 1 + _levels(element)
+        case MapType(value=value):
+            return 2 + _levels(value)
+        case StructType(types=types) | UnionType(types=types):
+            return 1 + max(map(_levels, types))
+    return 0
+
+
+def _charset(name: str) -> str:
+    codec = charsets.codec_of(name)
+    if "\n".encode(codec) != b"\n":  # Hadoop looks for the ends of lines before it decodes them
+        raise unsupported(f"The serialization.encoding {name}")
+    return codec

@@ -1,0 +1,83 @@
+"""What TEXTFILE and SEQUENCEFILE share: a file is a series of texts, and a SerDe makes a row of each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+import polars as pl
+from polars.io.plugins import register_io_source
+
+from hive_kernel.storage.compression import PIECE_BYTES
+from hive_kernel.storage.files import DataFile
+from hive_kernel.storage.formats.interface import FILE_NUMBER, Block, Extent
+from hive_kernel.storage.serdes.interface import SerDe
+from hive_kernel.types.staging import project
+
+LINE = "line"
+_SCHEMA = pl.Schema({LINE: pl.String(), FILE_NUMBER: pl.UInt32()})
+
+
+def streamed_texts(read: Callable[[], Iterable[tuple[int, list[str]]]]) -> pl.LazyFrame:
+    """LINE and FILE_NUMBER, from what `read` yields once the query runs. Small files share a batch."""
+
+    def batches() -> Iterator[pl.DataFrame]:
+        texts, numbers, size = list[str](), list[int](), 0
+        for number, more in read():
+            texts += more
+            numbers += [number] * len(more)
+            size += len(more) + sum(map(len, more))
+            if size >= PIECE_BYTES // 2:
+                yield pl.DataFrame([texts, numbers], _SCHEMA, orient="col")
+                texts, numbers, size = [], [], 0
+        yield pl.DataFrame([texts, numbers], _SCHEMA, orient="col")
+
+    def source(
+        columns: list[str] | None, wanted: pl.Expr | None, limit: int | None, _: object
+    ) -> Iterator[pl.DataFrame]:
+        for batch in batches():
+            batch = batch.slice(0, limit)
+            yield (batch if wanted is None else batch.filter(wanted)).select(columns or pl.all())
+            if limit is not None and not (limit := limit - batch.height):
+                return
+
+    return register_io_source(source, schema=_SCHEMA)
+
+
+def decoded(serde: SerDe, lines: pl.LazyFrame, files: Sequence[DataFile], wanted: Mapping[str, int]) -> pl.LazyFrame:
+    def columns() -> dict[str, pl.Expr]:
+        types = {at: serde.columns[at].type for at in wanted.values()}
+        paths = {number: str(file.path) for number, file in enumerate(files)}
+        origin = pl.col(FILE_NUMBER).replace_strict(paths, default=None, return_dtype=pl.String)
+        values = dict(zip(types, serde.decode(pl.col(LINE), types, origin) if types else (), strict=True))
+        return {FILE_NUMBER: pl.col(FILE_NUMBER), **{name: values[at] for name, at in wanted.items()}}
+
+    return project(lines, columns)
+
+
+def encoded(serde: SerDe, rows: pl.LazyFrame) -> pl.LazyFrame:
+    values, types = [pl.col(name) for name in rows.collect_schema()], [column.type for column in serde.columns]
+    return project(rows, lambda: {LINE: serde.encode(values, types)})
+
+
+def extent_of(serde: SerDe, lines: pl.LazyFrame) -> pl.LazyFrame:
+    """One row, with the fields of an Extent."""
+    return lines.select(pl.len(), serde.raw_size(pl.col(LINE)).cast(pl.Int64).sum())
+
+
+def written(serde: SerDe, rows: pl.LazyFrame, write: Callable[[Iterator[pl.Series]], None]) -> Extent:
+    """Hand `write` the rows' lines, batch by batch, and count them."""
+    extents = []
+
+    def batches() -> Iterator[pl.Series]:
+        for batch in encoded(serde, rows).collect_batches():
+            extents.append(Extent(*extent_of(serde, batch.lazy()).collect().row(0)))
+            yield batch.to_series()
+
+    write(batches())
+    return Extent(sum(each.rows for each in extents), sum(each.raw_bytes for each in extents))
+
+
+def whole_file(serde: SerDe, lines: pl.LazyFrame, compression: str) -> Block:
+    sizes = project(lines, lambda: {str(at): size for at, size in enumerate(serde.field_sizes(pl.col(LINE)))})
+    rows, *totals = sizes.select(pl.len(), pl.exclude("row").cast(pl.Int64).sum()).collect().row(0)
+    return Block("file", compression, rows, dict(zip((column.name for column in serde.columns), totals, strict=False)))
