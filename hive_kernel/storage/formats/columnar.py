@@ -1,0 +1,111 @@
+"""What ORC and Parquet share: streaming through pyarrow, naming a damaged file, and the options of a write."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+from polars.io.plugins import register_io_source
+
+from hive_kernel.catalog.model import Layout
+from hive_kernel.errors import HiveError, execution_error, unsupported
+from hive_kernel.settings import Settings
+from hive_kernel.storage.formats.arrow_columns import from_arrow
+from hive_kernel.storage.formats.interface import FILE_NUMBER
+from hive_kernel.types.holding import polars_type
+from hive_kernel.types.model import HiveType
+
+BATCH_ROWS = 131_072
+Piece = tuple[int, int, list[pa.Array]]  # a file's number, a count of rows, and the columns that were asked for
+
+
+@contextmanager
+def reading(path: Path, format_name: str) -> Iterator[None]:
+    """Damage shows as almost any exception, from whichever library meets it."""
+    try:
+        yield
+    except (HiveError, FileNotFoundError, PermissionError):
+        raise
+    except (Exception, pl.exceptions.PanicException) as error:
+        cause = "".join(filter(str.isprintable, str(error).partition("\n")[0])) or type(error).__name__
+        raise execution_error(f"{path} is damaged, or is no {format_name} file: {cause}") from error
+
+
+def check_serde(layout: Layout, expected: str, format_name: str) -> None:
+    if layout.storage.serde != expected:
+        raise unsupported(f"The SerDe {layout.storage.serde} on {format_name} files")
+
+
+def joined(frames: Sequence[pl.LazyFrame], layout: Layout, wanted: Mapping[str, int]) -> pl.LazyFrame:
+    schema = {FILE_NUMBER: pl.UInt32(), **{name: polars_type(layout.columns[at].type) for name, at in wanted.items()}}
+    return pl.concat(frames) if frames else pl.LazyFrame(schema=schema)
+
+
+def streamed(
+    pieces: Callable[[], Iterable[Piece]], types: Mapping[str, HiveType], nanos_in: Callable[[pa.Array], pl.Series]
+) -> pl.LazyFrame:
+    """FILE_NUMBER, and the pieces' columns under these names."""
+
+    def frames(names: list[str] | None, _predicate: object, limit: int | None, _size: object) -> Iterator[pl.DataFrame]:
+        for group in _gathered(pieces(), min(limit or BATCH_ROWS, BATCH_ROWS)):
+            numbers, counts, arrays = zip(*group, strict=True)
+            columns = {FILE_NUMBER: pl.Series(np.repeat(np.array(numbers, np.uint32), counts))}
+            for (name, type_), parts in zip(types.items(), zip(*arrays, strict=True), strict=True):
+                columns[name] = from_arrow(pa.concat_arrays(parts) if parts[1:] else parts[0], type_, nanos_in)
+            frame = pl.DataFrame(columns).slice(0, limit)
+            yield frame if names is None else frame[names]
+            if limit is not None and not (limit := limit - frame.height):
+                return
+
+    schema = {FILE_NUMBER: pl.UInt32(), **{name: polars_type(type_) for name, type_ in types.items()}}
+    # Polars would pickle a filter to hand it to the source, which fails for one that calls Python.
+    return register_io_source(frames, schema=schema).map_batches(
+        lambda rows: rows, predicate_pushdown=False, projection_pushdown=True, slice_pushdown=True, streamable=True
+    )
+
+
+def _gathered(pieces: Iterable[Piece], enough: int) -> Iterator[list[Piece]]:
+    """Small files are converted together, since each call of Polars costs more than their rows do."""
+    group, rows = list[Piece](), 0
+    for piece in pieces:
+        if group and [array.type for array in piece[2]] != [array.type for array in group[0][2]]:
+            yield group
+            group, rows = [], 0
+        group.append(piece)
+        if (rows := rows + piece[1]) >= enough // 4:
+            yield group
+            group, rows = [], 0
+    if group:
+        yield group
+
+
+def block_starts(blocks: Sequence[tuple[int, int]]) -> pl.Series:
+    """From each block's first byte and count of rows, the first byte for each row."""
+    return pl.Series(np.repeat(*np.array(blocks, np.int64).reshape(-1, 2).T))
+
+
+def option(layout: Layout, settings: Settings, default: str, *names: str) -> str:
+    """A table's property goes before a setting, and an earlier name before a later one."""
+    values = (source.get(name) for source in (layout.properties, settings.configuration) for name in names)
+    return next(filter(None, values), default)
+
+
+def size_option(layout: Layout, settings: Settings, default: int, *names: str) -> int:
+    value = option(layout, settings, str(default), *names)
+    if not (value.isdecimal() and 0 < int(value) < 2**63):
+        raise execution_error(f"{names[0]} takes a number of bytes, not '{value}'.")
+    return int(value)
+
+
+def codec_option(layout: Layout, settings: Settings, codecs: Mapping[str, str | None], *names: str) -> str:
+    """pyarrow's name for the codec. The first of `codecs` is the default, and those without a name are refused."""
+    value = option(layout, settings, next(iter(codecs)), *names)
+    if value.upper() not in codecs:
+        raise execution_error(f"{names[0]} takes {', '.join(filter(codecs.get, codecs))}, not '{value}'.")
+    if (codec := codecs[value.upper()]) is None:
+        raise unsupported(f"Writing with {names[0]}={value}")
+    return codec

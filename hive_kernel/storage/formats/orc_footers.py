@@ -1,0 +1,140 @@
+"""What an ORC file says about itself: its types, its statistics and its stripes."""
+
+from __future__ import annotations
+
+import io
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import cramjam
+import pyorc
+
+from hive_kernel.errors import unsupported
+from hive_kernel.storage.formats import columnar
+from hive_kernel.storage.formats.orc_rows import CONVERTERS
+from hive_kernel.storage.formats.thrift import read_varint
+from hive_kernel.types.model import ArrayType, BoundedText, DecimalType, HiveType, MapType, StructType, UnionType
+
+# What Hive supposes that a value takes in a JVM.
+_JAVA_BYTES = {"BOOLEAN": 4, "BYTE": 4, "SHORT": 4, "INT": 4, "FLOAT": 4, "LONG": 8, "DOUBLE": 8}
+_JAVA_BYTES |= {"DECIMAL": 112, "DATE": 56, "TIMESTAMP": 40, "STRING": 84, "VARCHAR": 84, "CHAR": 84}
+_DECOMPRESS: dict[str, Callable[[bytes, int], Any]] = {
+    "ZLIB": lambda data, _: zlib.decompress(data, wbits=-15),
+    "SNAPPY": lambda data, _: cramjam.snappy.decompress_raw(data),
+    "LZ4": lambda data, most: cramjam.lz4.decompress_block(data, output_len=most),
+    "ZSTD": lambda data, _: cramjam.zstd.decompress(data),
+}
+# Field numbers in orc_proto.proto
+_STRIPES, _STREAMS = 3, 1  # of Footer and of StripeFooter
+_OFFSET, _INDEX_LENGTH, _DATA_LENGTH, _FOOTER_LENGTH, _ROWS = range(1, 6)  # of StripeInformation
+_COLUMN, _LENGTH = 2, 3  # of Stream
+
+
+@contextmanager
+def opened(path: Path, batch_size: int = 1, **options: Any) -> Iterator[Any]:
+    with columnar.reading(path, "ORC"), path.open("rb") as file:
+        yield pyorc.Reader(file, batch_size, converters=CONVERTERS, **options)
+
+
+def hive_type(node: Any) -> HiveType:
+    parts = tuple(map(hive_type, children(node)))
+    match node.kind.name:
+        case "STRUCT":
+            return StructType(tuple(node.fields), parts)
+        case "LIST":
+            return ArrayType(*parts)
+        case "MAP":
+            return MapType(*parts)
+        case "UNION":
+            return UnionType(parts)
+        case "DECIMAL":
+            return DecimalType(node.precision, node.scale) if node.precision else DecimalType(38, 6)  # of Hive 0.11
+        case "CHAR" | "VARCHAR":
+            return BoundedText(node.kind.name.lower(), node.max_length)
+    return HiveType(str(node))
+
+
+def children(node: Any) -> list[Any]:
+    match node.kind.name:
+        case "STRUCT":
+            return list(node.fields.values())
+        case "LIST":
+            return [node.type]
+        case "MAP":
+            return [node.key, node.value]
+        case "UNION":
+            return list(node.cont_types)
+    return []
+
+
+def walk(node: Any) -> list[Any]:
+    return [node, *(inner for child in children(node) for inner in walk(child))]
+
+
+def has_null(reader: Any, node: Any) -> bool:
+    try:
+        return bool(reader[node.column_id].statistics["has_null"])
+    except UnicodeError:  # in the minimum or the maximum
+        return True
+
+
+def raw_bytes(reader: Any, per_container: int) -> int:
+    """Hive's rawDataSize. Its reader counts some bytes for each row, struct, array and map, and its writer none."""
+    total = 0
+    for node in walk(reader.schema):
+        statistics = reader[node.column_id].statistics
+        count, length = statistics["number_of_values"], statistics.get("total_length", 0)
+        if node.kind.name in ("STRING", "VARCHAR", "CHAR"):
+            count = max(count, 1)
+            length -= length % count  # Hive goes by the average
+        total += count * (per_container if children(node) else _JAVA_BYTES.get(node.kind.name, 0)) + length
+    return total
+
+
+def stripes(reader: Any, path: Path) -> Iterator[tuple[int, list[int]]]:
+    """For each stripe, its rows and the bytes of each column. No library tells those."""
+    codec, lengths = reader.compression.name, reader.bytes_lengths
+    if codec not in ("NONE", *_DECOMPRESS):
+        raise unsupported(f"Looking into the stripes of {path}, which has {codec} compression,")
+
+    def message(start: int, length: int) -> dict[int, list[Any]]:
+        with path.open("rb") as file:
+            file.seek(start)
+            data = file.read(length)
+        return _fields(data if codec == "NONE" else _decompressed(data, codec, reader.compression_block_size))
+
+    owners = {node.column_id: at for at, column in enumerate(children(reader.schema)) for node in walk(column)}
+    footer_end = lengths["file_length"] - 1 - lengths["file_postscript_length"]
+    footer = message(footer_end - lengths["file_footer_length"], lengths["file_footer_length"])
+    for stripe in map(_numbers, footer.get(_STRIPES, [])):
+        sizes = [0] * len(reader.schema.fields)
+        start = sum(stripe.get(field, 0) for field in (_OFFSET, _INDEX_LENGTH, _DATA_LENGTH))
+        for stream in map(_numbers, message(start, stripe[_FOOTER_LENGTH]).get(_STREAMS, [])):
+            if (owner := owners.get(stream.get(_COLUMN, 0))) is not None:
+                sizes[owner] += stream.get(_LENGTH, 0)
+        yield stripe[_ROWS], sizes
+
+
+def _decompressed(data: bytes, codec: str, block_size: int) -> bytes:
+    stream, chunks = io.BytesIO(data), []
+    while header := stream.read(3):
+        length, is_plain = divmod(int.from_bytes(header, "little"), 2)
+        chunk = stream.read(length)
+        chunks.append(chunk if is_plain else bytes(_DECOMPRESS[codec](chunk, block_size)))
+    return b"".join(chunks)
+
+
+def _fields(data: bytes) -> dict[int, list[Any]]:
+    """Of a Protocol Buffers message that holds only numbers, texts and messages."""
+    stream, fields = io.BytesIO(data), dict[int, list[Any]]()
+    while stream.tell() < len(data):
+        (number, has_length), value = divmod(read_varint(stream), 8), read_varint(stream)
+        fields.setdefault(number, []).append(stream.read(value) if has_length else value)
+    return fields
+
+
+def _numbers(data: bytes) -> dict[int, int]:
+    return {number: values[-1] for number, values in _fields(data).items()}

@@ -1,0 +1,132 @@
+"""ORC through pyorc, a row at a time, for the values that pyarrow cannot hold."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
+import pyorc
+
+from hive_kernel.catalog.model import Layout
+from hive_kernel.errors import unsupported
+from hive_kernel.storage.formats.arrow_columns import NANOS, counted, entries_of
+from hive_kernel.types.holding import polars_type
+from hive_kernel.types.model import DATE, TIMESTAMP, ArrayType, DecimalType, HiveType, MapType, StructType, UnionType
+from hive_kernel.types.times import NANOS_PER_SECOND
+
+BUFFER_SIZE, DICTIONARY_THRESHOLD = 256 * 1024, 0.8  # Hive's
+
+
+class _Nanos:
+    @staticmethod
+    def from_orc(seconds: int, nanos: int, _zone: object) -> int:
+        return seconds * NANOS_PER_SECOND + nanos
+
+    @staticmethod
+    def to_orc(nanos: int, _zone: object) -> tuple[int, int]:
+        return divmod(nanos, NANOS_PER_SECOND)
+
+
+class _Days:
+    from_orc = to_orc = int
+
+
+class _Decimals:
+    from_orc = Decimal
+
+    @staticmethod
+    def to_orc(_precision: int, _scale: int, unscaled: int) -> int:
+        return unscaled
+
+
+CONVERTERS: Any = {pyorc.TypeKind.TIMESTAMP: _Nanos, pyorc.TypeKind.DATE: _Days, pyorc.TypeKind.DECIMAL: _Decimals}
+
+
+def as_array(values: Sequence[Any], hive_type: HiveType) -> pa.Array:
+    """What pyorc read. A map becomes a list of entries, and a timestamp NANOS."""
+    is_null = pa.array([value is None for value in values], pa.bool_())
+    if isinstance(hive_type, ArrayType | MapType):
+        item = hive_type.element if isinstance(hive_type, ArrayType) else entries_of(hive_type)
+        items, offsets = list[Any](), [0]
+        for value in values:
+            items += value.items() if isinstance(value, dict) else value or ()
+            offsets.append(len(items))
+        return pa.LargeListArray.from_arrays(offsets, as_array(items, item), mask=is_null)
+    if isinstance(hive_type, StructType):
+        fields = [as_array([it and it[at] for it in values], type_) for at, type_ in enumerate(hive_type.types)]
+        return pa.StructArray.from_arrays(fields, hive_type.names, mask=is_null)
+    if hive_type == TIMESTAMP:
+        return pa.array(values, NANOS)
+    return pa.array(values, pl.Series(dtype=polars_type(hive_type)).to_arrow(compat_level=pl.CompatLevel.oldest()).type)
+
+
+def write(layout: Layout, rows: pl.LazyFrame, path: Path, codec: str, stripe_size: int) -> None:
+    schema = pyorc.Struct(**{column.name: _orc_type(column.type) for column in layout.columns})
+    with (
+        path.open("wb") as file,
+        pyorc.Writer(
+            file,
+            schema,
+            stripe_size=stripe_size,
+            compression=pyorc.CompressionKind.__members__.get(codec.upper(), pyorc.CompressionKind.NONE),
+            compression_block_size=BUFFER_SIZE,
+            dict_key_size_threshold=DICTIONARY_THRESHOLD,
+            converters=CONVERTERS,
+        ) as writer,
+    ):
+        for batch in rows.collect_batches():
+            columns = [_values(values, column.type) for values, column in zip(batch, layout.columns, strict=True)]
+            writer.writerows(zip(*columns, strict=True))
+
+
+def _orc_type(hive_type: HiveType) -> Any:
+    match hive_type:
+        case ArrayType():
+            return pyorc.Array(_orc_type(hive_type.element))
+        case MapType():
+            return pyorc.Map(_orc_type(hive_type.key), _orc_type(hive_type.value))
+        case StructType():
+            return pyorc.Struct(**dict(zip(hive_type.names, map(_orc_type, hive_type.types), strict=True)))
+        case UnionType():
+            return pyorc.Union(*map(_orc_type, hive_type.types))
+    return pyorc.TypeDescription.from_string(str(hive_type))
+
+
+def _values(column: pl.Series, hive_type: HiveType) -> list[Any]:
+    if isinstance(hive_type, ArrayType | MapType):
+        item, collect = (hive_type.element, list) if isinstance(hive_type, ArrayType) else (entries_of(hive_type), dict)
+        items = iter(_values(column.explode(empty_as_null=False, keep_nulls=False), item))
+        return [None if length is None else collect(islice(items, length)) for length in column.list.len()]
+    if isinstance(hive_type, StructType):
+        fields = [_values(*pair) for pair in zip(column.struct.unnest(), hive_type.types, strict=True)]
+        return [
+            None if is_null else row for is_null, row in zip(column.is_null(), zip(*fields, strict=True), strict=True)
+        ]
+    if isinstance(hive_type, UnionType):
+        return _union_values(_values(column, hive_type.as_struct), hive_type)
+    is_number = hive_type == DATE or isinstance(hive_type, DecimalType)
+    column = counted(column, hive_type)
+    return (column.to_physical() if is_number else column).to_list()
+
+
+def _union_values(unions: list[Any], hive_type: UnionType) -> list[Any]:
+    """pyorc takes no tag, but gives a value to the first alternative that accepts it. So we see where each lands."""
+    values = [union and union[union[0] + 1] for union in unions]
+    tags = [union[0] for union, value in zip(unions, values, strict=True) if value is not None]
+    trial = io.BytesIO()
+    with pyorc.Writer(trial, pyorc.Struct(union=_orc_type(hive_type)), converters=CONVERTERS) as writer:
+        writer.writerows((value,) for value in values if value is not None)
+    reader: Any = pyorc.Reader(trial, converters=CONVERTERS)
+    counts = [reader[it.column_id].statistics["number_of_values"] for it in reader.schema["union"].cont_types]
+    if counts != [tags.count(tag) for tag in range(len(counts))] or values.count(None) > unions.count(None):
+        raise unsupported(
+            f"Writing these values of {hive_type} to an ORC file that also has a NULL union, a NULL map key, "
+            "or a timestamp with a fraction before 1970 or with nanoseconds after 2262"
+        )
+    return values

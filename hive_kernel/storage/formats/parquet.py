@@ -1,0 +1,158 @@
+"""STORED AS PARQUET."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from hive_kernel.catalog.model import Column, Layout
+from hive_kernel.errors import execution_error
+from hive_kernel.settings import Settings
+from hive_kernel.storage.files import DataFile
+from hive_kernel.storage.formats import FORMATS, columnar, int96, parquet_reading
+from hive_kernel.storage.formats.arrow_columns import UnfitError, to_arrow
+from hive_kernel.storage.formats.interface import Block, Extent
+from hive_kernel.storage.formats.parquet_reading import footer_of
+
+_CODECS = {
+    "UNCOMPRESSED": "none",
+    "SNAPPY": "snappy",
+    "GZIP": "gzip",
+    "ZSTD": "zstd",
+    "LZ4_RAW": "lz4",
+    "LZ4": None,
+    "LZO": None,
+    "BROTLI": None,
+}
+_CODECS_AS_REPORTED = {"LZ4": "LZ4_RAW", "UNKNOWN": "LZ4"}  # by pyarrow
+_BLOCK_SIZE = 128 * 2**20
+_FEWEST_ROWS = 100  # Hive first looks at a row group's size after so many
+_PUNCTUATION = frozenset(" ,;{}()\n\t=")  # of the schema's text, which Hive prints and parses again
+
+
+def columns(layout: Layout) -> tuple[Column, ...]:
+    columnar.check_serde(layout, FORMATS["PARQUET"].serde, "Parquet")
+    for column in layout.columns:
+        if "uniontype<" in str(column.type):
+            raise execution_error(
+                f"Parquet has no unions, and the column {column.name} is {column.type}. ORC has them."
+            )
+    return layout.columns
+
+
+def recognizes(path: Path) -> bool:
+    """Hive takes any file, and fails when it reads it."""
+    with path.open("rb") as file:
+        head = file.read(4)
+        file.seek(-len(head), os.SEEK_END)
+        return not head or head == file.read() == int96.MAGIC
+
+
+def scan(layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:
+    return columnar.joined(list(parquet_reading.frames(layout, files, wanted, settings)), layout, wanted)
+
+
+def is_splittable(layout: Layout, file: DataFile) -> bool:
+    return True
+
+
+def row_offsets(layout: Layout, file: DataFile) -> pl.Series:
+    def start(chunk: pq.ColumnChunkMetaData) -> int:
+        return int(chunk.dictionary_page_offset or chunk.data_page_offset)
+
+    return columnar.block_starts([(start(group.column(0)), group.num_rows) for group in _row_groups(file)])
+
+
+def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) -> tuple[Path, Extent]:
+    codec = columnar.codec_option(layout, settings, _CODECS, "parquet.compression")
+    block_size = columnar.size_option(layout, settings, _BLOCK_SIZE, "parquet.block.size")
+    has_dictionary = columnar.option(layout, settings, "true", "parquet.enable.dictionary").lower() == "true"
+    for column in columns(layout):
+        if _PUNCTUATION & set(column.name):
+            raise execution_error(f"Hive cannot read or write a Parquet column named '{column.name}'. Rename it.")
+    schema = _table(layout, rows.clear().collect()).schema
+    leaves = _leaves(schema)
+    timestamps = [at for at, leaf in enumerate(leaves) if leaf.length == 12 and leaf.logical_type.type == "NONE"]
+    count = 0
+    with (
+        pa.OSFile(str(path), "wb") as file,
+        pq.ParquetWriter(
+            file,
+            schema,
+            version="1.0",
+            data_page_version="1.0",
+            compression=codec,
+            use_dictionary=has_dictionary,
+            write_statistics=[leaf.path for at, leaf in enumerate(leaves) if at not in timestamps],
+            store_schema=False,
+        ) as writer,
+    ):
+        for group in _in_row_groups(layout, rows, block_size):
+            writer.write_table(group, row_group_size=len(group))
+            count += len(group)
+    if timestamps:
+        int96.declare(path, timestamps)
+    return path, Extent(count, count * len(layout.columns))  # Hive's SerDe counts a byte for each field
+
+
+def measure(layout: Layout, files: Sequence[DataFile]) -> Extent:
+    groups = [group for file in files for group in _row_groups(file)]
+    return Extent(sum(group.num_rows for group in groups), sum(group.total_byte_size for group in groups))
+
+
+def blocks(layout: Layout, file: DataFile) -> list[Block]:
+    if not file.size:
+        return []
+    footer, found = footer_of(file.path), []
+    stored = footer.schema.to_arrow_schema()
+    places = parquet_reading.places(layout, stored.names, Settings({}, {}))
+    owners = parquet_reading.leaf_owners(stored)
+    for number, group in enumerate(_row_groups(file)):
+        chunks, sizes = [group.column(leaf) for leaf in range(group.num_columns)], dict.fromkeys([None, *owners], 0)
+        for owner, chunk in zip(owners, chunks, strict=True):
+            sizes[owner] += chunk.total_compressed_size
+        codecs = dict.fromkeys(_CODECS_AS_REPORTED.get(chunk.compression, chunk.compression) for chunk in chunks)
+        column_bytes = {column.name: sizes[at] for column, at in zip(layout.columns, places, strict=True)}
+        found.append(Block(f"row group {number}", ", ".join(codecs), group.num_rows, column_bytes))
+    return found
+
+
+def _row_groups(file: DataFile) -> list[pq.RowGroupMetaData]:
+    footer = footer_of(file.path) if file.size else None
+    return [footer.row_group(at) for at in range(footer.num_row_groups)] if footer else []
+
+
+def _table(layout: Layout, rows: pl.DataFrame) -> pa.Table:
+    arrays = {}
+    for column, values in zip(layout.columns, rows, strict=True):
+        try:
+            arrays[column.name] = to_arrow(values, column.type, int96.encoded)
+        except UnfitError as error:
+            raise execution_error(f"Parquet cannot hold {error}, and the column {column.name} has one.") from None
+    return pa.table(arrays)
+
+
+def _leaves(schema: pa.Schema) -> list[pq.ColumnSchema]:
+    """The primitive columns into which Parquet takes nested ones apart."""
+    sink = pa.BufferOutputStream()
+    pq.ParquetWriter(sink, schema).close()
+    return list(pq.read_metadata(pa.BufferReader(sink.getvalue())).schema)
+
+
+def _in_row_groups(layout: Layout, rows: pl.LazyFrame, block_size: int) -> Iterator[pa.Table]:
+    """Of about that many bytes before they are encoded."""
+    waiting = None
+    for batch in rows.collect_batches():
+        table = _table(layout, batch)
+        waiting = pa.concat_tables([waiting, table]) if waiting else table
+        enough = max(_FEWEST_ROWS, len(waiting) * block_size // max(waiting.nbytes, 1))
+        while len(waiting) >= enough:
+            yield waiting.slice(0, enough)
+            waiting = waiting.slice(enough)
+    if waiting:
+        yield waiting

@@ -1,0 +1,232 @@
+"""The rows of Parquet files. Polars scans them, so that filters reach the row groups, unless they hold INT96."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from hive_kernel.catalog.model import Column, Layout
+from hive_kernel.errors import unsupported
+from hive_kernel.settings import Settings
+from hive_kernel.storage.files import DataFile
+from hive_kernel.storage.formats import columnar, damage, int96
+from hive_kernel.storage.formats.arrow_columns import GREGORIAN_SINCE, valid_text
+from hive_kernel.storage.formats.evolution import Evolution, by_name, by_position, mismatch
+from hive_kernel.storage.formats.interface import FILE_NUMBER
+from hive_kernel.types import calendar, casts, importing, times
+from hive_kernel.types.holding import literal, polars_type
+from hive_kernel.types.model import (
+    BIGINT,
+    BINARY,
+    DATE,
+    DOUBLE,
+    FLOAT,
+    INTEGER_BITS,
+    STRING,
+    TIMESTAMP,
+    ArrayType,
+    DecimalType,
+    HiveType,
+    MapType,
+    StructType,
+)
+from hive_kernel.types.rowwise import always_staged, failing_where, per_batch
+from hive_kernel.types.staging import project
+
+_PATH = "file path"
+
+
+class _Run(NamedTuple):
+    """Neighbouring files with one schema and one kind of writer."""
+
+    numbers: list[int]
+    paths: list[Path]
+    footers: list[pq.FileMetaData]
+
+
+class _Habits(NamedTuple):
+    """What is to know about a run's values, besides their types."""
+
+    is_by_position: bool
+    has_julian_dates: bool
+    zone: str  # in which to show timestamps that are stored in UTC
+
+
+def footer_of(path: Path) -> pq.FileMetaData:
+    with columnar.reading(path, "Parquet"), pa.OSFile(str(path)) as file:
+        reader = pq.ParquetReader()
+        reader.open(file)
+        return reader.metadata
+
+
+def places(layout: Layout, stored: Sequence[str], settings: Settings) -> list[int | None]:
+    """Where each of the table's columns is in a file."""
+    names = [column.name for column in layout.columns]
+    return by_position(stored, names) if _is_by_position(layout, settings) else by_name(stored, names, str.lower)
+
+
+def leaf_owners(schema: pa.Schema) -> list[int]:
+    """For each primitive column of a file, the position of the column of which it is part."""
+
+    def leaves(type_: pa.DataType) -> int:
+        type_ = getattr(type_, "storage_type", type_)
+        return sum(leaves(type_.field(at).type) for at in range(type_.num_fields)) or 1
+
+    return [at for at, field in enumerate(schema) for _ in range(leaves(field.type))]
+
+
+def frames(
+    layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], settings: Settings
+) -> Iterator[pl.LazyFrame]:
+    for run in _runs(files):
+        try:
+            yield _rows(layout, run, wanted, settings)
+        except _MayOverflowError:
+            for file in zip(*run, strict=True):
+                yield _rows(layout, _Run([file[0]], [file[1]], [file[2]]), wanted, settings)
+
+
+def _runs(files: Sequence[DataFile]) -> list[_Run]:
+    def kind(footer: pq.FileMetaData) -> object:
+        return footer.schema, (footer.metadata or {}).get(b"ARROW:schema"), _is_from_java(footer)
+
+    runs, last = list[_Run](), None
+    for number, file in enumerate(files):
+        if file.size and (footer := footer_of(file.path)).num_rows:
+            with columnar.reading(file.path, "Parquet"):
+                if last != (last := kind(footer)):
+                    runs.append(_Run([], [], []))
+            runs[-1].numbers.append(number)
+            runs[-1].paths.append(file.path)
+            runs[-1].footers.append(footer)
+    return runs
+
+
+def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:
+    path, footer = run.paths[0], run.footers[0]
+    with columnar.reading(path, "Parquet"):
+        stored = footer.schema.to_arrow_schema()
+        found = places(layout, stored.names, settings)
+        read = {name: at for name, column in wanted.items() if (at := found[column]) is not None}
+        read = {name: at for name, at in read.items() if not pa.types.is_null(stored.field(at).type)}
+        leaves = {leaf: footer.schema[leaf] for leaf, at in enumerate(leaf_owners(stored)) if at in read.values()}
+        dates = [at for at, leaf in leaves.items() if leaf.converted_type == "DATE"]
+        timestamps = [at for at, leaf in leaves.items() if leaf.physical_type == "INT96"]
+        # Hive stores UTC, but takes the timestamps of any writer but Java's for wall-clock times.
+        skips = settings.configuration.get("hive.parquet.timestamp.skip.conversion", "true").lower() == "true"
+        zone = times.clock().zone if timestamps and (_is_from_java(footer) or not skips) else "UTC"
+        habits = _Habits(_is_by_position(layout, settings), _has_julian_dates(run, dates), zone)
+        scan = pl.scan_parquet(run.paths, glob=False, hive_partitioning=False, include_file_paths=_PATH)
+        dtypes = scan.collect_schema().dtypes()
+    types, evolutions = {}, {}
+    for name, at in read.items():
+        column = layout.columns[wanted[name]]
+        if (type_ := importing.hive_type_of(dtypes[at])) is None:
+            raise mismatch(path, column, dtypes[at])
+        types[name] = type_
+        evolutions[name] = _ParquetEvolution(run, column, type_, habits, dtypes[at].is_unsigned_integer())
+    if timestamps:
+        names = [stored.names[at] for at in read.values()]
+        source = columnar.streamed(lambda: _pieces(run, names, timestamps), types, _nanos_in)
+    else:
+        damage.suspect(run.paths, _read_whole)
+        number = pl.col(_PATH).replace_strict(list(map(str, run.paths)), run.numbers, return_dtype=pl.UInt32)
+        source = scan.select(number.alias(FILE_NUMBER), *(pl.nth(at).alias(name) for name, at in read.items()))
+
+    def value(name: str) -> pl.Expr:
+        if name not in read:
+            return literal(None, layout.columns[wanted[name]].type)
+        return evolutions[name].applied_to(
+            pl.col(name) if timestamps else importing.held(pl.col(name), dtypes[read[name]])
+        )
+
+    return project(source, lambda: {FILE_NUMBER: pl.col(FILE_NUMBER), **{name: value(name) for name in wanted}})
+
+
+def _read_whole(path: Path) -> None:
+    with columnar.reading(path, "Parquet"):
+        for _ in pl.scan_parquet(path, glob=False, hive_partitioning=False).collect_batches():
+            pass
+
+
+def _pieces(run: _Run, names: list[str], timestamps: Sequence[int]) -> Iterator[columnar.Piece]:
+    for number, path in zip(run.numbers, run.paths, strict=True):
+        with columnar.reading(path, "Parquet"), pa.OSFile(str(path)) as source:
+            file = pq.ParquetFile(source, metadata=int96.metadata_as_bytes(path, timestamps), pre_buffer=False)
+            for batch in file.iter_batches(columnar.BATCH_ROWS, columns=names):
+                yield number, len(batch), [batch[name] for name in names]
+
+
+def _nanos_in(array: pa.Array) -> pl.Series:
+    if array.type != int96.BYTES:
+        raise unsupported("A Parquet file with timestamps of both INT96 and INT64")
+    return int96.decoded(array)
+
+
+def _is_by_position(layout: Layout, settings: Settings) -> bool:
+    return columnar.option(layout, settings, "false", "parquet.column.index.access").lower() == "true"
+
+
+def _is_from_java(footer: pq.FileMetaData) -> bool:
+    return bool(footer.created_by.startswith("parquet-mr"))
+
+
+def _has_julian_dates(run: _Run, leaves: Sequence[int]) -> bool:
+    """Without them a date needs no conversion, which would keep a filter from the scan."""
+    groups = (footer.row_group(at) for footer in run.footers for at in range(footer.num_row_groups) if leaves)
+    known = (group.column(leaf).statistics for group in groups for leaf in leaves)
+    return not all(it and it.has_min_max and it.min_raw >= GREGORIAN_SINCE for it in known)
+
+
+class _MayOverflowError(Exception):
+    """The files must be scanned one by one, so that a value that does not fit is blamed on the right one."""
+
+
+class _ParquetEvolution(Evolution):
+    def __init__(self, run: _Run, column: Column, stored: HiveType, habits: _Habits, is_unsigned: bool) -> None:
+        super().__init__(run.paths[0], column, stored)
+        self._is_alone, self._habits, self._is_unsigned = len(run.paths) == 1, habits, is_unsigned
+
+    def fields(self, source: StructType, target: StructType, around: Sequence[HiveType]) -> list[int | None] | None:
+        """Hive looks for names only until it enters a map, or an array of anything but structs."""
+        stops = (
+            isinstance(it, MapType) or (isinstance(it, ArrayType) and it.element.name != "struct") for it in around
+        )
+        if self._habits.is_by_position or any(stops):
+            return by_position(source.names, target.names)
+        found = by_name(source.names, target.names, str.lower)
+        return None if set(found) == {None} else found
+
+    def primitive(self, value: pl.Expr, source: HiveType, target: HiveType) -> pl.Expr:
+        dtype, zone = polars_type(target), self._habits.zone
+        if source == target == DATE and self._habits.has_julian_dates:
+            return calendar.from_day_number(value.cast(pl.Int64))
+        if source == target == TIMESTAMP and zone != "UTC":
+            return always_staged(lambda utc: times.from_count(times.from_utc(times.to_count(utc), zone)), dtype, value)
+        if source == target or (source.is_text and target.is_text) or (source, target) == (FLOAT, DOUBLE):
+            return casts.cast(value, source, target)
+        if (source, target) == (BINARY, STRING):
+            return per_batch(lambda data: pl.Series(valid_text(data.to_arrow())), dtype, value)
+        is_integer = source.is_integer or self._is_unsigned
+        if is_integer and (target.is_floating or INTEGER_BITS.get(target, 0) > INTEGER_BITS.get(source, 64)):
+            return value.cast(dtype)
+        if is_integer and target.is_integer and (source != BIGINT or self._is_unsigned):  # all three are INT32
+            return self._checked(value.cast(dtype, strict=False), value, target)
+        if isinstance(source, DecimalType) and isinstance(target, DecimalType):
+            gained_digits = (target.precision - target.scale) - (source.precision - source.scale)
+            always_fits = gained_digits >= (target.scale < source.scale)  # rounding may carry
+            rescaled = casts.cast(value, source, target)
+            return rescaled if always_fits else self._checked(rescaled, value, target)
+        raise self.refusal() if (source, target) == (TIMESTAMP, BIGINT) else self.mismatch()
+
+    def _checked(self, narrowed: pl.Expr, value: pl.Expr, target: HiveType) -> pl.Expr:
+        """Hive would wrap an integer around, and garble a decimal."""
+        if not self._is_alone:
+            raise _MayOverflowError
+        message = self.mismatch().message.replace("{", "{{").replace("}", "}}") + " The value {} does not fit."
+        return failing_where(narrowed, pl.when(narrowed.is_null()).then(value), polars_type(target), message)
