@@ -40,17 +40,17 @@ def lines_of(files: Sequence[DataFile], margins: Margins, charset: str) -> pl.La
     def suits_polars(numbered: tuple[int, DataFile]) -> bool:
         return charset == "utf-8" and not margins.footer and _is_big_and_plain(numbered[1])
 
-    def texts(run: list[tuple[int, DataFile]]) -> Iterator[tuple[int, list[str]]]:
+    def texts(run: list[tuple[int, DataFile]]) -> Iterator[tuple[int, list[bytes]]]:
         for number, file in run:
             for lines in _within(margins, _whole_lines(file.path)):
-                yield number, [lines[:-1].decode(charset, "replace")]
+                yield number, [lines[:-1]]
 
     frames = []
     for is_suited, run in groupby(enumerate(files), suits_polars):
         if is_suited:
             frames += [_scanned(file.path, number).slice(margins.header) for number, file in run]
         else:
-            frames.append(_split(streamed_texts(partial(texts, list(run))), "\n"))
+            frames.append(_split(streamed_texts(partial(texts, list(run)), charset), "\n"))
     return pl.concat(frames) if frames else pl.LazyFrame(schema={LINE: pl.String, FILE_NUMBER: pl.UInt32})
 
 

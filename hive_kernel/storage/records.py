@@ -10,6 +10,7 @@ from polars.io.plugins import register_io_source
 from hive_kernel.storage.compression import PIECE_BYTES
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats.interface import FILE_NUMBER, Block, Extent
+from hive_kernel.storage.serdes.bytewise import texts_of
 from hive_kernel.storage.serdes.interface import SerDe
 from hive_kernel.types.staging import project
 
@@ -17,38 +18,38 @@ LINE = "line"
 _SCHEMA = pl.Schema({LINE: pl.String(), FILE_NUMBER: pl.UInt32()})
 
 
-def streamed_texts(read: Callable[[], Iterable[tuple[int, list[str]]]]) -> pl.LazyFrame:
+def streamed_texts(read: Callable[[], Iterable[tuple[int, list[bytes]]]], charset: str) -> pl.LazyFrame:
     """LINE and FILE_NUMBER, from what `read` yields once the query runs. Small files share a batch."""
 
+    def frame(texts: list[bytes], numbers: list[int]) -> pl.DataFrame:
+        return pl.DataFrame({LINE: texts_of(pl.Series(texts, dtype=pl.Binary), charset), FILE_NUMBER: numbers}, _SCHEMA)
+
     def batches() -> Iterator[pl.DataFrame]:
-        texts, numbers, size = list[str](), list[int](), 0
+        texts, numbers, size = list[bytes](), list[int](), 0
         for number, more in read():
             texts += more
             numbers += [number] * len(more)
             size += len(more) + sum(map(len, more))
             if size >= PIECE_BYTES // 2:
-                yield pl.DataFrame([texts, numbers], _SCHEMA, orient="col")
+                yield frame(texts, numbers)
                 texts, numbers, size = [], [], 0
-        yield pl.DataFrame([texts, numbers], _SCHEMA, orient="col")
+        yield frame(texts, numbers)
 
-    def source(
-        columns: list[str] | None, wanted: pl.Expr | None, limit: int | None, _: object
-    ) -> Iterator[pl.DataFrame]:
-        for batch in batches():
-            batch = batch.slice(0, limit)
-            yield (batch if wanted is None else batch.filter(wanted)).select(columns or pl.all())
-            if limit is not None and not (limit := limit - batch.height):
-                return
-
-    return register_io_source(source, schema=_SCHEMA)
+    # Nothing may be pushed down into the source: Polars would have to pickle a filter that calls Python.
+    return register_io_source(lambda *_: batches(), schema=_SCHEMA).map_batches(
+        lambda batch: batch, predicate_pushdown=False, projection_pushdown=False, slice_pushdown=False, streamable=True
+    )
 
 
 def decoded(serde: SerDe, lines: pl.LazyFrame, files: Sequence[DataFile], wanted: Mapping[str, int]) -> pl.LazyFrame:
+    paths = {number: str(file.path) for number, file in enumerate(files)}
+    origin = pl.col(FILE_NUMBER).replace_strict(paths, default=None, return_dtype=pl.String)
+    if not wanted:
+        return serde.checked(lines, pl.col(LINE), origin).select(FILE_NUMBER)
+
     def columns() -> dict[str, pl.Expr]:
         types = {at: serde.columns[at].type for at in wanted.values()}
-        paths = {number: str(file.path) for number, file in enumerate(files)}
-        origin = pl.col(FILE_NUMBER).replace_strict(paths, default=None, return_dtype=pl.String)
-        values = dict(zip(types, serde.decode(pl.col(LINE), types, origin) if types else (), strict=True))
+        values = dict(zip(types, serde.decode(pl.col(LINE), types, origin), strict=True))
         return {FILE_NUMBER: pl.col(FILE_NUMBER), **{name: values[at] for name, at in wanted.items()}}
 
     return project(lines, columns)

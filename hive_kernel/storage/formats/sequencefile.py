@@ -79,11 +79,7 @@ def _batches(file: DataFile) -> Iterator[sequences.Batch]:
 
 
 def _lines(layout: Layout, files: Sequence[DataFile]) -> pl.LazyFrame:
-    charset = serde_of(layout).charset
-    return records.streamed_texts(
-        lambda: (
-            (number, [value.decode(charset, "replace") for value in batch.values])
-            for number, file in enumerate(files)
-            for batch in _batches(file)
-        )
-    )
+    def values() -> Iterator[tuple[int, list[bytes]]]:
+        return ((number, batch.values) for number, file in enumerate(files) for batch in _batches(file))
+
+    return records.streamed_texts(values, serde_of(layout).charset)

@@ -20,8 +20,9 @@ from hive_kernel.storage.serdes import serde_of
 
 MARGINS = ("skip.header.line.count", "skip.footer.line.count")
 _RECORD_DELIMITER = "textinputformat.record.delimiter"
-# SequenceFile, RCFile, ORC and Parquet. Text may start with the same letters, but control characters would not follow.
-_OTHER_FORMATS = re.compile(rb"SEQ[\x01-\x06].org\.|RCF\x01[\x00\x01]|(ORC|PAR1).{0,60}[\x00\x15]", re.S)
+# SequenceFile, RCFile, ORC and Parquet, by a file's two ends. Text too may start with those letters.
+_OTHER_FORMATS = re.compile(rb"SEQ[\x01-\x06].org\.|RCF\x01[\x00\x01]|ORC.*ORC[^\r\n]\Z|PAR1.*\x00PAR1\Z", re.S)
+_END_BYTES = 16
 
 
 def columns(layout: Layout) -> tuple[Column, ...]:
@@ -36,7 +37,9 @@ def columns(layout: Layout) -> tuple[Column, ...]:
 def recognizes(path: Path) -> bool:
     codec_by_suffix(path)
     with path.open("rb") as file:
-        return not _OTHER_FORMATS.match(file.read(100))
+        start = file.read(_END_BYTES)
+        file.seek(max(len(start), path.stat().st_size - _END_BYTES))
+        return not _OTHER_FORMATS.match(start + file.read())
 
 
 def scan(layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import polars as pl
 
 from hive_kernel.types.rowwise import per_batch
@@ -15,14 +17,17 @@ def to_binary(held: pl.Expr) -> pl.Expr:
 
 
 def to_text(held: pl.Expr) -> pl.Expr:
-    def decode(values: pl.Series) -> pl.Series:
-        try:
-            return values.cast(pl.String)
-        except pl.exceptions.ComputeError:  # Polars cannot replace what is not UTF-8
-            return pl.Series([value if value is None else value.decode(errors="replace") for value in values])
-
-    return per_batch(decode, pl.String(), to_binary(held))
+    return per_batch(texts_of, pl.String(), to_binary(held))
 
 
 def from_text(text: pl.Expr) -> pl.Expr:
     return text.str.encode("hex").str.replace_many(list(_HEX.values()), list(_HEX))
+
+
+def texts_of(values: pl.Series, charset: str = "utf-8") -> pl.Series:
+    """Polars decodes only valid UTF-8."""
+    if charset == "utf-8":
+        with suppress(pl.exceptions.ComputeError):
+            return values.cast(pl.String)
+    texts = [None if value is None else value.decode(charset, "replace") for value in values.to_list()]
+    return pl.Series(texts, dtype=pl.String)

@@ -69,7 +69,7 @@ class DelimitedSerDe(SerDe):
             if _levels(column.type) >= len(self._separators):
                 raise HiveError(
                     f"The column {column.name} nests too deeply for {len(self._separators)} separators. "
-                    f"The SerDe property {next(iter(_MORE_LEVELS))} allows more."
+                    f"The SerDe property {' or '.join(_MORE_LEVELS)} allows more."
                 )
         self._escaping, escape = None, ""
         if "escape.delim" in properties:

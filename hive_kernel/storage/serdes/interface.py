@@ -30,6 +30,10 @@ class SerDe(ABC):
     def encode(self, values: Sequence[pl.Expr], types: Sequence[HiveType]) -> pl.Expr:
         """A line, without its end."""
 
+    def checked(self, lines: pl.LazyFrame, line: pl.Expr, origin: pl.Expr) -> pl.LazyFrame:
+        """For a query that wants no column: the same lines, but failing at one that is no row."""
+        return lines
+
     def raw_size(self, line: pl.Expr) -> pl.Expr:
         """What a line adds to rawDataSize. Most SerDes count nothing."""
         return pl.when(line.is_not_null()).then(0)

@@ -48,6 +48,10 @@ class JsonSerDe(SerDe):
     def encode(self, values: Sequence[pl.Expr], types: Sequence[HiveType]) -> pl.Expr:
         return _object([column.name for column in self.columns], values, types)
 
+    def checked(self, lines: pl.LazyFrame, line: pl.Expr, origin: pl.Expr) -> pl.LazyFrame:
+        first = self.columns[0]
+        return lines.filter(texts_in(line, [first.name], {0: first.type}, origin).is_not_null())
+
     def field_sizes(self, line: pl.Expr) -> list[pl.Expr]:
         return []
 

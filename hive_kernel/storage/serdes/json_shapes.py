@@ -104,12 +104,12 @@ def _expect(value: Any, kind: type) -> Any:
 
 
 def _number(value: Any) -> Any:
-    return _expect(value, bytes)
+    return b"0" if value == b"-0" else _expect(value, bytes)
 
 
 def _integer(value: Any) -> Any:
     """A fraction is dropped."""
-    return value if _number(value).lstrip(b"-").isdigit() else str(int(float(value)))
+    return value if _expect(value, bytes).lstrip(b"-").isdigit() else str(int(float(value)))
 
 
 def _text(value: Any) -> Any:

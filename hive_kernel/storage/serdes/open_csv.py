@@ -78,7 +78,8 @@ class OpenCsvSerDe(SerDe):
                     if can_escape and following == self._quote:
                         field, at = field + following, at + 1
                     else:
-                        if at > 2 and following and self._separator not in (line[at - 1], following):
+                        is_past_start = len(line[: min(at, 3)].encode("utf-16-le")) > 4  # three of Java's characters
+                        if is_past_start and following and self._separator not in (line[at - 1], following):
                             field = "" if _JAVA_BLANKS.fullmatch(field) else field + character
                         in_quotes = not in_quotes
                     in_field = not in_field

@@ -14,6 +14,7 @@ from hive_kernel.types import times
 from hive_kernel.types.staging import shared
 
 _MILLIS = "millis"
+_LAST_YEAR = 200_000  # about the last that Polars holds
 _NAMES = {"M": MONTHS, "E": DAYS, "a": ["AM", "PM"]}
 _OFFSET = r"Z|[+-](?:[01][0-9]|2[0-3])(?::?[0-5][0-9])?"
 
@@ -55,7 +56,7 @@ def _piece_regex(piece: Piece, before_number: bool) -> str:
     elif not piece.is_number:
         form = "|".join(f"{name}|{name[:3]}" for name in _NAMES[piece.letter])
     elif piece.letter in "yY" and not before_number:
-        form = "[0-9]{1,9}"
+        form = "[+-]?[0-9]{1,9}" if piece.letter == "y" else "[0-9]{1,9}"
     else:
         width = len(piece.text) if piece.letter in "yYS" else 2
         form = f"[0-9]{{{width if before_number else 1},{width}}}"
@@ -74,9 +75,10 @@ def _timestamp(groups: pl.Expr, pattern: str) -> pl.Expr:
         fields.get(letter, pl.lit(default, pl.Int64))
         for letter, default in zip("yMdHhamsS", (1970, 1, 1, 0, 12, 1, 0, 0, 0), strict=True)
     )
-    stated = shared(
-        pl.format("{}-{}-{}", year.cast(pl.String).str.zfill(4), month, day).str.to_date("%F", strict=False)
+    first = shared(
+        pl.date(pl.when(year.abs() <= _LAST_YEAR).then(year), pl.when(month.is_between(1, 12)).then(month), 1)
     )
+    stated = shared(pl.when(day.is_between(1, first.dt.days_in_month())).then(first + pl.duration(days=day - 1)))
     if "E" in fields:  # the weekday wins, within a week that starts on Monday
         stated = (stated.cast(pl.Int32) + (fields["E"] - 2) % 7 + 1 - stated.dt.weekday()).cast(pl.Date)
     hours = hour + half_day_hour % 12 + (half - 1) * 12
@@ -97,5 +99,5 @@ def _number(piece: Piece, text: pl.Expr) -> pl.Expr:
         return times.nanos_from_fraction(text) // times.NANOS_PER_MILLI
     number, earliest = text.cast(pl.Int64), date.today().year - 80
     if piece.text in ("yy", "YY"):
-        return pl.when(text.str.len_bytes() == 2).then((number - earliest) % 100 + earliest).otherwise(number)
+        return pl.when(text.str.contains("^[0-9]{2}$")).then((number - earliest) % 100 + earliest).otherwise(number)
     return number
