@@ -31,12 +31,14 @@ class Result:
         rows: pl.DataFrame | None = None,
         *,
         plan: Callable[[], Plan] | None = None,
+        mappers: Callable[[], int] = int,
         unpadded: Collection[int] = (),
         note: str = "",
     ) -> None:
         self._columns = columns
         self._rows = pl.DataFrame() if rows is None else rows
         self._make_plan = plan
+        self._count_mappers = mappers
         self._unpadded = unpadded  # the columns that print without trailing zeros or spaces
         self._note = note  # what a statement without rows did
         self._is_plan = False
@@ -53,6 +55,12 @@ class Result:
         """The plan of a query, an INSERT or an EXPLAIN."""
         with as_hive_errors():
             return self._make_plan() if self._make_plan else None
+
+    @cached_property
+    def mappers(self) -> int:
+        """How many mappers Hive would start to read the tables. 0 if it would need no job."""
+        with as_hive_errors():
+            return self._count_mappers()
 
     def to_lines(self) -> list[str]:
         """The rows as the Hive CLI prints them: tabs between values, NULL, and JSON for nested values."""
@@ -110,7 +118,7 @@ class Result:
         return pl.DataFrame(columns)
 
 
-def text_result(names: Sequence[str], rows: Sequence[Sequence[str]]) -> Result:
+def text_result(names: Sequence[str], rows: Sequence[Sequence[str | None]]) -> Result:
     """The answer of SHOW, DESCRIBE or SET."""
     return Result([(name, STRING) for name in names], pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row"))
 

@@ -39,7 +39,14 @@ class Session:
         last.warnings = list(dict.fromkeys(warnings))
         return last
 
+    def register(self, name: str, frame: object) -> None:
+        """Make a Polars, pandas or Arrow table a temporary table of the current database. Nothing is written."""
+        self._open_backend().register(name, frame)
+
     def close(self) -> None:
+        """Temporary tables go with the session."""
+        if self._backend:
+            self._backend.close()
         self._backend = None
 
     def __enter__(self) -> Self:
@@ -50,6 +57,9 @@ class Session:
 
     def _execute_each(self, script: str) -> Iterator[Result]:
         """Stops at the first failure. What ran before it stays done."""
+        yield from map(self._open_backend().execute, split_script(script))
+
+    def _open_backend(self) -> LocalBackend:
         if self._backend is None:
             raise execution_error("The session is closed.")
-        yield from map(self._backend.execute, split_script(script))
+        return self._backend

@@ -16,10 +16,17 @@ DEFAULTS: Mapping[str, str] = {
     "hive.cbo.enable": "false",
     "hive.cli.print.header": "false",
     "hive.compute.query.using.stats": "true",
+    "hive.default.fileformat": "TextFile",
+    "hive.exec.default.partition.name": "__HIVE_DEFAULT_PARTITION__",
+    "hive.exec.dynamic.partition": "true",
+    "hive.exec.dynamic.partition.mode": "strict",
+    "hive.exec.max.dynamic.partitions": "1000",
+    "hive.exec.max.dynamic.partitions.pernode": "100",
     "hive.fetch.task.conversion": "more",
     "hive.fetch.task.conversion.threshold": "1073741824",
     "hive.groupby.position.alias": "false",
     "hive.groupby.skewindata": "false",
+    "hive.input.format": "org.apache.hadoop.hive.ql.io.CombineHiveInputFormat",
     "hive.int.timestamp.conversion.in.seconds": "false",
     "hive.limit.pushdown.memory.usage": "0.1",
     "hive.local.time.zone": "UTC",
@@ -27,18 +34,29 @@ DEFAULTS: Mapping[str, str] = {
     "hive.mapjoin.smalltable.filesize": "25000000",
     "hive.merge.mapfiles": "true",
     "hive.merge.mapredfiles": "false",
+    "hive.metastore.disallow.incompatible.col.type.changes": "true",
+    "hive.msck.path.validation": "throw",
     "hive.optimize.constant.propagation": "true",
     "hive.optimize.ppd": "true",
     "hive.optimize.remove.identity.project": "true",
     "hive.orderby.position.alias": "true",
     "hive.resultset.use.unique.column.names": "false",
+    "hive.sample.seednumber": "0",
     "hive.stats.autogather": "true",
+    "hive.strict.checks.bucketing": "true",
     "hive.support.quoted.identifiers": "column",
     "hive.variable.substitute": "true",
     "hive.vectorized.execution.enabled": "false",
+    "mapreduce.input.fileinputformat.input.dir.recursive": "false",
+    "mapreduce.input.fileinputformat.split.maxsize": "256000000",
+}
+_OLD_NAMES = {
+    "mapred.input.dir.recursive": "mapreduce.input.fileinputformat.input.dir.recursive",
+    "mapred.max.split.size": "mapreduce.input.fileinputformat.split.maxsize",
 }
 _CHOICES = {
     "hive.fetch.task.conversion": ("none", "minimal", "more"),
+    "hive.msck.path.validation": ("throw", "skip", "ignore"),
     "hive.support.quoted.identifiers": ("none", "column"),
 }
 _ENGINE_PREFIXES = ("hive.", "mapred.", "mapreduce.", "tez.")
@@ -63,10 +81,12 @@ class Settings:
 
     def set(self, name: str, value: str) -> list[str]:
         """Store a value, and return any warnings about it."""
+        if name in _OLD_NAMES:
+            self.set(_OLD_NAMES[name], value)
         if name in DEFAULTS and (expected := _unmet_expectation(name, value)):
             raise HiveError(f"{name} takes {expected}, not '{value}'.")
         self.configuration[name] = value
-        if name not in DEFAULTS and (suggestion := did_you_mean(name, DEFAULTS, cutoff=0.92)):
+        if name not in (*DEFAULTS, *_OLD_NAMES) and (suggestion := did_you_mean(name, DEFAULTS, cutoff=0.92)):
             return [f"The setting {name} has no effect here.{suggestion}"]
         return []
 

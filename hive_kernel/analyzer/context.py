@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from hive_kernel.catalog.model import Table
 from hive_kernel.catalog.names import Namespace
+from hive_kernel.errors import Span
 from hive_kernel.functions.registry import Function
 from hive_kernel.operators.expressions import Call
 from hive_kernel.settings import Settings
 from hive_kernel.storage.warehouse import Warehouse
 from hive_kernel.syntax.nodes import CommonTable
+from hive_kernel.syntax.tokens import quoted
 
 
 class Definition(NamedTuple):
@@ -20,6 +23,14 @@ class Definition(NamedTuple):
 
     table: CommonTable
     visible: Mapping[str, Definition]
+
+
+class Input(NamedTuple):
+    """A table or a view that the statement reads."""
+
+    order: tuple[tuple[int, ...], int]  # Hive looks up a block's own tables before those of its subqueries
+    table: Table
+    through: Table | None  # the view that the statement itself names
 
 
 @dataclass(frozen=True)
@@ -33,10 +44,18 @@ class Context:
     rank: tuple[int, ...] = ()  # their places in Hive's order of visiting
     definitions: Mapping[str, Definition] = field(default_factory=dict)
     expanding: tuple[CommonTable, ...] = ()  # the definitions that we are inside
+    views: tuple[Table, ...] = ()  # those that we are inside
+    inputs: list[Input] = field(default_factory=list)
+    respellings: dict[Span, str] | None = None  # kept only for the text of a new view
     _counts: Counter[str] = field(default_factory=Counter)
 
     def inside(self, alias: str, rank: tuple[int, ...]) -> Context:
         return replace(self, block=(*self.block, alias), rank=(*self.rank, *rank))
+
+    def respell(self, span: Span, *names: Sequence[str | None]) -> None:
+        """Note the full names of what stands here: one, or several for a *."""
+        if self.respellings is not None:
+            self.respellings[span] = ", ".join(".".join(map(quoted, filter(None, parts))) for parts in names)
 
     def count(self, what: str) -> int:
         """1 the first time in a statement, then 2, and so on."""

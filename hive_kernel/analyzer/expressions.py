@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from hive_kernel.analyzer import literals, windows
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.correlation import UNSUPPORTED_SUBQUERY, Outer
-from hive_kernel.analyzer.scope import UNKNOWN_COLUMN, Scope
+from hive_kernel.analyzer.scope import UNKNOWN_COLUMN, Scope, Visible
 from hive_kernel.errors import HiveError, did_you_mean, later_than_2_3, unsupported
 from hive_kernel.functions.binding import WRONG_ARGUMENTS, WRONG_TYPE, BoundAggregate, BoundWindow
 from hive_kernel.functions.comparisons import COMPARISONS
@@ -73,8 +73,14 @@ class Binder:
         """A * stands for all the columns."""
         values: list[Expression] = []
         for node in nodes:
-            values += [c.value for c in self.scope.expand(node)] if isinstance(node, syntax.Star) else [self.bind(node)]
+            values += [c.value for c in self.expand(node)] if isinstance(node, syntax.Star) else [self.bind(node)]
         return values
+
+    def expand(self, star: syntax.Star) -> list[Visible]:
+        columns = self.scope.expand(star)
+        if star.span.text.endswith("*"):  # the grammar adds some of its own
+            self.context.respell(star.span, *(column.full_name for column in columns))
+        return columns
 
     def function(self, node: syntax.Call) -> Function:
         function = self.context.functions.get(node.name)
@@ -107,7 +113,9 @@ class Binder:
     def _column(self, node: syntax.Name) -> Expression:
         if self.scope.is_merged(node.name):
             self.context.warn(f"Hive finds {node.name} ambiguous even after USING. For a cluster, name its table too.")
-        return self.scope.resolve(node)
+        column = self.scope.find(node)
+        self.context.respell(node.span, column.full_name)
+        return replace(column.value, span=node.span)
 
     def _cast(self, node: syntax.Cast) -> Expression:
         value = self.bind(node.value)
@@ -118,6 +126,7 @@ class Binder:
     def _dot(self, node: syntax.Dot) -> Expression:
         if isinstance(node.base, syntax.Name):
             if node.base.name in self.scope.qualifiers:
+                self.context.respell(node.span, (node.base.name, node.member.name))
                 return replace(self.scope.resolve(node.member, node.base.name), span=node.span)
             if not (self.scope.has(node.base.name) or node.base.name in self.aliases):
                 raise self.scope.unknown_qualifier(node.base)

@@ -14,7 +14,7 @@ from hive_kernel.errors import HiveError
 from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.registry import BY_CAUSE, Function
 from hive_kernel.operators.expressions import ColumnRef, Expression, column_names, substitute
-from hive_kernel.syntax.statement_nodes import CreateMacro
+from hive_kernel.syntax.definition_nodes import CreateMacro
 from hive_kernel.types.casts import can_cast
 
 

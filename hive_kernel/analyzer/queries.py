@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hive_kernel.analyzer import common_tables, misplaced_names, set_operations, sorting, sources, table_functions
 from hive_kernel.analyzer.block import Block
-from hive_kernel.analyzer.context import Context
+from hive_kernel.analyzer.context import Context, Input
 from hive_kernel.analyzer.correlation import INVALID_SUBQUERY, Correlation, Subquery
 from hive_kernel.analyzer.expressions import Binder
 from hive_kernel.analyzer.joins import equalities, join_sources
 from hive_kernel.analyzer.rows import Rows
+from hive_kernel.analyzer.sampling import sampled
 from hive_kernel.analyzer.scope import Relation, Scope, Visible
 from hive_kernel.analyzer.subqueries import keep_where
+from hive_kernel.analyzer.views import view_rows
 from hive_kernel.errors import HiveError, unsupported
 from hive_kernel.operators.calls import conjunction, conjuncts
 from hive_kernel.operators.expressions import Expression
@@ -30,6 +32,20 @@ def analyze_query(context: Context, query: syntax.Query, *, is_fetched: bool = F
     with misplaced_names.aliases_of(query):
         source = _filtered(context, _from(context, query, None, lets_names_repeat), query, None, correlation)
         return _after_where(context, source, query, correlation, is_fetched)
+
+
+def analyze_branches(context: Context, source: syntax.From, queries: Sequence[syntax.Query]) -> Iterator[Relation]:
+    """The queries of an INSERT with several targets, which all read the same rows."""
+    shared = _from(context, syntax.Query(source.span, (), source), None)
+    for query in queries:
+        if not query.source or query.source.first is not source.first:
+            raise unsupported("A set operation in an INSERT with several targets", query.span)
+        rows, correlation = shared, Correlation()
+        for view in query.source.lateral_views[len(source.lateral_views) :]:
+            rows = table_functions.lateral_view(context, rows, view)
+        with misplaced_names.aliases_of(query):
+            rows = _after_where(context, _filtered(context, rows, query, None, correlation), query, correlation, False)
+        yield rows
 
 
 def _only_passes_on(query: syntax.Query) -> bool:
@@ -136,7 +152,15 @@ def _source(
         case syntax.TableSource() if found := common_tables.look_up(inside, source.table):
             rows = _with_column_names(analyze_query(found[1], found[0].query), found[0])
         case syntax.TableSource():
-            return sources.scan(context, context.namespace.table(source.table), source.alias, (1, position))
+            table = context.namespace.table(source.table)
+            context.respell(source.table.span, (table.database, table.name))
+            context.inputs.append(Input((context.rank, position), table, next(iter(context.views), None)))
+            if not table.view:
+                rows = sources.scan(context, table, source.alias, (1, position))
+                return sampled(context, rows, source.sample) if source.sample else rows
+            rows = view_rows(inside, table, source.table.span, analyze_query)
+    if isinstance(source, syntax.TableSource) and source.sample:
+        context.warn(f"Hive ignores TABLESAMPLE on {source.table.name}, which is no table, and returns all its rows.")
     if not lets_names_repeat:
         _refuse_repeated_names(rows, source)
     return _called(source.alias, rows)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hive_kernel.errors import HiveError, did_you_mean
 from hive_kernel.operators.expressions import Expression
 from hive_kernel.operators.nodes import Operator
-from hive_kernel.syntax.nodes import Name, Star
+from hive_kernel.syntax.nodes import UNNAMED, Name, Star
 
 UNKNOWN_NAME, UNKNOWN_COLUMN = 10004, 10002
 _NAMES_SHOWN = 12
@@ -29,6 +29,10 @@ class Visible:
     value: Expression
     is_virtual: bool = False  # * leaves it out
     is_merged: bool = False  # USING has paired it with another, and the bare name stands for both
+
+    @property
+    def full_name(self) -> tuple[str | None, str]:
+        return None if self.qualifier == UNNAMED else self.qualifier, self.name
 
     def answers_to(self, qualifier: str | None) -> bool:
         return qualifier == self.qualifier if qualifier else not self.is_merged
@@ -56,6 +60,9 @@ class Scope:
         return Scope(replace(column, value=value) for column, value in zip(self.columns, values, strict=True))
 
     def resolve(self, name: Name, qualifier: str | None = None) -> Expression:
+        return replace(self.find(name, qualifier).value, span=name.span)
+
+    def find(self, name: Name, qualifier: str | None = None) -> Visible:
         found = [column for column in self._by_name.get(name.name, ()) if column.answers_to(qualifier)]
         if not found:
             raise self._unknown(name, qualifier)
@@ -66,7 +73,7 @@ class Scope:
                 name.span,
                 self._ambiguous,
             )
-        return replace(found[-1].value, span=name.span)  # of two aliases alike, Hive takes the later
+        return found[-1]  # of two aliases alike, Hive takes the later
 
     def expand(self, star: Star) -> list[Visible]:
         if star.qualifier and star.qualifier not in self.qualifiers:

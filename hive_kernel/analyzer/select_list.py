@@ -20,10 +20,11 @@ def bind_items(binder: Binder, query: syntax.Query) -> list[Visible]:
     unnamed: list[int] = []
     for position, item in enumerate(query.items, bool(query.hints)):  # Hive counts the hints as an item
         if isinstance(item.value, syntax.Star):
-            columns += binder.scope.expand(item.value)
+            columns += binder.expand(item.value)
         elif len(item.aliases) > 1:
             raise HiveError("Only a table function such as explode takes several aliases.", item.span, 10084)
         elif matching := _matching_columns(binder, item):
+            binder.context.respell(item.span, *(column.full_name for column in matching))
             columns += matching
         else:
             qualifier, name = _written_name(binder, item)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from hive_kernel.commands import COMMANDS
+from hive_kernel.commands import COMMANDS, frames
 from hive_kernel.commands.state import State
 from hive_kernel.errors import Source, Span
 from hive_kernel.execution.failures import as_hive_errors
@@ -21,19 +24,28 @@ from hive_kernel.types.times import clock_started
 class LocalBackend:
     def __init__(self, warehouse: Path, settings: Settings) -> None:
         self._state = State(Warehouse(warehouse), settings)
+        self.close = weakref.finalize(self, self._state.close)
 
     def execute(self, source: Source) -> Result:
         state = self._state
-        state.warnings = []
-        with (
-            as_hive_errors(Span(source, 0, len(source.text))),
-            clock_started(
-                state.settings["hive.local.time.zone"],
-                state.settings.enabled("hive.int.timestamp.conversion.in.seconds"),
-            ),
-            database_in_use(state.database),
-        ):
+        with self._running(Span(source, 0, len(source.text))):
             statement = parse_statement(substitute(source, state.settings), state.warnings)
             result = COMMANDS[type(statement)](state, statement)
         result.warnings, result._is_setting = state.warnings, isinstance(statement, Set | Reset)
         return result
+
+    def register(self, name: str, frame: object) -> None:
+        with self._running(None):
+            frames.register(self._state, name, frame)
+
+    @contextmanager
+    def _running(self, statement: Span | None) -> Iterator[None]:
+        state = self._state
+        state.warnings = []
+        zone, in_seconds = state.settings["hive.local.time.zone"], "hive.int.timestamp.conversion.in.seconds"
+        with (
+            as_hive_errors(statement),
+            clock_started(zone, state.settings.enabled(in_seconds)),
+            database_in_use(state.database),
+        ):
+            yield

@@ -1,14 +1,17 @@
-"""What the catalog knows. Locations are relative to the warehouse, so that it can be moved or copied."""
+"""What the catalog knows. A location inside the warehouse is relative to it, so that it can be moved or copied."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+import polars as pl
 
 from hive_kernel.types.model import HiveType
 
 DEFAULT_DATABASE = "default"
+ACCURATE = "COLUMN_STATS_ACCURATE"
 
 
 @dataclass(frozen=True)
@@ -48,29 +51,87 @@ class Layout(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
-    database: str
-    name: str
-    columns: tuple[Column, ...]
-    location: str
-    storage: Storage = field(default_factory=Storage)
+class Buckets:
+    count: int = -1
+    columns: tuple[str, ...] = ()
+    order: tuple[tuple[str, bool], ...] = ()  # each sort column, and whether it descends
+
+
+@dataclass(frozen=True)
+class Skew:
+    """A note of frequent values. It changes no file."""
+
+    columns: tuple[str, ...]
+    values: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class View:
+    original: str
+    expanded: str  # with each * spelt out and each name qualified, so that it keeps its meaning
+    bases: tuple[str, ...]  # the tables and views that it names
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stored:
+    """A table or a partition. Each has its own columns and format, so that a table can change and its old files not."""
+
+    columns: tuple[Column, ...] = ()
+    declared: tuple[Column, ...] = ()  # if the SerDe reports other columns than those that were asked for
+    location: str = ""
+    storage: Storage = TEXTFILE
+    buckets: Buckets = field(default_factory=Buckets)
     properties: Mapping[str, str] = field(default_factory=dict)  # statistics too, as in Hive
     created: int = 0
-
-    @property
-    def full_name(self) -> str:
-        return f"{self.database}.{self.name}"
-
-    @property
-    def layout(self) -> Layout:
-        return Layout(self.columns, self.storage, {**self.storage.serde_properties, **self.properties})
 
     def statistic(self, name: str) -> int:
         """numRows, rawDataSize, totalSize or numFiles; 0 if it is not known."""
         value = self.properties.get(name, "")
         return int(value) if value.isdecimal() else 0
 
-    def with_properties(self, changes: Mapping[str, object]) -> Table:
+    def with_properties(self, changes: Mapping[str, object]) -> Self:
         """A value of None removes the property."""
         merged = {**self.properties, **changes}
         return replace(self, properties={name: str(value) for name, value in merged.items() if value is not None})
+
+
+@dataclass(frozen=True)
+class Partition(Stored):
+    name: str  # such as dt=2024-05-01/h=3
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table(Stored):
+    database: str
+    name: str
+    partition_keys: tuple[Column, ...] = ()
+    skew: Skew | None = None
+    view: View | None = None
+    is_temporary: bool = False
+    rows: pl.LazyFrame | None = field(default=None, compare=False)  # in place of files; its columns go by position
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.database}.{self.name}"
+
+    @property
+    def all_columns(self) -> tuple[Column, ...]:
+        return self.columns + self.partition_keys
+
+    @property
+    def is_external(self) -> bool:
+        return self.properties.get("EXTERNAL", "").upper() == "TRUE"
+
+    @property
+    def kind(self) -> str:
+        return "VIRTUAL_VIEW" if self.view else "EXTERNAL_TABLE" if self.is_external else "MANAGED_TABLE"
+
+    @property
+    def layout(self) -> Layout:
+        return self.layout_of(self)
+
+    def layout_of(self, part: Stored) -> Layout:
+        """As in Hive, a property of the table's SerDe shows through wherever a partition has none of its own."""
+        properties = {**self.storage.serde_properties, **part.storage.serde_properties, **self.properties}
+        return Layout(part.columns, part.storage, properties)

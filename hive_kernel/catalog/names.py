@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from hive_kernel.catalog.model import Database, Table
 from hive_kernel.catalog.store import Catalog
-from hive_kernel.errors import HiveError, did_you_mean
+from hive_kernel.errors import HiveError, Span, did_you_mean
 from hive_kernel.syntax.nodes import Name, TableName
+
+
+def check_name(name: str, span: Span | None) -> None:
+    """The name becomes a folder's."""
+    if not re.fullmatch(r"[a-z0-9_]{1,128}", name):
+        raise HiveError(
+            "The name of a database or a table takes up to 128 ASCII letters, digits and underscores.", span
+        )
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,18 @@ class Namespace:
 
     def database_of(self, name: TableName) -> Database:
         return self.database(Name(name.span, name.database or self.current))
+
+    def home_of(self, table: Table) -> str:
+        """The location that it has if no LOCATION says otherwise."""
+        database = self.catalog.database(table.database)
+        assert database
+        return str(PurePosixPath(database.location, table.name))
+
+    def rival_of(self, table: Table) -> Table | None:
+        """The table that already has its name. A temporary table may take that of a lasting one."""
+        if table.is_temporary:
+            return self.catalog.temporary.get((table.database, table.name))
+        return self.catalog.table(table.database, table.name)
 
     def find_table(self, name: TableName) -> Table | None:
         return self.catalog.table(name.database or self.current, name.name)

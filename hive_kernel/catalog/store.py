@@ -8,14 +8,14 @@ from __future__ import annotations
 import json
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from hive_kernel.catalog.model import DEFAULT_DATABASE, Column, Database, Storage, Table
+from hive_kernel.catalog.definitions import decode, encode
+from hive_kernel.catalog.model import DEFAULT_DATABASE, Database, Partition, Stored, Table
 from hive_kernel.errors import execution_error
-from hive_kernel.syntax.type_names import type_from_text, type_to_text
 
 FORMAT_VERSION = 1
 _PATIENCE = 600  # seconds to wait for another process
@@ -26,6 +26,9 @@ _SCHEMA = (
     "INSERT INTO last_commit VALUES ('')",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
+_PARTITIONS = """CREATE TABLE IF NOT EXISTS partitions
+    (database TEXT, table_name TEXT, name TEXT, definition TEXT NOT NULL, PRIMARY KEY (database, table_name, name))"""
+_PARTITIONS_OF = "FROM partitions WHERE database = ? AND table_name = ?"
 
 
 class Catalog:
@@ -33,6 +36,7 @@ class Catalog:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self.temporary: dict[tuple[str, str], Table] = {}  # the session's own tables, which hide any of their names
 
     def database_names(self) -> list[str]:
         return [name for (name,) in self._connection.execute("SELECT name FROM databases ORDER BY name")]
@@ -45,23 +49,65 @@ class Catalog:
         self._connection.execute("REPLACE INTO databases VALUES (?, ?)", [database.name, json.dumps(asdict(database))])
 
     def drop_database(self, name: str) -> None:
-        self._connection.execute("DELETE FROM tables WHERE database = ?", [name])
         self._connection.execute("DELETE FROM databases WHERE name = ?", [name])
 
     def table_names(self, database: str) -> list[str]:
-        rows = self._connection.execute("SELECT name FROM tables WHERE database = ? ORDER BY name", [database])
-        return [name for (name,) in rows]
+        rows = self._connection.execute("SELECT name FROM tables WHERE database = ?", [database])
+        return sorted({name for (name,) in rows} | {name for owner, name in self.temporary if owner == database})
 
     def table(self, database: str, name: str) -> Table | None:
+        return self.temporary.get((database, name)) or self.lasting_table(database, name)
+
+    def lasting_table(self, database: str, name: str) -> Table | None:
+        """Even if a temporary table hides it."""
         query = "SELECT definition FROM tables WHERE database = ? AND name = ?"
         row = self._connection.execute(query, [database, name]).fetchone()
-        return _decode_table(row[0]) if row else None
+        return decode(Table, row[0]) if row else None
 
     def put_table(self, table: Table) -> None:
-        self._connection.execute("REPLACE INTO tables VALUES (?, ?, ?)", [table.database, table.name, _encode(table)])
+        if table.is_temporary:
+            self.temporary[_key(table)] = table
+        else:
+            self._connection.execute("REPLACE INTO tables VALUES (?, ?, ?)", [*_key(table), encode(table)])
 
     def drop_table(self, table: Table) -> None:
-        self._connection.execute("DELETE FROM tables WHERE database = ? AND name = ?", [table.database, table.name])
+        if table.is_temporary:
+            del self.temporary[_key(table)]
+        else:
+            self._connection.execute("DELETE FROM tables WHERE database = ? AND name = ?", _key(table))
+            self._connection.execute(f"DELETE {_PARTITIONS_OF}", _key(table))
+
+    def partitions(self, table: Table) -> list[Partition]:
+        query = f"SELECT definition {_PARTITIONS_OF} ORDER BY name"
+        rows = self._connection.execute(query, _key(table)) if table.partition_keys else ()
+        return [decode(Partition, definition) for (definition,) in rows]
+
+    def partition(self, table: Table, name: str) -> Partition | None:
+        query = f"SELECT definition {_PARTITIONS_OF} AND name = ?"
+        row = self._connection.execute(query, [*_key(table), name]).fetchone()
+        return decode(Partition, row[0]) if row else None
+
+    def parts(self, table: Table) -> Sequence[Stored]:
+        """Whatever has files of the table's: its partitions, or itself."""
+        return self.partitions(table) if table.partition_keys else [table]
+
+    def put(self, table: Table, part: Stored) -> None:
+        """A partition of the table, or the table as it now is."""
+        if isinstance(part, Table):
+            self.put_table(part)
+        elif isinstance(part, Partition):
+            query = "REPLACE INTO partitions VALUES (?, ?, ?, ?)"
+            self._connection.execute(query, [*_key(table), part.name, encode(part)])
+
+    def drop_partition(self, table: Table, partition: Partition) -> None:
+        self._connection.execute(f"DELETE {_PARTITIONS_OF} AND name = ?", [*_key(table), partition.name])
+
+    def locations(self) -> dict[str, str]:
+        """Each location of a table or a partition, and the name of a table that uses it."""
+        query = """SELECT json_extract(definition, '$.location'), database || '.' || table_name FROM partitions
+            UNION ALL SELECT json_extract(definition, '$.location'), database || '.' || name FROM tables"""
+        temporary = {table.location: table.full_name for table in self.temporary.values()}
+        return {place: name for place, name in (temporary | dict(self._connection.execute(query))).items() if place}
 
     def last_commit(self) -> str:
         """The last change of files that took effect."""
@@ -69,6 +115,10 @@ class Catalog:
 
     def set_last_commit(self, commit_id: str) -> None:
         self._connection.execute("UPDATE last_commit SET id = ?", [commit_id])
+
+
+def _key(table: Table) -> tuple[str, str]:
+    return table.database, table.name
 
 
 @contextmanager
@@ -89,6 +139,8 @@ def transaction(file: Path, *, write: bool) -> Iterator[Catalog]:
                 for statement in _SCHEMA:
                     connection.execute(statement)
                 catalog.put_database(Database(DEFAULT_DATABASE, "", "Default Hive database"))
+            if write:
+                connection.execute(_PARTITIONS)
             yield catalog
             connection.execute("COMMIT")
     except sqlite3.Error as error:
@@ -106,14 +158,3 @@ def _begin(connection: sqlite3.Connection, write: bool) -> int:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
-
-
-def _encode(table: Table) -> str:
-    columns = [{"name": c.name, "type": type_to_text(c.type), "comment": c.comment} for c in table.columns]
-    return json.dumps(asdict(table) | {"columns": columns})
-
-
-def _decode_table(text: str) -> Table:
-    fields = json.loads(text)
-    columns = tuple(Column(c["name"], type_from_text(c["type"]), c["comment"]) for c in fields["columns"])
-    return Table(**fields | {"columns": columns, "storage": Storage(**fields["storage"])})

@@ -1,22 +1,18 @@
-"""CREATE DATABASE, DROP DATABASE and USE."""
+"""CREATE, ALTER and DROP DATABASE, and USE."""
 
 from __future__ import annotations
 
-import re
+from dataclasses import replace
 
 from hive_kernel.catalog.model import DEFAULT_DATABASE, Database
+from hive_kernel.catalog.names import check_name
+from hive_kernel.commands.change import location_in
+from hive_kernel.commands.removal import discard_table
 from hive_kernel.commands.state import State
-from hive_kernel.errors import HiveError, Span, execution_error
+from hive_kernel.errors import execution_error
 from hive_kernel.results import Result
-from hive_kernel.syntax.statement_nodes import CreateDatabase, DropDatabase, Use
-
-
-def check_name(name: str, span: Span) -> None:
-    """The name becomes a folder's."""
-    if not re.fullmatch(r"[a-z0-9_]{1,128}", name):
-        raise HiveError(
-            "The name of a database or a table takes up to 128 ASCII letters, digits and underscores.", span
-        )
+from hive_kernel.syntax.definition_nodes import AlterDatabase, CreateDatabase, DropDatabase
+from hive_kernel.syntax.statement_nodes import Use
 
 
 def use(state: State, statement: Use) -> Result:
@@ -28,26 +24,37 @@ def use(state: State, statement: Use) -> Result:
 def create(state: State, statement: CreateDatabase) -> Result:
     name = statement.name.name
     check_name(name, statement.name.span)
-    with state.committing() as (_, commit):
-        if commit.catalog.database(name):
+    with state.committing() as change:
+        if change.catalog.database(name):
             if statement.if_not_exists:
                 return Result(note=f"The database {name} already exists")
             raise execution_error(f"The database {name} already exists.", statement.name.span)
-        commit.catalog.put_database(Database(name, f"{name}.db", statement.comment, statement.properties))
-        (state.warehouse.root / f"{name}.db").mkdir(exist_ok=True)
+        location = location_in(change.context, statement.location) if statement.location else f"{name}.db"
+        change.catalog.put_database(Database(name, location, statement.comment, statement.properties))
+        change.files.make_folder(change.root / location)
     return Result(note=f"Created the database {name}")
+
+
+def alter(state: State, statement: AlterDatabase) -> Result:
+    with state.committing() as change:
+        database = change.namespace.database(statement.name)
+        change.catalog.put_database(replace(database, properties={**database.properties, **statement.properties}))
+    return Result(note=f"Altered the database {database.name}")
 
 
 def drop(state: State, statement: DropDatabase) -> Result:
     name, span = statement.name.name, statement.name.span
-    with state.committing() as (namespace, commit):
-        if statement.if_exists and not commit.catalog.database(name):
+    with state.committing() as change:
+        if statement.if_exists and not change.catalog.database(name):
             return Result()
-        database = namespace.database(statement.name)
+        database = change.namespace.database(statement.name)
         if name == DEFAULT_DATABASE:
             raise execution_error("The default database cannot be dropped.", span)
-        if commit.catalog.table_names(name) and not statement.cascade:
-            raise execution_error(f"The database {name} is not empty. Add CASCADE to drop its tables too.", span)
-        commit.catalog.drop_database(name)
-        commit.remove(state.warehouse.root / database.location)
+        for table_name in change.catalog.table_names(name):
+            if not statement.cascade:
+                raise execution_error(f"The database {name} is not empty. Add CASCADE to drop its tables too.", span)
+            while table := change.catalog.table(name, table_name):  # a temporary table may hide another
+                discard_table(change, table)
+        change.catalog.drop_database(name)
+        change.files.remove_if_empty(change.root / database.location)
     return Result(note=f"Dropped the database {name}")

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from hive_kernel.catalog.model import DEFAULT_DATABASE, Column
-from hive_kernel.commands.showing import COLUMN_WIDTH
+from hive_kernel.analyzer.partition_specs import one_partition
+from hive_kernel.catalog.model import DEFAULT_DATABASE, Column, Partition, Table
+from hive_kernel.commands import descriptions
 from hive_kernel.commands.state import State
-from hive_kernel.errors import HiveError, did_you_mean
+from hive_kernel.commands.statistics import BASIC
+from hive_kernel.errors import HiveError, did_you_mean, unsupported
 from hive_kernel.results import Result, text_result
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.nodes import Name
@@ -28,11 +30,26 @@ def database(state: State, statement: nodes.DescribeDatabase) -> Result:
 
 def table(state: State, statement: nodes.DescribeTable) -> Result:
     with state.reading() as namespace:
-        columns: Sequence[Column] = namespace.table(statement.table).columns
-    for name in statement.column:
-        columns = _inside(columns, name)
-    rows = [[text.ljust(COLUMN_WIDTH) for text in (c.name, str(c.type), c.comment or "")] for c in columns]
+        found, spec = namespace.table(statement.table), statement.partition
+        part = one_partition(state.context(namespace), found, spec) if spec else found
+        if statement.form and not spec and found.partition_keys and not found.view:
+            part = found = _with_totals(found, namespace.catalog.partitions(found))
+    if statement.column and statement.form == "FORMATTED":
+        raise unsupported("DESCRIBE FORMATTED of a column", statement.column[0].span)
+    if statement.column:
+        columns: Sequence[Column] = part.columns
+        for name in statement.column:
+            columns = _inside(columns, name)
+        rows = descriptions.column_rows(columns)
+    else:
+        location = f"file:{state.warehouse.root / part.location}" if part.location else None
+        rows = descriptions.FORMS[statement.form](found, part, location)
     return text_result(["col_name", "data_type", "comment"], rows)
+
+
+def _with_totals(table: Table, partitions: Sequence[Partition]) -> Table:
+    totals = {name: sum(each.statistic(name) for each in partitions) for name in BASIC}
+    return table.with_properties({**totals, "numPartitions": len(partitions)})
 
 
 def _inside(columns: Sequence[Column], name: Name) -> list[Column]:

@@ -1,47 +1,74 @@
-"""LOAD DATA LOCAL. As in Hive, files are copied as they are, and read only by a query."""
+"""LOAD DATA. As in Hive, files are taken as they are: copied with LOCAL, and moved without."""
 
 from __future__ import annotations
 
-import glob
 import shutil
 from pathlib import Path
+from tempfile import mkdtemp
 
+from hive_kernel.analyzer.context import Context
+from hive_kernel.analyzer.partition_specs import all_values
+from hive_kernel.analyzer.targets import check_has_files
 from hive_kernel.commands.state import State
-from hive_kernel.commands.writing import add_files
+from hive_kernel.commands.writing import Batch, deliver
 from hive_kernel.errors import HiveError, did_you_mean
+from hive_kernel.operators.nodes import Target
 from hive_kernel.results import Result
-from hive_kernel.storage.files import data_files
-from hive_kernel.storage.formats import format_of
+from hive_kernel.storage.files import data_files, is_hidden
+from hive_kernel.storage.formats import format_name, format_of
+from hive_kernel.storage.locations import check_removable, expanded, resolve
 from hive_kernel.syntax.nodes import Literal
 from hive_kernel.syntax.statement_nodes import LoadData
 
 
 def load_data(state: State, statement: LoadData) -> Result:
     with state.reading() as namespace:
-        table = namespace.table(statement.table)
-    sources = _files(statement.path)
+        target = _target(state.context(namespace), statement)
+    table, root, span = target.table, state.warehouse.root, statement.path.span
+    path = resolve(root, statement.path.value, span)
+    sources = _files(path, statement.path)
+    for source in sources:
+        if not format_of(table.storage).recognizes(source):
+            raise HiveError(
+                f"{source.name} does not have the file format of {table.name}, {format_name(table.storage)}. LOAD DATA"
+                " converts nothing: load it into a table of its own format, and INSERT from there.",
+                span,
+            )
+        if not statement.is_local and source != path:
+            check_removable(root, source.parent, span, advice="LOAD DATA LOCAL, which copies")
     with state.warehouse.staging() as staging:
-        copies = []
-        for at, source in enumerate(sources):
-            if not format_of(table.storage).recognizes(source):
-                raise HiveError(f"{source.name} does not have the file format of {table.name}.", statement.path.span)
-            (staging / str(at)).mkdir()  # two sources may have one name
-            copies.append(Path(shutil.copyfile(source, staging / str(at) / source.name)))
-        add_files(state, table, copies, None, overwrite=statement.overwrite)
-    return Result(
-        note=f"Loaded {sources[0].name if len(sources) == 1 else f'{len(sources)} files'} into {table.full_name}"
-    )
+        copies = [Path(shutil.copyfile(source, Path(mkdtemp(dir=staging), source.name))) for source in sources]
+        with state.committing() as change:
+            for source in () if statement.is_local else sources:
+                source.stat()  # another session may have taken it
+                change.files.remove(source)
+            deliver(change, target, [Batch(target.static_values, copies, None)])
+    files = sources[0].name if len(sources) == 1 else f"{len(sources)} files"
+    return Result(note=f"{'Loaded' if statement.is_local else 'Moved'} {files} into {table.full_name}")
 
 
-def _files(written: Literal) -> list[Path]:
+def _target(context: Context, statement: LoadData) -> Target:
+    table, span = context.namespace.table(statement.table), statement.table.span
+    check_has_files(table, span)
+    if table.partition_keys and not statement.partition:
+        values = ", ".join(f"{key.name} = …" for key in table.partition_keys)
+        raise HiveError(f"{table.name} is partitioned, so LOAD DATA needs PARTITION ({values}).", span, 10062)
+    if table.buckets.count > 0 and context.settings.enabled("hive.strict.checks.bucketing"):
+        raise HiveError(
+            f"LOAD DATA would not sort the rows into the buckets of {table.name}. Load another table and INSERT from"
+            " it, or if the files are buckets already, SET hive.strict.checks.bucketing=false.",
+            span,
+        )
+    static = all_values(context, table, statement.partition) if statement.partition else ()
+    return Target(table, "table", statement.overwrite, static)
+
+
+def _files(path: Path, written: Literal) -> list[Path]:
     """A file, the files in a folder, or those that match a pattern."""
-    if not written.value or "\0" in written.value:
-        raise HiveError("This is no path.", written.span)
-    path = Path(written.value.removeprefix("file:")).expanduser().absolute()
-    matches = [path] if path.exists() else sorted(map(Path, glob.glob(str(path))))  # noqa: PTH207
+    matches = expanded(path)
     if len(matches) == 1 and matches[0].is_dir():
         matches = sorted(matches[0].iterdir())
-    files = [each for each in matches if each.name[0] not in "._"]
+    files = [each for each in matches if not is_hidden(each)]
     if folders := [each for each in files if each.is_dir()]:
         raise HiveError(f"LOAD DATA takes files, but {folders[0]} is a folder.", written.span)
     if not files:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hive_kernel.analyzer.macros import macro
 from hive_kernel.commands.state import State
 from hive_kernel.results import Result
-from hive_kernel.syntax import statement_nodes as nodes
+from hive_kernel.syntax import definition_nodes as nodes
 
 
 def create(state: State, statement: nodes.CreateMacro) -> Result:

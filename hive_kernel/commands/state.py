@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections import ChainMap
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
 
 from hive_kernel.analyzer.context import Context
-from hive_kernel.catalog.model import DEFAULT_DATABASE
+from hive_kernel.catalog.model import DEFAULT_DATABASE, Table
 from hive_kernel.catalog.names import Namespace
+from hive_kernel.commands.change import Change
 from hive_kernel.functions import FUNCTIONS
 from hive_kernel.functions.registry import Function
 from hive_kernel.settings import Settings
-from hive_kernel.storage.warehouse import Commit, Warehouse
+from hive_kernel.storage.warehouse import Warehouse
 
 
 @dataclass
@@ -23,16 +26,29 @@ class State:
     database: str = DEFAULT_DATABASE
     warnings: list[str] = field(default_factory=list)  # of the statement that is running
     functions: ChainMap[str, Function] = field(default_factory=lambda: ChainMap({}, FUNCTIONS))  # macros come first
+    temporary: dict[tuple[str, str], Table] = field(default_factory=dict)
+    _leases: ExitStack = field(default_factory=ExitStack)
 
     def context(self, namespace: Namespace) -> Context:
         return Context(self.warehouse, namespace, self.settings, self.functions, self.warnings)
 
+    @cached_property
+    def scratch(self) -> Path:
+        """The folder of the temporary tables. Ask for it before taking a lock on the catalog."""
+        return self._leases.enter_context(self.warehouse.staging())
+
+    def close(self) -> None:
+        self._leases.close()
+
     @contextmanager
     def reading(self) -> Iterator[Namespace]:
         with self.warehouse.reading() as catalog:
+            catalog.temporary = self.temporary
             yield Namespace(catalog, self.database)
 
     @contextmanager
-    def committing(self) -> Iterator[tuple[Namespace, Commit]]:
+    def committing(self) -> Iterator[Change]:
         with self.warehouse.committing() as commit:
-            yield Namespace(commit.catalog, self.database), commit
+            commit.catalog.temporary = dict(self.temporary)
+            yield Change(self.context(Namespace(commit.catalog, self.database)), commit)
+        self.temporary = commit.catalog.temporary

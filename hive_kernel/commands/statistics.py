@@ -1,56 +1,82 @@
-"""A table's statistics: ANALYZE TABLE, UPDATE STATISTICS, and what a write leaves of them."""
+"""The statistics of a table or a partition: ANALYZE TABLE, UPDATE STATISTICS, and what a write leaves of them."""
 
 from __future__ import annotations
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from hive_kernel.catalog.model import Table
+from hive_kernel.analyzer.partition_specs import given_values, matching_partitions, require_keys
+from hive_kernel.catalog.definitions import AnyStored
+from hive_kernel.catalog.model import ACCURATE, Stored
 from hive_kernel.commands.state import State
 from hive_kernel.errors import HiveError
 from hive_kernel.results import Result
 from hive_kernel.storage.files import data_files
+from hive_kernel.storage.folders import Folder
 from hive_kernel.storage.formats import format_of
 from hive_kernel.storage.formats.interface import Extent
-from hive_kernel.syntax.statement_nodes import AnalyzeTable, UpdateStatistics
+from hive_kernel.syntax.statement_nodes import AnalyzeTable
 
-ACCURATE = "COLUMN_STATS_ACCURATE"
+BASIC = ("numFiles", "numRows", "totalSize", "rawDataSize")
 
 
-def with_files(table: Table, sizes: Sequence[int]) -> Table:
+def with_files(part: AnyStored, sizes: Sequence[int]) -> AnyStored:
     """With the statistics that need no scan."""
     changes = {"numFiles": len(sizes), "totalSize": sum(sizes), "transient_lastDdlTime": int(time.time())}
-    return table.with_properties(changes)
+    return part.with_properties(changes)
 
 
-def counted(table: Table, extent: Extent, sizes: Sequence[int]) -> Table:
+def counted(part: AnyStored, extent: Extent, sizes: Sequence[int]) -> AnyStored:
     changes = {"numRows": extent.rows, "rawDataSize": extent.raw_bytes, ACCURATE: '{"BASIC_STATS":"true"}'}
-    return with_files(table, sizes).with_properties(changes)
+    return with_files(part, sizes).with_properties(changes)
 
 
-def analyze(state: State, statement: AnalyzeTable) -> Result:
-    with state.committing() as (namespace, commit):
-        table = namespace.table(statement.table)
-        files = data_files(state.warehouse.root / table.location)
-        sizes = [file.size for file in files]
-        table = (
-            counted(table, format_of(table.storage).measure(table.layout, files), sizes)
-            if statement.scan
-            else with_files(table, sizes)
-        )
-        commit.catalog.put_table(table)
-    shown = ", ".join(f"{name}={table.statistic(name)}" for name in ("numFiles", "numRows", "totalSize", "rawDataSize"))
-    return Result(note=f"Statistics of {table.full_name}: {shown}")
+def as_found(part: AnyStored, folder: Path) -> AnyStored:
+    """For a new table or partition, whose folder may hold files already."""
+    sizes = [file.size for file in data_files(folder)]
+    return with_files(part, sizes) if sizes else counted(part, Extent(0, 0), [])
 
 
-def update(state: State, statement: UpdateStatistics) -> Result:
-    for name, value in statement.statistics.items():
+def after_write(part: AnyStored, added: Extent | None, sizes: Sequence[int], *, is_all: bool) -> AnyStored:
+    """`added` is what the new files hold, if it was counted."""
+    if added and is_all:
+        return counted(part, added, sizes)
+    if added and ACCURATE in part.properties:
+        total = Extent(part.statistic("numRows") + added.rows, part.statistic("rawDataSize") + added.raw_bytes)
+        return counted(part, total, sizes)
+    return with_files(part, sizes).with_properties({ACCURATE: None})  # the old counts stay
+
+
+def updated(part: AnyStored, statistics: Mapping[str, str]) -> AnyStored:
+    for name, value in statistics.items():
         if name not in ("numRows", "rawDataSize"):
             raise HiveError(f"UPDATE STATISTICS sets numRows and rawDataSize, not {name}.")
         if not re.fullmatch(r"-?[0-9]{1,18}", value):
             raise HiveError(f"{name} takes a whole number, not '{value}'.")
-    with state.committing() as (namespace, commit):
-        table = namespace.table(statement.table)
-        commit.catalog.put_table(table.with_properties({**statement.statistics, ACCURATE: None}))
-    return Result(note=f"Updated the statistics of {table.full_name}")
+    return part.with_properties({**statistics, ACCURATE: None})
+
+
+def analyze(state: State, statement: AnalyzeTable) -> Result:
+    with state.committing() as change:
+        table, spec = change.namespace.table(statement.table), statement.partition
+        if table.view or table.rows is not None:
+            raise HiveError(f"{table.name} has no files to analyze.", statement.table.span, 10091)
+        if table.partition_keys and not spec:
+            keys = ", ".join(key.name for key in table.partition_keys)
+            raise HiveError(f"{table.name} is partitioned: add PARTITION ({keys}).", statement.table.span, 10115)
+        require_keys(table, given_values(change.context, table, spec), statement.span)
+        parts: Sequence[Stored] = matching_partitions(change.context, table, spec) if spec else [table]
+        parts = [_analyzed(Folder(change.root, table, part, state.settings), statement.scan) for part in parts]
+        for part in parts:
+            change.catalog.put(table, part)
+    shown = ", ".join(f"{name}={sum(part.statistic(name) for part in parts)}" for name in BASIC)
+    return Result(note=f"Statistics of {table.full_name}: {shown}")
+
+
+def _analyzed(folder: Folder, scans: bool) -> Stored:
+    sizes = [file.size for file in folder.files]
+    if not scans:
+        return with_files(folder.part, sizes)
+    return counted(folder.part, format_of(folder.layout.storage).measure(folder.layout, folder.files), sizes)

@@ -1,72 +1,88 @@
-"""CREATE TABLE and DROP TABLE."""
+"""CREATE, DROP and TRUNCATE TABLE."""
 
 from __future__ import annotations
 
 import time
+import uuid
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
 
-from hive_kernel.catalog.model import Column, Table
-from hive_kernel.commands.databases import check_name
+from hive_kernel.analyzer.context import Context
+from hive_kernel.analyzer.partition_specs import NOT_FOUND, matching_partitions
+from hive_kernel.analyzer.sinks import to_new_table
+from hive_kernel.catalog.model import Stored, Table
+from hive_kernel.commands import inserting, removal, statistics
 from hive_kernel.commands.state import State
-from hive_kernel.commands.statistics import counted
+from hive_kernel.commands.table_definitions import defined_table
 from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.results import Result
 from hive_kernel.storage.files import data_files
-from hive_kernel.storage.formats import FORMATS, format_of
 from hive_kernel.storage.formats.interface import Extent
-from hive_kernel.syntax.statement_nodes import CreateTable, DropTable
+from hive_kernel.storage.locations import location_of
+from hive_kernel.syntax.definition_nodes import CreateTable, DropTable
+from hive_kernel.syntax.statement_nodes import Truncate
 
 
 def create(state: State, statement: CreateTable) -> Result:
-    name = statement.table
-    check_name(name.name, name.span)
-    columns, storage = _columns(statement), FORMATS[statement.stored_as]
-    storage = replace(storage, serde=statement.serde or storage.serde, serde_properties=statement.serde_properties)
-    with state.committing() as (namespace, commit):
-        database = namespace.database_of(name)
-        if namespace.find_table(name):
-            if statement.if_not_exists:
-                return Result(note=f"The table {name.name} already exists")
-            raise execution_error(
-                f"The table {name.name} already exists. DROP TABLE {name.name} would remove it.", name.span
+    scratch = state.scratch / uuid.uuid4().hex if statement.is_temporary and not statement.location else None
+
+    def new_table(context: Context) -> Table | None:
+        table = defined_table(context, statement)
+        if not (rival := context.namespace.rival_of(table)):
+            return replace(table, location=location_of(state.warehouse.root, scratch)) if scratch else table
+        if statement.if_not_exists:
+            return None
+        kind = "view" if rival.view else "table"
+        message = f"The {kind} {table.name} already exists. DROP {kind.upper()} {table.name} would remove it."
+        raise execution_error(message, statement.table.span)
+
+    exists = Result(note=f"The table {statement.table.name} already exists")
+    if query := statement.query:
+        with state.reading() as namespace:
+            planned = new_table(state.context(namespace))
+        return inserting.write(state, lambda context: to_new_table(context, query, planned)) if planned else exists
+    with state.committing() as change:
+        if not (table := new_table(change.context)):
+            return exists
+        folder = change.folder(table)
+        change.files.make_folder(folder)
+        if not table.is_external and (files := data_files(folder)):
+            state.warnings.append(
+                f"{folder} already holds files, such as {files[0].path.name}, and DROP TABLE will delete them. To keep"
+                f" them: ALTER TABLE {table.full_name} SET TBLPROPERTIES ('EXTERNAL'='TRUE')"
             )
-        location, now = str(PurePosixPath(database.location, name.name)), int(time.time())
-        table = Table(
-            database.name,
-            name.name,
-            columns,
-            location,
-            storage,
-            statement.properties,
-            created=now,
-        )
-        table = replace(table, columns=format_of(storage).columns(table.layout))
-        folder = state.warehouse.root / location
-        folder.mkdir(parents=True, exist_ok=True)
-        if not data_files(folder):
-            table = counted(table, Extent(0, 0), [])
-        commit.catalog.put_table(table.with_properties({"comment": statement.comment, **statement.properties}))
+        table = table.with_properties({"transient_lastDdlTime": int(time.time())})
+        table = table if table.partition_keys else statistics.as_found(table, folder)
+        change.catalog.put_table(table.with_properties(statement.properties))  # which may give statistics
     return Result(note=f"Created the table {table.full_name}")
 
 
-def _columns(statement: CreateTable) -> tuple[Column, ...]:
-    if not statement.columns:
-        raise HiveError("A table needs a list of columns.", statement.table.span, 10043)
-    columns: dict[str, Column] = {}
-    for column in statement.columns:
-        if column.name in columns:
-            raise HiveError(f"Duplicate column name: {column.name}.", column.span, 10036)
-        columns[column.name] = Column(column.name, column.type, column.comment)
-    return tuple(columns.values())
-
-
 def drop(state: State, statement: DropTable) -> Result:
-    """As in Hive, it is no error if the table does not exist."""
-    with state.committing() as (namespace, commit):
-        table = namespace.find_table(statement.table)
-        if table is None:
+    """As in Hive, it is no error if there is nothing to drop."""
+    with state.committing() as change:
+        table = change.namespace.find_table(statement.table)
+        if table is None or (statement.if_exists and statement.is_view != bool(table.view)):
             return Result()
-        commit.catalog.drop_table(table)
-        commit.remove(state.warehouse.root / table.location)
-    return Result(note=f"Dropped the table {table.full_name}")
+        kind = "view" if table.view else "table"
+        if statement.is_view != bool(table.view):
+            raise execution_error(f"{table.name} is a {kind}. Use DROP {kind.upper()}.", statement.table.span)
+        removal.discard_table(change, table)
+    return Result(note=f"Dropped the {kind} {table.full_name}{', and left its files' * table.is_external}")
+
+
+def truncate(state: State, statement: Truncate) -> Result:
+    with state.committing() as change:
+        table, spec = change.namespace.table(statement.table), statement.partition
+        if table.kind != "MANAGED_TABLE" or table.rows is not None:
+            raise HiveError(
+                f"TRUNCATE takes only a managed table, and {table.name} is none.", statement.table.span, 10146
+            )
+        parts: Sequence[Stored] = (
+            matching_partitions(change.context, table, spec) if spec else change.catalog.parts(table)
+        )
+        if spec and not parts:
+            raise HiveError(f"{table.name} has no such partition.", spec.span, NOT_FOUND)
+        for part in parts:
+            removal.empty(change, change.folder(part))
+            change.catalog.put(table, statistics.counted(part, Extent(0, 0), []))
+    return Result(note=f"Truncated {table.full_name}")

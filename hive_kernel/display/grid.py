@@ -19,6 +19,7 @@ class Grid:
         self._count = f"{total:,} row{'s' * (total != 1)}" + (
             f", of which the first {MOST_ROWS} are shown" * (total > MOST_ROWS)
         )
+        self._count += f"; number of mappers: {result.mappers}" * bool(result.mappers)
 
     def to_html(self) -> str:
         aligned = [' class="hive-number"' * hive_type.is_numeric for _, hive_type in self._columns]

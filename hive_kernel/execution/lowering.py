@@ -18,7 +18,6 @@ from hive_kernel.operators.nodes import (
     PTF,
     UDTF,
     Columns,
-    FileSink,
     Filter,
     GroupBy,
     Join,
@@ -31,30 +30,35 @@ from hive_kernel.operators.nodes import (
     Union,
     numbered,
 )
+from hive_kernel.operators.walking import Sinks, consumers
 from hive_kernel.settings import Settings
 from hive_kernel.types.holding import struct_field
 from hive_kernel.types.staging import project, shared
 
 
-def rows_of(sink: FileSink, settings: Settings, warnings: list[str]) -> pl.LazyFrame:
-    """With exactly the sink's columns, in order. Adds to `warnings`."""
-    return (
-        _Lowering(settings, warnings)
-        .rows(sink.input, ordered=True)
-        .select(frame_name(column.name) for column in sink.columns)
-    )
+def rows_of(sinks: Sinks, settings: Settings, warnings: list[str], *, in_job: bool = True) -> list[pl.LazyFrame]:
+    """For each sink, exactly its columns, in order. Adds to `warnings`."""
+    lowering = _Lowering(sinks, settings, warnings, in_job)
+    return [lowering.rows(sink.input, ordered=True).select(frame_name(c.name) for c in sink.columns) for sink in sinks]
 
 
 class _Lowering:
-    def __init__(self, settings: Settings, warnings: list[str]) -> None:
-        self._settings = settings
-        self._warnings = warnings
+    def __init__(self, sinks: Sinks, settings: Settings, warnings: list[str], in_job: bool) -> None:
+        self._readers, self._settings, self._warnings, self._in_job = consumers(sinks), settings, warnings, in_job
+        self._shared: dict[Operator, pl.LazyFrame] = {}
 
     def rows(self, node: Operator, ordered: bool) -> pl.LazyFrame:
         """`ordered` says that the order of the rows can show in the result, so it must not vary from run to run."""
+        if len(self._readers[node]) < 2 or isinstance(node, TableScan):
+            return self._lowered(node, ordered)
+        if node not in self._shared:  # all the targets of an INSERT must see the same rows, random ones too
+            self._shared[node] = self._lowered(node, ordered=True).collect().lazy()
+        return self._shared[node]
+
+    def _lowered(self, node: Operator, ordered: bool) -> pl.LazyFrame:
         match node:
             case TableScan():
-                return scan(node, self._settings)
+                return scan(node, self._settings, in_job=self._in_job)
             case Filter():
                 return keep(self.rows(node.input, ordered or not node.predicate.is_deterministic), node.predicate)
             case Select():

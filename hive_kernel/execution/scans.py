@@ -1,32 +1,119 @@
-"""A table's rows, with the virtual columns that say where each came from."""
+"""A table's rows, with its partition values and the virtual columns that say where each came from."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
+
 import polars as pl
 
+from hive_kernel.catalog.model import Column, Layout
+from hive_kernel.catalog.partitions import typed_values
+from hive_kernel.errors import execution_error
 from hive_kernel.operators.expressions import frame_name
-from hive_kernel.operators.nodes import BLOCK_OFFSET, FILE_NAME, VIRTUAL_COLUMNS, TableScan
+from hive_kernel.operators.nodes import BLOCK_OFFSET, FILE_NAME, TableScan
 from hive_kernel.settings import Settings
-from hive_kernel.storage.files import DataFile
+from hive_kernel.storage.folders import Folder
 from hive_kernel.storage.formats import format_of
-from hive_kernel.types.holding import literal
+from hive_kernel.storage.formats.interface import FILE_NUMBER
+from hive_kernel.storage.splits import Piece, Split, fetched_pieces, job_splits, whole_files
+from hive_kernel.syntax.nodes import SplitSample
+from hive_kernel.types.casts import can_convert, cast
+from hive_kernel.types.holding import literal, polars_type
 from hive_kernel.types.staging import project
 
 
-def scan(node: TableScan, settings: Settings) -> pl.LazyFrame:
-    if node.rows is not None:
-        return project(node.rows.lazy(), lambda: {frame_name(name): pl.col(name) for name in node.needed})
-    files, layout = format_of(node.table.storage), node.table.layout
-    own = {frame_name(column.name): at for at, column in enumerate(node.table.columns) if column.name in node.needed}
-    if len(own) == len(node.needed):
-        return files.scan(layout, node.files, own, settings)
-    unknown = {frame_name(column.name): literal(None, column.type) for column in VIRTUAL_COLUMNS}
-    no_rows = files.scan(layout, (), own, settings).with_columns(**unknown)
+def scan(node: TableScan, settings: Settings, *, in_job: bool) -> pl.LazyFrame:
+    sample = node.sample if isinstance(node.sample, SplitSample) else None
+    count = int(sample.amount) if sample and sample.unit == "rows" else None
+    reader = _Reader(node, settings, in_job)
+    if node.table.rows is not None:
+        return reader.from_memory(node.table.rows).slice(0, count)
+    if sample and in_job:
+        splits = job_splits(node.folders, sample, settings)
+    elif sample and count is None:
+        splits = [fetched_pieces(node.folders, sample, settings)]
+    else:
+        splits = [whole_files(node.folders, node.sample, in_job=in_job)]
+    frames = [reader.rows(split).slice(0, count) for split in splits if split]
+    return pl.concat(frames) if frames else reader.no_rows()
 
-    def rows_of(file: DataFile) -> pl.LazyFrame:
-        known = {frame_name(FILE_NAME.name): pl.lit(f"file:{file.path}")}
-        if BLOCK_OFFSET.name in node.needed:
-            known[frame_name(BLOCK_OFFSET.name)] = pl.lit(files.row_offsets(layout, file))
-        return files.scan(layout, [file], own, settings).with_columns(**unknown | known)
 
-    return pl.concat([no_rows, *(rows_of(file) for file in node.files if file.size)])
+class _Reader:
+    def __init__(self, node: TableScan, settings: Settings, in_job: bool) -> None:
+        self._table, self._settings, self._in_job = node.table, settings, in_job
+        self._needed = [column for column in node.schema if column.name in node.needed]
+        self._positions = {c.name: at for at, c in enumerate(node.table.columns) if c.name in node.needed}
+        self._needs_offsets = BLOCK_OFFSET in self._needed
+        self._offsets = cache(self._offsets_in)
+
+    def no_rows(self) -> pl.LazyFrame:
+        empty = pl.LazyFrame(schema={frame_name(column.name): polars_type(column.type) for column in self._needed})
+        return project(empty, lambda: {frame_name(c.name): pl.col(frame_name(c.name)) for c in self._needed})
+
+    def from_memory(self, rows: pl.LazyFrame) -> pl.LazyFrame:
+        names = rows.collect_schema().names()
+        return self._completed(rows, {name: pl.col(names[at]) for name, at in self._positions.items()})
+
+    def rows(self, split: Split) -> pl.LazyFrame:
+        """Whole files of one layout are read together, however many partitions they lie in."""
+
+        def batch(piece: Piece) -> Layout | Piece:
+            return piece.folder.layout if piece.is_whole and not self._needs_offsets else piece
+
+        return pl.concat([self._read(list(pieces)) for _, pieces in groupby(split, batch)])
+
+    def _read(self, pieces: Sequence[Piece]) -> pl.LazyFrame:
+        first, layout = pieces[0], pieces[0].folder.layout
+        wanted = {f"stored {at}": at for at in self._positions.values() if at < len(layout.columns)}
+        rows = format_of(layout.storage).scan(layout, [piece.file for piece in pieces], wanted, self._settings)
+        if self._needs_offsets:
+            offsets = format_of(layout.storage).row_offsets(layout, first.file)
+            rows = rows.with_columns(pl.lit(offsets).alias(BLOCK_OFFSET.name))
+        if not first.is_whole:
+            offsets = self._offsets(first._replace(start=0, end=0))
+            start, end = offsets.search_sorted(pl.Series([first.start or -1, first.end]), side="right")
+            rows = rows.slice(start, end - start)
+        rows = project(rows, lambda: self._converted(first.folder) | {FILE_NUMBER: pl.col(FILE_NUMBER)})
+        known = {name: pl.col(frame_name(name)) for name, at in self._positions.items() if f"stored {at}" in wanted}
+        known |= {BLOCK_OFFSET.name: pl.col(BLOCK_OFFSET.name)}
+        return self._completed(rows, known | self._of_each_file(pieces))
+
+    def _converted(self, folder: Folder) -> dict[str, pl.Expr]:
+        """A partition's columns are the table's by position, whatever their names and types were when it was made."""
+        values = {BLOCK_OFFSET.name: pl.col(BLOCK_OFFSET.name)} if self._needs_offsets else {}
+        for name, at in self._positions.items():
+            if at < len(folder.layout.columns):
+                stored, column = folder.layout.columns[at], self._table.columns[at]
+                _check_conversion(stored, column, folder)
+                values[frame_name(name)] = cast(pl.col(f"stored {at}"), stored.type, column.type)
+        return values
+
+    def _of_each_file(self, pieces: Sequence[Piece]) -> dict[str, pl.Expr]:
+        columns = {FILE_NAME.name: pl.Series([f"file:{piece.file.path}" for piece in pieces])}
+        keys = [key.name for key in self._table.partition_keys]
+        if any(column.name in keys for column in self._needed):
+            columns |= zip(keys, typed_values(self._table, [piece.folder.partition for piece in pieces]), strict=True)
+        return {name: pl.lit(values).gather(pl.col(FILE_NUMBER)) for name, values in columns.items()}
+
+    def _completed(self, rows: pl.LazyFrame, known: dict[str, pl.Expr]) -> pl.LazyFrame:
+        return project(
+            rows, lambda: {frame_name(c.name): known.get(c.name, literal(None, c.type)) for c in self._needed}
+        )
+
+    def _offsets_in(self, piece: Piece) -> pl.Series:
+        """Where rows have no bytes of their own, Hive's reader reports its progress, so they are spread evenly."""
+        layout, size = piece.folder.layout, piece.file.size
+        offsets = format_of(layout.storage).row_offsets(layout, piece.file)
+        if (offsets >= size).any() or (not self._in_job and offsets.n_unique() < len(offsets)):
+            return pl.int_range(len(offsets), eager=True) * size // len(offsets)
+        return offsets
+
+
+def _check_conversion(stored: Column, column: Column, folder: Folder) -> None:
+    if not can_convert(stored.type, column.type):
+        raise execution_error(
+            f"The partition {folder.partition.name} holds {stored.type} where {folder.table.name}.{column.name} is"
+            f" {column.type}. ALTER TABLE … CASCADE changes the partitions too."
+        )

@@ -9,6 +9,7 @@ from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, Line
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.mapreduce.estimates import Estimate
 from hive_kernel.mapreduce.graph import Fetch, Job, LocalWork, MapInput, Stage, StageGraph, TableWork
+from hive_kernel.mapreduce.table_work import table_work
 from hive_kernel.operators.nodes import UDTF, FileSink, Join, Operator, ReduceSink, TableScan
 from hive_kernel.operators.walking import Sinks, consumers
 from hive_kernel.settings import Settings
@@ -59,7 +60,7 @@ class _Printer:
                 tree = Line("Processor Tree:", [self._tree(scan, None) if scan else Line("ListSink")])
                 return text.line("Fetch Operator", {"limit": str(-1 if limit is None else limit), "tree": tree})
             case TableWork() as work:
-                return _table_work(work)
+                return table_work(work)
         return Line("Conditional Operator")
 
     def _job(self, job: Job) -> Line:
@@ -105,21 +106,3 @@ class _Printer:
                 text.intermediate_output() if job and reader in job.ends_before else self._tree(reader, job)
             )
         return line
-
-
-def _table_work(work: TableWork) -> Line:
-    table = work.sink.table
-    assert table
-    if work.step == "statistics":
-        return Line("Stats-Aggr Operator")
-    if work.step == "merge":
-        return Line(
-            "Map Reduce", [Line("Map Operator Tree:", [Line("TableScan", [text.file_output(table, None)])], indent=4)]
-        )
-    if work.step == "move":
-        destination = f"file:/user/hive/warehouse/{table.location}/.hive-staging/-ext-10000"
-        return Line(
-            "Move Operator", [text.line("files:", {"hdfs directory": "true", "destination": destination}, indent=4)]
-        )
-    loading: text.Attributes = {"replace": str(work.sink.overwrite).lower(), "table": text.table_line(table)}
-    return Line("Move Operator", [text.line("tables:", loading, indent=4)])

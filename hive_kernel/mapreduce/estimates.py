@@ -68,10 +68,14 @@ def estimate(sinks: Sinks) -> dict[Operator, Estimate]:
 
 
 def _scan(node: TableScan) -> Estimate:
-    table = node.table
-    size = table.statistic("rawDataSize") or table.statistic("totalSize") or sum(file.size for file in node.files)
-    row_width = sum(widths.stored_width(column.type) for column in node.schema if column.name in node.needed)
-    rows = table.statistic("numRows") or (size // row_width if row_width else 0)
+    def total(statistic: str) -> int:
+        return sum(part.statistic(statistic) for part in [folder.part for folder in node.folders] or [node.table])
+
+    keys = {key.name for key in node.table.partition_keys}
+    size = total("rawDataSize") or total("totalSize") or node.bytes_on_disk
+    stored = [column for column in node.schema if column.name in node.needed and column.name not in keys]
+    row_width = sum(widths.stored_width(column.type) for column in stored)
+    rows = total("numRows") or (size // row_width if row_width else 0)
     return Estimate(max(rows, 1), size, has_column_statistics=not node.needed)
 
 

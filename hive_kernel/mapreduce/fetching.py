@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hive_kernel.catalog.model import ACCURATE
 from hive_kernel.mapreduce.graph import Fetch, StageGraph
 from hive_kernel.operators.expressions import Cast, ColumnRef, Constant, Expression
 from hive_kernel.operators.nodes import UDTF, FileSink, Filter, GroupBy, LateralView, Limit, Operator, Select, TableScan
@@ -13,7 +14,7 @@ def plan_without_job(sinks: Sinks, settings: Settings) -> StageGraph | None:
     sink = sinks[0]
     scan, *steps, _ = inputs_first(sinks)
     assert isinstance(scan, TableScan)
-    if sink.table is not None:
+    if sink.target is not None:
         return None
     if sink.limit == 0:
         work = Fetch(0)
@@ -35,24 +36,23 @@ def _counts_known_rows(scan: TableScan, steps: list[Operator]) -> bool:
     are_counts = all(each.function.name == "count" and not each.distinct for each in grouping.aggregates)
     after = steps[steps.index(grouping) + 1 :]
     is_plain = all(_is_plain(value) for step in after if isinstance(step, Select) for value in step.values.values())
-    return (
-        are_counts
-        and is_plain
-        and "COLUMN_STATS_ACCURATE" in scan.table.properties
-        and scan.table.statistic("numRows") > 0
-    )
+    parts = [folder.part for folder in scan.folders]
+    are_known = all(ACCURATE in part.properties and part.statistic("numRows") > 0 for part in parts)
+    return are_counts and is_plain and are_known and bool(parts) and not (scan.sample or scan.table.is_external)
 
 
 def _is_fetchable(scan: TableScan, steps: list[Operator], sink: FileSink, settings: Settings) -> bool:
     mode = settings["hive.fetch.task.conversion"].lower()
     only_picks = [isinstance(step, Select) and all(map(_is_plain, step.values.values())) for step in steps]
     if mode == "minimal":
-        return all(picks or isinstance(step, Limit) for picks, step in zip(only_picks, steps, strict=True))
+        return not scan.sample and all(
+            picks or isinstance(step, Limit) for picks, step in zip(only_picks, steps, strict=True)
+        )
     if mode == "none" or not all(isinstance(step, Select | Filter | Limit | UDTF | LateralView) for step in steps):
         return False
     stops_early = sink.limit is not None and not any(isinstance(step, Filter) for step in steps)
     threshold = settings.number("hive.fetch.task.conversion.threshold")
-    return stops_early or any(only_picks[:1]) or threshold < 0 or sum(file.size for file in scan.files) <= threshold
+    return stops_early or any(only_picks[:1]) or threshold < 0 or scan.bytes_on_disk <= threshold
 
 
 def _is_plain(value: Expression) -> bool:

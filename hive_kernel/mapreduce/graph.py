@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Literal, NamedTuple
 
-from hive_kernel.operators.nodes import FileSink, Join, Operator, TableScan
+from hive_kernel.operators.nodes import Join, Operator, TableScan, Target
+
+Step = Literal["load", "statistics", "merge", "move", "create"]
 
 
 class MapInput(NamedTuple):
@@ -18,7 +20,7 @@ class MapInput(NamedTuple):
     @property
     def size(self) -> int | None:
         """In bytes on disk. Not known for a stage's output."""
-        return sum(file.size for file in self.first.files) if isinstance(self.first, TableScan) else None
+        return self.first.bytes_on_disk if isinstance(self.first, TableScan) else None
 
 
 @dataclass
@@ -44,8 +46,8 @@ class Fetch(NamedTuple):
 class TableWork(NamedTuple):
     """What follows the job that writes a table."""
 
-    step: Literal["load", "statistics", "merge", "move"]
-    sink: FileSink
+    step: Step
+    target: Target
 
 
 @dataclass(eq=False)

@@ -26,7 +26,7 @@ from hive_kernel.operators.nodes import (
 )
 from hive_kernel.operators.spelling import spell
 from hive_kernel.settings import Settings
-from hive_kernel.syntax.nodes import JoinKind
+from hive_kernel.syntax.nodes import JoinKind, SplitSample
 
 _RESULT_FILES = Storage(
     "org.apache.hadoop.mapred.SequenceFileInputFormat", "org.apache.hadoop.hive.ql.io.HiveSequenceFileOutputFormat"
@@ -60,7 +60,7 @@ def operator_line(node: Operator, statistics: str, settings: Settings) -> Line:
     estimate = {"Statistics": statistics}
     match node:
         case TableScan():
-            per_split = "1" if node.table is DUMMY_TABLE else None
+            per_split = _rows_per_split(node)
             return line("TableScan", {"alias": node.aliases[-1], "Row Limit Per Split": per_split, **estimate})
         case Filter():
             return line("Filter Operator", {"predicate": _typed([node.predicate]), **estimate})
@@ -95,7 +95,13 @@ def operator_line(node: Operator, statistics: str, settings: Settings) -> Line:
         case PTF():
             return line("PTF Operator", {"functions": function_definitions(node), **estimate})
     assert isinstance(node, FileSink)
-    return file_output(node.table, statistics)
+    return file_output(node.target.table if node.target else None, statistics)
+
+
+def _rows_per_split(node: TableScan) -> str | None:
+    if isinstance(node.sample, SplitSample) and node.sample.unit == "rows":
+        return str(node.sample.amount)
+    return "1" if node.table is DUMMY_TABLE else None
 
 
 def _reduce_sink(node: ReduceSink, statistics: str, settings: Settings) -> Line:
@@ -160,7 +166,7 @@ def _file_output(files: Line, statistics: str | None) -> Line:
 
 
 def table_line(table: Table) -> Line:
-    return _files(table.storage, table.full_name)
+    return _files(table.storage, table.full_name if table.database else None)
 
 
 def _files(storage: Storage, name: str | None = None) -> Line:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from hive_kernel.mapreduce.graph import Fetch, Job, MapInput, Stage, StageGraph, TableWork
+from hive_kernel.mapreduce.graph import Fetch, Job, MapInput, Stage, StageGraph, Step, TableWork
 from hive_kernel.mapreduce.lateral_views import LateralViewJoin
-from hive_kernel.operators.nodes import FileSink, Join, Operator, ReduceSink, TableScan, Union
+from hive_kernel.operators.nodes import FileSink, Join, Operator, ReduceSink, TableScan, Target, Union
 from hive_kernel.operators.walking import Sinks, consumers, inputs_first
 from hive_kernel.settings import Settings
 
@@ -28,7 +28,7 @@ class _Cutter:
         self._stage_of_reducer: dict[Operator, Stage] = {}
         self._stage_of_sink: dict[FileSink, Stage] = {}
         self._endings = {
-            sink: self.graph.new(TableWork("load", sink) if sink.table else Fetch(sink.limit)) for sink in sinks
+            sink: self.graph.new(TableWork("load", sink.target) if sink.target else Fetch(sink.limit)) for sink in sinks
         }
         for scan in sorted((node for node in inputs_first(sinks) if isinstance(node, TableScan)), key=lambda s: s.rank):
             stage = self.graph.new(Job([MapInput(":".join(scan.aliases), scan)]))
@@ -88,20 +88,26 @@ class _Cutter:
         self._stage_of_sink[sink] = stage
         self._note_root(stage)
         ending = self._endings[sink]
-        if sink.table is None:
+        if sink.target is None:
             self.graph.fetch = ending
             return
-        if self._settings.enabled("hive.stats.autogather"):
-            ending.then(self.graph.new(TableWork("statistics", sink)))
-        if not self._settings.enabled("hive.merge.mapredfiles" if _job(stage).reducer else "hive.merge.mapfiles"):
+
+        def step(name: Step, target: Target = sink.target) -> Stage:
+            return self.graph.new(TableWork(name, target))
+
+        kind, merges = sink.target.kind, "hive.merge.mapredfiles" if _job(stage).reducer else "hive.merge.mapfiles"
+        gathers = kind in ("table", "new table") and self._settings.enabled("hive.stats.autogather")
+        statistics = step("statistics") if gathers else None
+        if kind == "local directory" or sink.target.table.buckets.count > 0 or not self._settings.enabled(merges):
             stage.then(ending)
-            return
-        # Mappers may leave many small files. Hive then merges them, moves them, or does some of each.
-        merge, move = self.graph.new(TableWork("merge", sink)), self.graph.new(TableWork("move", sink))
-        merge_some, move_the_rest = self.graph.new(TableWork("merge", sink)), self.graph.new(TableWork("move", sink))
-        stage.then(self.graph.new(None)).options = [move, merge, merge_some]
-        for last in (move, merge, merge_some.then(move_the_rest)):
-            last.then(ending)
+        else:  # Mappers may leave many small files. Hive then merges them, moves them, or does some of each.
+            merge, move, merge_some, move_the_rest = step("merge"), step("move"), step("merge"), step("move")
+            stage.then(self.graph.new(None)).options = [move, merge, merge_some]
+            for last in (move, merge, merge_some.then(move_the_rest)):
+                last.then(ending)
+        ending = ending.then(step("create")) if kind == "new table" else ending
+        if statistics:
+            ending.then(statistics)
 
 
 def _intermediate_alias(job: Job, reducer: Operator) -> str:

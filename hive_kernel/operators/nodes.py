@@ -6,13 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-import polars as pl
-
 from hive_kernel.catalog.model import Table
 from hive_kernel.functions.binding import BoundTable
 from hive_kernel.operators.expressions import Aggregate, ColumnRef, Expression, SortKey, Window, column_names
-from hive_kernel.storage.files import DataFile
-from hive_kernel.syntax.nodes import JoinKind
+from hive_kernel.storage.folders import Folder
+from hive_kernel.syntax.nodes import JoinKind, Sample
 from hive_kernel.types.model import BIGINT, INT, STRING, StructType
 
 Columns = tuple[ColumnRef, ...]
@@ -52,15 +50,19 @@ class Operator:
 
 @dataclass(frozen=True, eq=False)
 class TableScan(Operator):
-    """A table's rows, from its files or, for VALUES and a SELECT without FROM, from memory."""
+    """A table's rows, from its files or from memory."""
 
     table: Table
     aliases: tuple[str, ...]  # of the subqueries around it, then its own
     rank: tuple[int, ...]  # Hive numbers stages by visiting scans in this order
-    schema: Columns  # the table's columns, then the virtual ones
+    schema: Columns  # the table's columns, its partition keys, then the virtual ones
     needed: tuple[str, ...]
-    files: tuple[DataFile, ...] = ()
-    rows: pl.DataFrame | None = None
+    folders: tuple[Folder, ...] = ()  # the table's, or those of the partitions that are left after pruning
+    sample: Sample | None = None
+
+    @property
+    def bytes_on_disk(self) -> int:
+        return sum(file.size for folder in self.folders for file in folder.files)
 
     @property
     def columns(self) -> Columns:
@@ -232,13 +234,23 @@ class Union(Operator):
         return self.schema
 
 
+@dataclass(frozen=True)
+class Target:
+    """Where rows are written. A directory is described as a table that the catalog never learns of."""
+
+    table: Table
+    kind: Literal["table", "new table", "directory", "local directory"] = "table"
+    overwrite: bool = True
+    static_values: tuple[str, ...] = ()  # of the first partition keys; the others are the last columns of the rows
+    if_not_exists: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class FileSink(Operator):
-    """The end of a statement: rows for a table, or for the user if there is no table."""
+    """The end of a statement: rows for a target, or for the user if there is none."""
 
     names: tuple[str, ...]
-    table: Table | None = None
-    overwrite: bool = False
+    target: Target | None = None
     limit: int | None = None  # of the outermost query
 
 

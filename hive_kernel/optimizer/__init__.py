@@ -9,6 +9,7 @@ from hive_kernel.optimizer.copy_join_filters import copy_join_filters
 from hive_kernel.optimizer.fold_constants import fold_constants
 from hive_kernel.optimizer.merge_neighbours import merge_neighbours
 from hive_kernel.optimizer.prune_columns import prune_columns
+from hive_kernel.optimizer.prune_partitions import prune_partitions
 from hive_kernel.optimizer.push_predicates import push_predicates
 from hive_kernel.optimizer.remove_identities import remove_identities
 from hive_kernel.settings import Settings
@@ -19,6 +20,7 @@ RULES: tuple[tuple[Callable[[Sinks, Settings], Sinks], str | None], ...] = (
     (fold_constants, "hive.optimize.constant.propagation"),
     (push_predicates, "hive.optimize.ppd"),
     (fold_constants, "hive.optimize.constant.propagation"),
+    (prune_partitions, "hive.optimize.ppd"),
     (prune_columns, None),
     (merge_neighbours, None),
     (remove_identities, "hive.optimize.remove.identity.project"),

@@ -1,47 +1,34 @@
-"""The warehouse's folders, and changing files and catalog together or not at all."""
+"""Reading the warehouse, staging new files in it, and committing them."""
 
 from __future__ import annotations
 
-import json
-import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from hive_kernel.catalog import store
 from hive_kernel.catalog.store import Catalog
-
-_PRIVATE_FOLDER = ".hive-kernel"  # no table can have this name
-
-
-class Commit:
-    """Changes to the catalog, and the moves of files that go with them."""
-
-    def __init__(self, catalog: Catalog, trash: Path) -> None:
-        self.catalog = catalog
-        self.moves: list[tuple[Path, Path]] = []
-        self._trash = trash
-
-    def move(self, source: Path, target: Path) -> None:
-        self.moves.append((source, target))
-
-    def remove(self, path: Path) -> None:
-        if path.exists():
-            self.move(path, self._trash / str(len(self.moves)))
+from hive_kernel.storage.commits import Commit, Journal, delete
+from hive_kernel.storage.locations import PRIVATE_FOLDER
 
 
 class Warehouse:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._private = root / _PRIVATE_FOLDER
-        self._catalog_file = self._private / "catalog.sqlite"
-        self._journal = self._private / "journal.json"
-        self._trash = self._private / "trash"
+        self._catalog_file = root / PRIVATE_FOLDER / "catalog.sqlite"
+        self._staging = root / PRIVATE_FOLDER / "staging"
+        self._journal = Journal(root)
+        self._has_started = False
 
     @contextmanager
     def reading(self) -> Iterator[Catalog]:
         """No table changes while this is open."""
+        if not self._has_started and self._abandoned():
+            self._settle()
+        self._has_started = True
         while True:
             with store.transaction(self._catalog_file, write=False) as catalog:
                 if not self._journal.exists():
@@ -51,38 +38,34 @@ class Warehouse:
 
     @contextmanager
     def committing(self) -> Iterator[Commit]:
-        """Write the moves down, make them, and commit the catalog. `_settle_in` undoes moves without a commit."""
-        self._private.mkdir(parents=True, exist_ok=True)
+        """Nobody else reads or writes while this is open."""
+        self._catalog_file.parent.mkdir(parents=True, exist_ok=True)
         try:
             with store.transaction(self._catalog_file, write=True) as catalog:
                 self._settle_in(catalog)
-                commit = Commit(catalog, self._trash)
+                commit = Commit(catalog, self.root)
                 yield commit
-                if commit.moves:
-                    self._make_moves(commit)
+                self._journal.carry_out(commit)
         finally:
             if self._journal.exists():
                 self._settle()
 
     @contextmanager
     def staging(self) -> Iterator[Path]:
-        """A folder for new files, on the same disk as the tables."""
-        folder = self._private / "staging" / uuid.uuid4().hex
-        folder.mkdir(parents=True)
+        """A folder for new files. Its lock tells other sessions that its owner is alive."""
+        folder = self._staging / uuid.uuid4().hex
+        lock = _lock_of(folder)
+        with self.reading() if self._catalog_file.exists() else self.committing():  # so that nobody clears up now
+            lock.acquire()
         try:
+            folder.mkdir()
             yield folder
         finally:
-            shutil.rmtree(folder, ignore_errors=True)
-
-    def _make_moves(self, commit: Commit) -> None:
-        commit_id = uuid.uuid4().hex
-        moves = [[path.relative_to(self.root).as_posix() for path in move] for move in commit.moves]
-        draft = self._journal.with_suffix(".draft")
-        draft.write_text(json.dumps({"id": commit_id, "moves": moves}))
-        draft.replace(self._journal)
-        for source, target in commit.moves:
-            _rename(source, target)
-        commit.catalog.set_last_commit(commit_id)
+            is_needed = self._journal.exists()  # an undo that is still to come must find the files where they were
+            if not is_needed:
+                delete(folder)
+            lock.release()
+            delete(Path(lock.lock_file))
 
     def _settle(self) -> None:
         with store.transaction(self._catalog_file, write=True) as catalog:
@@ -90,17 +73,18 @@ class Warehouse:
 
     def _settle_in(self, catalog: Catalog) -> None:
         """Under the write lock, a journal can only belong to a commit that has ended, well or badly."""
-        if not self._journal.exists():
-            return
-        journal = json.loads(self._journal.read_text())
-        if journal["id"] != catalog.last_commit():
-            for source, target in reversed(journal["moves"]):
-                if (self.root / target).exists() and not (self.root / source).exists():
-                    _rename(self.root / target, self.root / source)
-        shutil.rmtree(self._trash, ignore_errors=True)
-        self._journal.unlink()
+        self._journal.settle(catalog)
+        for folder in self._abandoned():
+            delete(folder)
+            delete(folder.with_suffix(".lock"))
+
+    def _abandoned(self) -> list[Path]:
+        found = []
+        for folder in {path.with_suffix("") for path in self._staging.glob("*")}:
+            with suppress(Timeout, PermissionError), _lock_of(folder).acquire(blocking=False):
+                found.append(folder)
+        return found
 
 
-def _rename(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    source.rename(target)
+def _lock_of(folder: Path) -> FileLock:
+    return FileLock(folder.with_suffix(".lock"), thread_local=False)

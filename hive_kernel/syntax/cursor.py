@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
 from hive_kernel.errors import HiveError, Source, Span, did_you_mean, later_than_2_3, parse_error, unsupported
-from hive_kernel.syntax.tokens import Kind, Token, tokenize
+from hive_kernel.syntax.tokens import Kind, Token, quoted, tokenize
 
 T = TypeVar("T")
 
@@ -23,6 +24,11 @@ RESERVED = frozenset(
 )
 
 
+def quoted_if_needed(name: str) -> str:
+    is_plain = re.fullmatch(r"[a-z][a-z0-9_]*", name) and name.upper() not in RESERVED
+    return name if is_plain else quoted(name)
+
+
 class Cursor:
     def __init__(self, source: Source) -> None:
         self._tokens = tokenize(source)
@@ -30,6 +36,7 @@ class Cursor:
         self._tried: dict[int, list[str]] = {}  # what the grammar would have taken at each token
         self.depth = 0
         self.warnings: list[str] = []
+        self.aliases: list[Span] = []
 
     def peek(self, ahead: int = 0) -> Token:
         return self._tokens[min(self._at + ahead, len(self._tokens) - 1)]

@@ -9,10 +9,12 @@ from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.definitions import parse_database_name
 from hive_kernel.syntax.nodes import Name, Node
 from hive_kernel.syntax.sources import parse_table_name
+from hive_kernel.syntax.table_clauses import parse_partition
 from hive_kernel.syntax.tokens import Kind
 
+_SUBJECTS = ("TABLES", "VIEWS", "DATABASES", "SCHEMAS", "COLUMNS", "PARTITIONS", "TBLPROPERTIES", "FUNCTIONS")
 _OTHER_SUBJECTS = (
-    *("CREATE TABLE", "CREATE DATABASE", "PARTITIONS", "VIEWS", "TABLE EXTENDED", "CONF", "LOCKS", "INDEX", "INDEXES"),
+    *("CREATE DATABASE", "MATERIALIZED VIEWS", "TABLE EXTENDED", "CONF", "LOCKS", "INDEX", "INDEXES"),
     *("COMPACTIONS", "TRANSACTIONS", "GRANT", "ROLE", "ROLES", "PRINCIPALS", "CURRENT ROLES"),
 )
 
@@ -20,10 +22,17 @@ _OTHER_SUBJECTS = (
 def parse_show(cursor: Cursor) -> Node:
     first = cursor.advance()
     cursor.refuse_after("SHOW", *_OTHER_SUBJECTS)
-    subject = cursor.expect("TABLES", "DATABASES", "SCHEMAS", "COLUMNS", "TBLPROPERTIES", "FUNCTIONS")
-    if subject == "TABLES":
+    subject = cursor.expect(*_SUBJECTS, "CREATE TABLE", "FILES IN")
+    if subject in ("PARTITIONS", "FILES IN"):
+        table, partition = parse_table_name(cursor), parse_partition(cursor)
+        kind = nodes.ShowPartitions if subject == "PARTITIONS" else nodes.ShowFiles
+        return kind(cursor.since(first), table, partition)
+    if subject == "CREATE TABLE":
+        table = parse_table_name(cursor)
+        return nodes.ShowCreateTable(cursor.since(first), table)
+    if subject in ("TABLES", "VIEWS"):
         database, pattern = _database(cursor), _pattern(cursor)
-        return nodes.ShowTables(cursor.since(first), database, pattern)
+        return nodes.ShowTables(cursor.since(first), database, pattern, subject == "VIEWS")
     if subject == "COLUMNS":
         cursor.expect("FROM", "IN")
         table, database = parse_table_name(cursor), _database(cursor)
@@ -49,11 +58,11 @@ def parse_describe(cursor: Cursor) -> Node:
             raise cursor.error("a function name")
         function = cursor.advance().value.lower()
         return nodes.DescribeFunction(cursor.since(first), function, extended)
-    cursor.refuse_after("DESCRIBE", "FORMATTED", "EXTENDED")
-    table, column = parse_table_name(cursor), list[Name]()
+    form = cursor.take("FORMATTED", "EXTENDED")
+    table, partition, column = parse_table_name(cursor), parse_partition(cursor), list[Name]()
     while cursor.sees_name() if not column else cursor.take("."):
         column.append(Name(cursor.peek().span, cursor.name("a column or field name")))
-    return nodes.DescribeTable(cursor.since(first), table, tuple(column))
+    return nodes.DescribeTable(cursor.since(first), table, form, partition, tuple(column))
 
 
 def _database(cursor: Cursor) -> Name | None:

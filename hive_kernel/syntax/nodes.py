@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from hive_kernel.errors import Span
 from hive_kernel.types.model import HiveType
 
+UNNAMED = "_u1"  # the alias of a subquery that the grammar itself adds
+
 
 @dataclass(frozen=True)
 class Node:
@@ -82,9 +84,28 @@ class TableName(Node):
 
 
 @dataclass(frozen=True)
+class SplitSample(Node):
+    unit: typing.Literal["percent", "bytes", "rows"]
+    amount: float
+
+
+@dataclass(frozen=True)
+class BucketSample(Node):
+    """Without ON, it goes by the columns that the table is clustered by."""
+
+    bucket: int
+    out_of: int
+    on: tuple[Node, ...]
+
+
+Sample = SplitSample | BucketSample
+
+
+@dataclass(frozen=True)
 class TableSource(Node):
     table: TableName
     alias: str
+    sample: Sample | None = None
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,17 @@ from dataclasses import replace
 from hive_kernel.errors import HiveError, Span, parse_error
 from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.expressions import descend, parse_expression
-from hive_kernel.syntax.nodes import CommonTable, From, Limit, Query, SelectItem, SetOperation, Star, SubquerySource
+from hive_kernel.syntax.nodes import (
+    UNNAMED,
+    CommonTable,
+    From,
+    Limit,
+    Query,
+    SelectItem,
+    SetOperation,
+    Star,
+    SubquerySource,
+)
 from hive_kernel.syntax.ordering import parse_sorting
 from hive_kernel.syntax.selects import parse_select
 from hive_kernel.syntax.sources import parse_from
@@ -19,11 +29,15 @@ def parse_nested_query(cursor: Cursor) -> Query:
     """With its parentheses."""
     cursor.expect("(")
     descend(cursor)
-    common_tables = parse_with(cursor)
-    query = with_common_tables(parse_query(cursor), common_tables)
+    query = parse_whole_query(cursor)
     cursor.depth -= 1
     cursor.expect(")")
     return query
+
+
+def parse_whole_query(cursor: Cursor) -> Query:
+    common_tables = parse_with(cursor)
+    return with_common_tables(parse_query(cursor), common_tables)
 
 
 def parse_with(cursor: Cursor) -> tuple[CommonTable, ...]:
@@ -85,7 +99,7 @@ def _operand(cursor: Cursor, source: From | None) -> Query:
 
 
 def _all_of(rows: Query | SetOperation, span: Span) -> Query:
-    return Query(span, (SelectItem(span, Star(span, None), ()),), From(span, SubquerySource(span, rows, "_u1")))
+    return Query(span, (SelectItem(span, Star(span, None), ()),), From(span, SubquerySource(span, rows, UNNAMED)))
 
 
 def _with_ending(cursor: Cursor, query: Query) -> Query:

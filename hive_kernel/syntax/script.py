@@ -12,8 +12,8 @@ _CONTINUATION = re.compile(r"(?<=\n)[ \t.]*> ?")
 _GAP = re.compile(r"(?:\s|\ufeff|;|--[^\n]*|/\*(?!\+).*?\*/)*", re.S)
 # What the CLI printed between two prompts.
 _OUTPUT = re.compile(
-    r"(?:OK\r?$|Query ID = |Total jobs = |WARNING: |FAILED: |Loading data to |INFO +: |No rows affected|\+-{3}|"
-    r"Explain\r?\nSTAGE |STAGE DEPENDENCIES:|[\w.:]+=|\S+ is undefined)"
+    r"(?:OK\r?$|Query ID = |Total jobs = |Hadoop job |WARNING: |FAILED: |Loading data to |INFO +: |No rows affected|"
+    r"\+-{3}|Explain\r?\nSTAGE |STAGE DEPENDENCIES:|[\w.:]+=|\S+ is undefined)"
     rf".*?(?:^Time taken: [^\n]*|(?=^{_PROMPT.pattern})|\Z)",
     re.S | re.M,
 )

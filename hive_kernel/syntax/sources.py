@@ -18,6 +18,7 @@ from hive_kernel.syntax.nodes import (
     TableName,
     TableSource,
 )
+from hive_kernel.syntax.samples import parse_sample
 from hive_kernel.syntax.tokens import Kind
 
 _JOINS = {
@@ -86,12 +87,12 @@ def parse_table_name(cursor: Cursor) -> TableName:
 
 
 def parse_alias(cursor: Cursor) -> str | None:
-    if cursor.take("AS"):
-        return cursor.name("an alias")
-    if not cursor.sees_name() or _sees_unreserved_clause(cursor):
-        return None
-    cursor.could_also_be("FROM", "WHERE", "GROUP", "HAVING", "ORDER", "SORT", "DISTRIBUTE", "LIMIT", "JOIN", "LEFT")
-    return cursor.name()
+    if not cursor.take("AS"):
+        if not cursor.sees_name() or _sees_unreserved_clause(cursor):
+            return None
+        cursor.could_also_be("FROM", "WHERE", "GROUP", "HAVING", "ORDER", "SORT", "DISTRIBUTE", "LIMIT", "JOIN", "LEFT")
+    cursor.aliases.append(cursor.peek().span)
+    return cursor.name("an alias")
 
 
 def _sees_unreserved_clause(cursor: Cursor) -> bool:
@@ -147,8 +148,9 @@ def _source(cursor: Cursor, nested_query: NestedQuery) -> TableSource | Subquery
     if cursor.sees_name() and cursor.sees("(", ahead=1):
         raise parse_error("A function cannot stand in FROM. Use LATERAL VIEW, or select it in a subquery.", first.span)
     table = parse_table_name(cursor)
-    cursor.refuse("TABLESAMPLE")
-    alias = parse_alias(cursor)
+    sample, alias = parse_sample(cursor), parse_alias(cursor)
+    if cursor.sees("TABLESAMPLE"):
+        raise parse_error("TABLESAMPLE comes straight after the table's name, before its alias.", cursor.peek().span)
     if alias in ("natural", "semi", "anti"):
         cursor.warnings.append(f"Hive 2.3 takes {alias.upper()} here for an alias of {table.name}, not a kind of join.")
-    return TableSource(cursor.since(first), table, alias or table.name)
+    return TableSource(cursor.since(first), table, alias or table.name, sample)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from hive_kernel.syntax.nodes import Literal, Name, Node, Query, TableName
-from hive_kernel.types.model import HiveType
+from hive_kernel.syntax.definition_nodes import FileFormat, PartitionSpec, RowFormat
+from hive_kernel.syntax.nodes import CommonTable, From, Literal, Name, Node, Query, TableName
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,7 @@ class Reset(Node):
 @dataclass(frozen=True)
 class Explain(Node):
     statement: Node
+    form: str | None
 
 
 @dataclass(frozen=True)
@@ -35,33 +35,58 @@ class Values(Node):
 
 
 @dataclass(frozen=True)
-class Insert(Node):
+class IntoTable(Node):
     table: TableName
     overwrite: bool
+    partition: PartitionSpec | None
+    if_not_exists: bool
     columns: tuple[Name, ...]
-    rows: Query | Values
+
+
+@dataclass(frozen=True)
+class IntoDirectory(Node):
+    path: Literal
+    is_local: bool
+    row_format: RowFormat | None
+    file_format: FileFormat | None
+
+
+@dataclass(frozen=True)
+class Insert(Node):
+    """Several targets take their rows from one FROM, to which each query may add lateral views."""
+
+    common_tables: tuple[CommonTable, ...]
+    source: From | None
+    targets: tuple[tuple[IntoTable | IntoDirectory, Query | Values], ...]
 
 
 @dataclass(frozen=True)
 class LoadData(Node):
     path: Literal
+    is_local: bool
     overwrite: bool
     table: TableName
+    partition: PartitionSpec | None
 
 
 @dataclass(frozen=True)
-class CreateDatabase(Node):
-    name: Name
-    if_not_exists: bool
-    comment: str | None
-    properties: Mapping[str, str]
+class Truncate(Node):
+    table: TableName
+    partition: PartitionSpec | None
 
 
 @dataclass(frozen=True)
-class DropDatabase(Node):
-    name: Name
-    if_exists: bool
-    cascade: bool
+class CheckTable(Node):
+    """MSCK."""
+
+    table: TableName
+    adds: bool
+    drops: bool
+
+
+@dataclass(frozen=True)
+class Dfs(Node):
+    words: tuple[Literal, ...]
 
 
 @dataclass(frozen=True)
@@ -70,51 +95,10 @@ class Use(Node):
 
 
 @dataclass(frozen=True)
-class ColumnDefinition(Node):
-    name: str
-    type: HiveType
-    comment: str | None
-
-
-@dataclass(frozen=True)
-class CreateTable(Node):
-    table: TableName
-    if_not_exists: bool
-    columns: tuple[ColumnDefinition, ...]
-    comment: str | None
-    serde_properties: Mapping[str, str]
-    properties: Mapping[str, str]
-    serde: str | None
-    stored_as: str
-
-
-@dataclass(frozen=True)
-class DropTable(Node):
-    table: TableName
-
-
-@dataclass(frozen=True)
-class CreateMacro(Node):
-    name: str
-    parameters: tuple[ColumnDefinition, ...]
-    body: Node
-
-
-@dataclass(frozen=True)
-class DropMacro(Node):
-    name: str
-
-
-@dataclass(frozen=True)
 class AnalyzeTable(Node):
     table: TableName
+    partition: PartitionSpec | None
     scan: bool
-
-
-@dataclass(frozen=True)
-class UpdateStatistics(Node):
-    table: TableName
-    statistics: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -126,6 +110,24 @@ class ShowDatabases(Node):
 class ShowTables(Node):
     database: Name | None
     pattern: str | None
+    only_views: bool
+
+
+@dataclass(frozen=True)
+class ShowPartitions(Node):
+    table: TableName
+    partition: PartitionSpec | None
+
+
+@dataclass(frozen=True)
+class ShowFiles(Node):
+    table: TableName
+    partition: PartitionSpec | None
+
+
+@dataclass(frozen=True)
+class ShowCreateTable(Node):
+    table: TableName
 
 
 @dataclass(frozen=True)
@@ -153,6 +155,8 @@ class DescribeDatabase(Node):
 @dataclass(frozen=True)
 class DescribeTable(Node):
     table: TableName
+    form: str | None  # FORMATTED or EXTENDED
+    partition: PartitionSpec | None
     column: tuple[Name, ...]  # a column, and the fields within it
 
 

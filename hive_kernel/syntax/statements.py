@@ -4,27 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from hive_kernel.errors import HiveError, Source, Span, parse_error, unsupported
 from hive_kernel.syntax import statement_nodes as nodes
+from hive_kernel.syntax.alterations import parse_alter
 from hive_kernel.syntax.cursor import Cursor
-from hive_kernel.syntax.definitions import parse_alter, parse_create, parse_database_name, parse_drop
-from hive_kernel.syntax.expressions import parse_expression
+from hive_kernel.syntax.definitions import parse_create, parse_database_name, parse_drop
 from hive_kernel.syntax.inquiries import parse_describe, parse_show
-from hive_kernel.syntax.nodes import Call, From, Literal, Name, Node, Query
-from hive_kernel.syntax.queries import parse_leading_from, parse_query, parse_with, with_common_tables
+from hive_kernel.syntax.inserts import parse_query_or_insert
+from hive_kernel.syntax.nodes import Literal, Node
 from hive_kernel.syntax.sources import parse_table_name
+from hive_kernel.syntax.table_clauses import parse_partition, parse_path
 from hive_kernel.syntax.variables import unresolved
-from hive_kernel.types.model import BOOLEAN, STRING, VOID
+from hive_kernel.types.model import STRING
 
 _OTHER_STATEMENTS = re.compile(
-    r"(?:dfs|add|list|delete|update|merge|truncate|msck|import|export|grant|revoke|lock|unlock|reload|source|abort"
+    r"(?:add|list|delete|update|merge|import|export|grant|revoke|lock|unlock|reload|source|abort"
     r"|start|commit|rollback)\b|!",
     re.I,
 )
-_EXPLAIN_FORMS = ("EXTENDED", "FORMATTED", "DEPENDENCY", "AUTHORIZATION", "VECTORIZATION", "LOGICAL", "CBO", "LOCKS")
-_PLAIN_NUMBER = re.compile(r"\d+(\.\d*)?(e[+-]?\d+)?", re.I)
+_EXPLAIN_FORMS = ("EXTENDED", "FORMATTED", "AUTHORIZATION", "VECTORIZATION", "LOGICAL", "CBO", "LOCKS")
+_DFS_WORD = re.compile(r"""'([^']*)'|"([^"]*)"|(\S+)""")
 
 
 def parse_statement(source: Source, warnings: list[str]) -> Node:
@@ -32,6 +32,9 @@ def parse_statement(source: Source, warnings: list[str]) -> Node:
     whole = Span(source, 0, len(source.text))
     if setting := re.fullmatch(r"\s*(set|reset)(?:\s+(.*))?", source.text, re.I | re.S):
         return _setting(whole, setting[1].lower(), setting[2] or "")
+    if re.match(r"dfs\b", source.text, re.I):
+        words = [Literal(Span(source, *w.span()), STRING, w[w.lastindex or 0]) for w in _DFS_WORD.finditer(source.text)]
+        return nodes.Dfs(whole, tuple(words[1:]))
     if other := _OTHER_STATEMENTS.match(source.text):
         raise unsupported("A shell command" if other[0] == "!" else other[0].upper(), Span(source, *other.span()))
     try:
@@ -66,8 +69,8 @@ def _setting(span: Span, command: str, rest: str) -> Node:
 def _explain(cursor: Cursor) -> Node:
     first = cursor.advance()
     cursor.refuse_after("EXPLAIN", *_EXPLAIN_FORMS, "ANALYZE", "AST")
-    statement = _statement(cursor)
-    return nodes.Explain(cursor.since(first), statement)
+    form, statement = cursor.take("DEPENDENCY"), _statement(cursor)
+    return nodes.Explain(cursor.since(first), statement, form)
 
 
 def _use(cursor: Cursor) -> Node:
@@ -77,86 +80,43 @@ def _use(cursor: Cursor) -> Node:
 
 def _load(cursor: Cursor) -> Node:
     first = cursor.advance()
-    if cursor.sees("DATA INPATH"):
-        raise unsupported("LOAD DATA without LOCAL", cursor.peek(1).span)
-    cursor.expect("DATA LOCAL INPATH")
-    path = Literal(cursor.peek().span, STRING, cursor.string("a path in quotes"))
+    is_local, path = cursor.expect("DATA LOCAL INPATH", "DATA INPATH") != "DATA INPATH", parse_path(cursor)
     overwrite = bool(cursor.take("OVERWRITE"))
     cursor.expect("INTO TABLE")
-    table = parse_table_name(cursor)
-    cursor.refuse("PARTITION")
-    return nodes.LoadData(cursor.since(first), path, overwrite, table)
+    table, partition = parse_table_name(cursor), parse_partition(cursor)
+    return nodes.LoadData(cursor.since(first), path, is_local, overwrite, table, partition)
+
+
+def _truncate(cursor: Cursor) -> Node:
+    first = cursor.advance()
+    cursor.expect("TABLE")
+    table, partition = parse_table_name(cursor), parse_partition(cursor)
+    cursor.refuse_after("TRUNCATE …", "COLUMNS")
+    return nodes.Truncate(cursor.since(first), table, partition)
+
+
+def _msck(cursor: Cursor) -> Node:
+    first, repairs = cursor.advance(), bool(cursor.take("REPAIR"))
+    cursor.expect("TABLE")
+    table, option = parse_table_name(cursor), cursor.take("ADD PARTITIONS", "DROP PARTITIONS", "SYNC PARTITIONS")
+    if option:
+        cursor.is_from("3.0", f"MSCK … {option}")
+    adds, drops = option != "DROP PARTITIONS", option in ("DROP PARTITIONS", "SYNC PARTITIONS")
+    return nodes.CheckTable(cursor.since(first), table, repairs and adds, repairs and drops)
 
 
 def _analyze(cursor: Cursor) -> Node:
     first = cursor.peek()
     cursor.expect("ANALYZE TABLE")
-    table = parse_table_name(cursor)
-    cursor.refuse("PARTITION")
+    table, partition = parse_table_name(cursor), parse_partition(cursor)
     cursor.expect("COMPUTE STATISTICS")
-    cursor.refuse_after("COMPUTE STATISTICS", "FOR COLUMNS")
+    cursor.refuse_after("COMPUTE STATISTICS", "FOR COLUMNS", "PARTIALSCAN")
     scan = not cursor.take("NOSCAN")
-    return nodes.AnalyzeTable(cursor.since(first), table, scan)
-
-
-def _query_or_insert(cursor: Cursor) -> Node:
-    common_tables, source = parse_with(cursor), parse_leading_from(cursor)
-    if not cursor.sees("INSERT"):
-        return with_common_tables(parse_query(cursor, source), common_tables)
-    insert = _insert(cursor, source)
-    if source and cursor.sees("INSERT"):
-        raise unsupported("An INSERT with several targets", cursor.peek().span)
-    if isinstance(insert.rows, Query):
-        return replace(insert, rows=with_common_tables(insert.rows, common_tables))
-    return insert
-
-
-def _insert(cursor: Cursor, source: From | None) -> nodes.Insert:
-    first = cursor.advance()
-    cursor.refuse_after("INSERT", "OVERWRITE DIRECTORY", "OVERWRITE LOCAL DIRECTORY")
-    overwrite = cursor.expect("INTO TABLE", "INTO", "OVERWRITE TABLE") == "OVERWRITE TABLE"
-    table = parse_table_name(cursor)
-    cursor.refuse("PARTITION")
-    columns: tuple[Name, ...] = ()
-    if not overwrite and cursor.sees("(") and cursor.sees_name(ahead=1):
-        columns = cursor.parenthesized(lambda: Name(cursor.peek().span, cursor.name("a column name")))
-    if cursor.sees("WITH") or cursor.sees("FROM"):
-        raise parse_error(f"In Hive, {cursor.peek().value} comes before INSERT.", cursor.peek().span)
-    rows = _values(cursor) if cursor.sees("VALUES") and not source else parse_query(cursor, source)
-    return nodes.Insert(cursor.since(first), table, overwrite, columns, rows)
-
-
-def _values(cursor: Cursor) -> nodes.Values:
-    widths: list[int] = []
-
-    def row() -> tuple[str | None, ...]:
-        opening, values = cursor.peek(), cursor.parenthesized(lambda: _value_text(parse_expression(cursor)))
-        widths.append(len(values))
-        if len(values) != widths[0]:
-            raise HiveError(f"This row has {len(values)} values, but the first has {widths[0]}.", cursor.since(opening))
-        return values
-
-    first, rows = cursor.advance(), cursor.separated(row)
-    return nodes.Values(cursor.since(first), rows)
-
-
-def _value_text(value: Node) -> str | None:
-    match value:
-        case Literal(type=literal_type) if literal_type in (STRING, VOID):
-            text: str | None = value.value
-            return text
-        case Literal(type=literal_type) if literal_type == BOOLEAN:
-            return "TRUE" if value.value else ""  # only the empty string casts to false
-        case Literal() if _PLAIN_NUMBER.fullmatch(value.span.text):
-            return value.span.text
-        case Call(name="negative", arguments=[number]) if _PLAIN_NUMBER.fullmatch(number.span.text):
-            return f"-{number.span.text}"
-    message = "VALUES takes only strings, plain numbers, TRUE, FALSE and NULL. For anything else use INSERT … SELECT."
-    raise HiveError(message, value.span, 10293)
+    return nodes.AnalyzeTable(cursor.since(first), table, partition, scan)
 
 
 _PARSERS: dict[str, Callable[[Cursor], Node]] = {
-    **dict.fromkeys(["SELECT", "WITH", "FROM", "(", "INSERT"], _query_or_insert),
+    **dict.fromkeys(["SELECT", "WITH", "FROM", "(", "INSERT"], parse_query_or_insert),
     "EXPLAIN": _explain,
     "CREATE": parse_create,
     "DROP": parse_drop,
@@ -166,5 +126,7 @@ _PARSERS: dict[str, Callable[[Cursor], Node]] = {
     "DESC": parse_describe,
     "USE": _use,
     "LOAD": _load,
+    "TRUNCATE": _truncate,
+    "MSCK": _msck,
     "ANALYZE": _analyze,
 }

@@ -46,6 +46,7 @@ _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|(?P<open
 _COMMENT = re.compile(r"/\*\+(?P<hint>.*?)\*/|/\*.*?\*/|--[^\n]*", re.S)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[01][0-7]{2}|.)", re.S)
 _ESCAPED = {"0": "\0", "b": "\b", "n": "\n", "r": "\r", "t": "\t", "Z": "\x1a", "%": "\\%", "_": "\\_"}
+_ESCAPES = {"\t": r"\t", "\n": r"\n", "\r": r"\r", "'": r"\'", "\\": r"\\", ";": r"\;"}
 
 
 def tokenize(source: Source) -> list[Token]:
@@ -68,6 +69,19 @@ def tokenize(source: Source) -> list[Token]:
         after_number = token.token_type == TokenType.NUMBER
     end = Span(source, len(source.text), len(source.text))
     return _with_hints([*map(_classified, spans), Token(Kind.END, "", end)])
+
+
+def quoted(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"
+
+
+def string_literal(text: str) -> str:
+    """Safe in a script too, where ${ would begin a variable."""
+
+    def escape(found: re.Match[str]) -> str:
+        return _ESCAPES.get(found[0]) or f"\\u{ord(found[0]):04X}"
+
+    return "'" + re.sub(r"[\x00-\x1f'\\;]|\$(?=\{)", escape, text) + "'"
 
 
 def _with_hints(tokens: list[Token]) -> list[Token]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cache
 
 from hive_kernel.errors import HiveError, Source
-from hive_kernel.syntax.cursor import Cursor
+from hive_kernel.syntax.cursor import Cursor, quoted_if_needed
 from hive_kernel.types import model
 from hive_kernel.types.model import (
     LONGEST_TEXT,
@@ -34,12 +35,14 @@ PLAIN_TYPES = {
     "DATE": model.DATE,
     "TIMESTAMP": model.TIMESTAMP,
 }
-_TICK = "`"
+_ALL_PLAIN_TYPES = PLAIN_TYPES | {  # a view can have columns of these too
+    each.name.upper(): each for each in (model.VOID, model.INTERVAL_YEAR_MONTH, model.INTERVAL_DAY_TIME)
+}
 
 
 @cache
 def type_from_text(text: str) -> HiveType:
-    return parse_type(Cursor(Source(text)))
+    return parse_type(Cursor(Source(text)), _ALL_PLAIN_TYPES)
 
 
 def type_to_text(hive_type: HiveType) -> str:
@@ -51,36 +54,36 @@ def type_to_text(hive_type: HiveType) -> str:
             return f"map<{hive_type.key},{type_to_text(hive_type.value)}>"
         case StructType():
             fields = zip(hive_type.names, map(type_to_text, hive_type.types), strict=True)
-            return f"struct<{','.join(f'`{name.replace(_TICK, _TICK * 2)}`:{text}' for name, text in fields)}>"
+            return f"struct<{','.join(f'{quoted_if_needed(name)}:{text}' for name, text in fields)}>"
         case UnionType():
             return f"uniontype<{','.join(map(type_to_text, hive_type.types))}>"
     return str(hive_type)
 
 
-def parse_type(cursor: Cursor) -> HiveType:
+def parse_type(cursor: Cursor, plain: Mapping[str, HiveType] = PLAIN_TYPES) -> HiveType:
     container = cursor.take("ARRAY <", "MAP <", "STRUCT <", "UNIONTYPE <")
     if container is None:
-        return parse_primitive_type(cursor)
+        return parse_primitive_type(cursor, plain)
     parsed: HiveType
     if container == "ARRAY <":
-        parsed = ArrayType(parse_type(cursor))
+        parsed = ArrayType(parse_type(cursor, plain))
     elif container == "UNIONTYPE <":
-        parsed = UnionType(cursor.separated(lambda: parse_type(cursor)))
+        parsed = UnionType(cursor.separated(lambda: parse_type(cursor, plain)))
     elif container == "MAP <":
-        key = parse_primitive_type(cursor)
+        key = parse_primitive_type(cursor, plain)
         cursor.expect(",")
-        parsed = MapType(key, parse_type(cursor))
+        parsed = MapType(key, parse_type(cursor, plain))
     else:
-        names, types = zip(*cursor.separated(lambda: _struct_field(cursor)), strict=True)
+        names, types = zip(*cursor.separated(lambda: _struct_field(cursor, plain)), strict=True)
         parsed = StructType(names, types)
     cursor.expect(">")
     return parsed
 
 
-def parse_primitive_type(cursor: Cursor) -> HiveType:
+def parse_primitive_type(cursor: Cursor, plain: Mapping[str, HiveType] = PLAIN_TYPES) -> HiveType:
     first = cursor.peek()
-    if plain := cursor.take(*PLAIN_TYPES):
-        return PLAIN_TYPES[plain]
+    if name := cursor.take(*plain):
+        return plain[name]
     if bounded := cursor.take("CHAR", "VARCHAR"):
         cursor.expect("(")
         length = cursor.integer("a length")
@@ -104,10 +107,10 @@ def parse_primitive_type(cursor: Cursor) -> HiveType:
     return DecimalType(precision, scale)
 
 
-def _struct_field(cursor: Cursor) -> tuple[str, HiveType]:
+def _struct_field(cursor: Cursor, plain: Mapping[str, HiveType]) -> tuple[str, HiveType]:
     name = cursor.name("a field name")
     cursor.expect(":")
-    field_type = parse_type(cursor)
+    field_type = parse_type(cursor, plain)
     if cursor.take("COMMENT"):
         cursor.string()  # Hive keeps no comment on a field either
     return name, field_type

@@ -55,6 +55,17 @@ def can_cast(source: HiveType, target: HiveType) -> bool:
     return source != DATE or not isinstance(target, DecimalType)
 
 
+def can_convert(source: HiveType, target: HiveType) -> bool:
+    """Whether `cast` can, which also goes inside nested values of one shape."""
+    if isinstance(source, ArrayType) and isinstance(target, ArrayType):
+        return can_convert(source.element, target.element)
+    if isinstance(source, MapType) and isinstance(target, MapType):
+        return can_convert(source.key, target.key) and can_convert(source.value, target.value)
+    if isinstance(source, StructType) and isinstance(target, StructType):
+        return all(map(can_convert, source.types, target.types))
+    return can_cast(source, target)
+
+
 def cast_warning(source: HiveType, target: HiveType) -> str | None:
     if source.is_text and target == BOOLEAN:
         return "Hive 2 casts every string but '' to true, even 'false' and '0'. Hive 3 casts those two to false."
@@ -183,8 +194,10 @@ def _cast_parts(value: pl.Expr, source: HiveType, target: HiveType) -> pl.Expr:
         )
     assert isinstance(source, StructType) and isinstance(target, StructType)
     value = shared(value)
-    pairs = enumerate(zip(source.types, target.types, strict=True))
-    return pl.when(value.is_not_null()).then(make_struct(cast(struct_field(value, at), *pair) for at, pair in pairs))
+    pairs = enumerate(zip(source.types, target.types, strict=False))
+    fields = [cast(struct_field(value, at), *pair) for at, pair in pairs]
+    added = [literal(None, type_) for type_ in target.types[len(fields) :]]
+    return pl.when(value.is_not_null()).then(make_struct([*fields, *added]))
 
 
 def to_string(value: pl.Expr, source: HiveType) -> pl.Expr:

@@ -1,0 +1,43 @@
+"""Tables and partitions as the JSON that the catalog holds. A field that is absent has its default."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from hive_kernel.catalog.model import Buckets, Column, Skew, Storage, Stored, View
+from hive_kernel.syntax.type_names import type_from_text, type_to_text
+from hive_kernel.types.model import HiveType
+
+AnyStored = TypeVar("AnyStored", bound=Stored)
+
+
+def encode(stored: Stored) -> str:
+    fields = {name: value for name, value in vars(stored).items() if value is not None}
+    return json.dumps(fields, default=lambda part: type_to_text(part) if isinstance(part, HiveType) else vars(part))
+
+
+def decode(kind: type[AnyStored], text: str) -> AnyStored:
+    return kind(**{name: _DECODERS.get(name, _frozen)(value) for name, value in json.loads(text).items()})
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def _record(kind: type) -> Callable[[dict[str, Any]], Any]:
+    return lambda fields: kind(**{name: _frozen(value) for name, value in fields.items()})
+
+
+def _columns(columns: list[dict[str, Any]]) -> tuple[Column, ...]:
+    return tuple(Column(each["name"], type_from_text(each["type"]), each["comment"]) for each in columns)
+
+
+_DECODERS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(["columns", "declared", "partition_keys"], _columns),
+    "storage": _record(Storage),
+    "buckets": _record(Buckets),
+    "skew": _record(Skew),
+    "view": _record(View),
+}

@@ -1,0 +1,113 @@
+"""ALTER TABLE and ALTER VIEW."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from hive_kernel.analyzer.partition_specs import matching_partitions, one_partition
+from hive_kernel.catalog.model import ACCURATE, Buckets, Stored, Table
+from hive_kernel.commands import partitions, renaming, statistics
+from hive_kernel.commands.altering_columns import with_changed_columns, with_changed_key
+from hive_kernel.commands.change import Change, location_in
+from hive_kernel.commands.concatenating import concatenate
+from hive_kernel.commands.state import State
+from hive_kernel.commands.table_definitions import buckets_of, checked_bucket_count, skew_of
+from hive_kernel.errors import HiveError
+from hive_kernel.results import Result
+from hive_kernel.storage.formats.declared import as_its_serde_reports, with_file_format
+from hive_kernel.storage.locations import check_removable
+from hive_kernel.syntax import definition_nodes as nodes
+from hive_kernel.syntax.nodes import Node
+
+# The changes that do more than rewrite a definition.
+_ACTIONS: dict[type[Node], Callable[[Change, Table, Any], None]] = {
+    nodes.RenameTable: renaming.table,
+    nodes.ExchangePartition: renaming.exchange,
+    nodes.AddPartitions: partitions.add,
+    nodes.DropPartitions: partitions.drop,
+}
+
+
+def alter(state: State, statement: nodes.AlterTable) -> Result:
+    if isinstance(statement.change, nodes.Concatenate):
+        return concatenate(state, statement)
+    with state.committing() as change:
+        table, wanted, spec = change.namespace.table(statement.table), statement.change, statement.partition
+        _check_kind(table, statement)
+        if type(wanted) in _ACTIONS:
+            _ACTIONS[type(wanted)](change, table, wanted)
+        elif spec and isinstance(wanted, nodes.RenamePartition):
+            renaming.partition(change, table, spec, wanted.to)
+        else:
+            for part in _affected(change, table, statement):
+                altered = _altered(change, table, part, wanted)
+                if not table.view:
+                    altered = as_its_serde_reports(altered if isinstance(altered, Table) else table, altered)
+                change.catalog.put(table, altered.with_properties({"transient_lastDdlTime": int(time.time())}))
+    return Result(note=f"Altered {table.full_name}")
+
+
+def _check_kind(table: Table, statement: nodes.AlterTable) -> None:
+    span = statement.table.span
+    if table.view and not statement.is_view:
+        raise HiveError(f"{table.name} is a view. Use ALTER VIEW.", span, 10131)
+    if statement.is_view and not table.view:
+        raise HiveError(f"{table.name} is a table. Use ALTER TABLE.", span, 10132)
+    if table.rows is not None and not isinstance(statement.change, nodes.UpdateStatistics):
+        raise HiveError(f"{table.name} is a registered frame. To change it, register another.", span)
+
+
+def _affected(change: Change, table: Table, statement: nodes.AlterTable) -> Sequence[Stored]:
+    spec = statement.partition
+    if spec and all(item.value for item in spec.items):
+        return [one_partition(change.context, table, spec)]
+    if spec:
+        return matching_partitions(change.context, table, spec)
+    return [table]
+
+
+def _altered(change: Change, table: Table, part: Stored, wanted: Node) -> Stored:
+    match wanted:
+        case nodes.AddColumns() | nodes.ChangeColumn():
+            return with_changed_columns(change, table, part, wanted)
+        case nodes.ChangePartitionKey():
+            return with_changed_key(table, wanted.key)
+        case nodes.SetProperties():
+            for name, value in wanted.properties.items():
+                if value is None and name not in part.properties and not wanted.if_exists:
+                    raise HiveError(f"{table.name} has no property {name}. Add IF EXISTS to allow that.", code=10215)
+            return part.with_properties(wanted.properties)
+        case nodes.UpdateStatistics():
+            return statistics.updated(part, wanted.statistics)
+        case nodes.RowFormat():
+            properties = {**part.storage.serde_properties, **wanted.properties}
+            storage = replace(part.storage, serde=wanted.serde or part.storage.serde, serde_properties=properties)
+            return replace(part, storage=storage)
+        case nodes.FileFormat():
+            return replace(part, storage=with_file_format(part.storage, wanted))
+        case nodes.SetLocation():
+            moved = replace(part, location=location_in(change.context, wanted.location))
+            if not table.is_external:
+                check_removable(change.root, change.folder(moved), wanted.location.span)
+            return moved.with_properties({ACCURATE: None})
+        case nodes.SkewedBy():
+            return replace(table, skew=skew_of(wanted, table.columns))
+        case nodes.Unset(what="SKEWED"):
+            return replace(table, skew=None)
+    return replace(part, buckets=_buckets(part, wanted))
+
+
+def _buckets(part: Stored, wanted: Node) -> Buckets:
+    match wanted:
+        case nodes.ClusteredBy():
+            return buckets_of(wanted, part.columns)
+        case nodes.SetBucketCount() if part.buckets.columns:
+            return replace(part.buckets, count=checked_bucket_count(wanted.count))
+        case nodes.SetBucketCount():
+            raise HiveError("A number of buckets needs CLUSTERED BY (…) before it.", wanted.span)
+        case nodes.Unset(what="SORTED"):
+            return replace(part.buckets, order=())
+    return Buckets()

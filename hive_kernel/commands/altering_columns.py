@@ -1,0 +1,73 @@
+"""ADD, REPLACE and CHANGE of columns. No file is rewritten."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hive_kernel.catalog.model import Column, Stored, Table
+from hive_kernel.commands.change import Change
+from hive_kernel.commands.table_definitions import check_partition_key, distinct_columns
+from hive_kernel.errors import HiveError, Span, did_you_mean
+from hive_kernel.storage.formats import format_name
+from hive_kernel.storage.formats.declared import as_its_serde_reports
+from hive_kernel.syntax.definition_nodes import AddColumns, ChangeColumn, ColumnDefinition
+from hive_kernel.syntax.nodes import Name
+from hive_kernel.types.conversion import converts_implicitly
+
+_GUARD = "hive.metastore.disallow.incompatible.col.type.changes"
+
+
+def with_changed_columns(change: Change, table: Table, part: Stored, wanted: AddColumns | ChangeColumn) -> Stored:
+    """With CASCADE, every partition is given the table's new columns."""
+    old = part.declared or part.columns
+    if isinstance(wanted, ChangeColumn):
+        new = _with_one_changed(list(old), wanted)
+    else:
+        new = [*(() if wanted.replaces else old), *distinct_columns(wanted.columns)]
+    names = [column.name for column in (*new, *table.partition_keys)]
+    for name in (name for at, name in enumerate(names) if name in names[:at]):
+        raise HiveError(f"Duplicate column name: {name}.", wanted.span)
+    moves = isinstance(wanted, ChangeColumn) and (wanted.is_first or wanted.after)
+    if format_name(part.storage) == "ORC" and (moves or len(new) < len(old)):
+        raise HiveError("ORC files are read by position, so their columns cannot be moved or dropped.", wanted.span)
+    if part is table and change.context.settings.enabled(_GUARD):
+        _check_types(old, new, wanted.span)
+    for partition in change.catalog.partitions(table) if part is table and wanted.cascade else ():
+        change.catalog.put(table, as_its_serde_reports(table, replace(partition, columns=tuple(new), declared=())))
+    return replace(part, columns=tuple(new), declared=())
+
+
+def with_changed_key(table: Table, key: ColumnDefinition) -> Table:
+    keys = list(table.partition_keys)
+    check_partition_key(key, ())
+    keys[_position(keys, Name(key.span, key.name))] = Column(key.name, key.type, key.comment)
+    return replace(table, partition_keys=tuple(keys))
+
+
+def _with_one_changed(columns: list[Column], wanted: ChangeColumn) -> list[Column]:
+    at, new = _position(columns, wanted.old), wanted.new
+    old = columns.pop(at)
+    if wanted.after and wanted.after.name != old.name:
+        at = _position(columns, wanted.after) + 1
+    columns.insert(
+        0 if wanted.is_first else at, Column(new.name, new.type, old.comment if new.comment is None else new.comment)
+    )
+    return columns
+
+
+def _position(columns: Sequence[Column], name: Name) -> int:
+    names = [column.name for column in columns]
+    if name.name not in names:
+        raise HiveError(f"Invalid column reference {name.name}.{did_you_mean(name.name, names)}", name.span)
+    return names.index(name.name)
+
+
+def _check_types(old: Sequence[Column], new: Sequence[Column], span: Span) -> None:
+    for at, (before, after) in enumerate(zip(old, new, strict=False), 1):
+        if not converts_implicitly(before.type, after.type):
+            raise HiveError(
+                f"The files hold {before.type} as column {at}, which would be read as {after.name} {after.type}."
+                f" To allow that, SET {_GUARD}=false.",
+                span,
+            )

@@ -1,0 +1,66 @@
+"""Writing a sink's rows to staged files: a batch for each partition, and in it a file for each bucket."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import mkdtemp
+
+import polars as pl
+
+from hive_kernel.catalog.model import Table
+from hive_kernel.catalog.partitions import value_text
+from hive_kernel.commands.writing import Batch
+from hive_kernel.errors import execution_error
+from hive_kernel.operators.nodes import FileSink
+from hive_kernel.settings import Settings
+from hive_kernel.storage.formats import format_of
+from hive_kernel.storage.formats.interface import Extent
+from hive_kernel.types.hashing import hash_of_row
+from hive_kernel.types.staging import project
+
+_LIMITS = ("hive.exec.max.dynamic.partitions", "hive.exec.max.dynamic.partitions.pernode")
+
+
+def staged(sink: FileSink, rows: pl.LazyFrame, staging: Path, settings: Settings) -> list[Batch]:
+    assert sink.target
+    table, static = sink.target.table, sink.target.static_values
+    stored = rows.collect_schema().names()[: len(table.columns)]
+    keys = [f"key {at}" for at in range(len(sink.columns) - len(stored))]
+    if not keys and table.buckets.count < 1:
+        return [written(table, static, [rows], staging, settings)]
+
+    def sorted_out() -> dict[str, pl.Expr]:
+        columns = dict(zip(sink.names, sink.columns, strict=True))
+        clustering = [columns[name] for name in table.buckets.columns if table.buckets.count > 0]
+        hashed = hash_of_row((each.to_polars() for each in clustering), (each.type for each in clustering))
+        texts = [value_text(each.to_polars(), each.type) for each in sink.columns[len(stored) :]]
+        default = settings["hive.exec.default.partition.name"]
+        return {
+            **{name: pl.col(name) for name in stored},
+            **{key: text.fill_null("").replace("", default) for key, text in zip(keys, texts, strict=True)},
+            "bucket": (hashed & (2**31 - 1)) % max(table.buckets.count, 1),
+        }
+
+    frame = project(rows, sorted_out).collect()
+    partitions = frame.partition_by(keys, as_dict=True) if keys else {(): frame}
+    if keys and (exceeded := [name for name in _LIMITS if len(partitions) > settings.number(name)]):
+        advice = "; ".join(f"SET {name}={len(partitions)}" for name in exceeded)
+        raise execution_error(
+            f"The rows make {len(partitions):,} partitions, more than Hive allows until you {advice}."
+        )
+
+    def buckets(part: pl.DataFrame) -> Iterable[pl.LazyFrame]:
+        found = part.partition_by("bucket", as_dict=True)
+        return (found.get((at,), part.clear()).select(stored).lazy() for at in range(max(table.buckets.count, 1)))
+
+    return [written(table, (*static, *values), buckets(part), staging, settings) for values, part in partitions.items()]
+
+
+def written(
+    table: Table, values: tuple[str, ...], files: Iterable[pl.LazyFrame], staging: Path, settings: Settings
+) -> Batch:
+    folder, write = Path(mkdtemp(dir=staging)), format_of(table.storage).write
+    results = [write(table.layout, rows, folder / f"{at:06}_0", settings) for at, rows in enumerate(files)]
+    extent = Extent(sum(each.rows for _, each in results), sum(each.raw_bytes for _, each in results))
+    return Batch(values, [path for path, _ in results], extent)

@@ -1,0 +1,65 @@
+"""INSERT and CREATE TABLE … AS."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from hive_kernel.analyzer.context import Context
+from hive_kernel.analyzer.sinks import to_targets
+from hive_kernel.commands.batches import staged
+from hive_kernel.commands.state import State
+from hive_kernel.commands.writing import Batch, deliver
+from hive_kernel.execution.lowering import rows_of
+from hive_kernel.mapreduce import mappers_of, plan_of
+from hive_kernel.operators.nodes import TableScan, Target
+from hive_kernel.operators.walking import Sinks, inputs_first
+from hive_kernel.optimizer import optimize
+from hive_kernel.results import Result
+from hive_kernel.syntax.statement_nodes import Insert
+
+
+def insert(state: State, statement: Insert) -> Result:
+    return write(state, lambda context: to_targets(context, statement))
+
+
+def write(state: State, analyze: Callable[[Context], Sinks]) -> Result:
+    """Others may read and write while the rows are made, unless an OVERWRITE would then lose what they add."""
+    with state.warehouse.staging() as staging:
+        with state.reading() as namespace:
+            sinks = optimize(analyze(state.context(namespace)), state.settings)
+            work = None if _overwrites_what_it_reads(sinks) else _staged(state, sinks, staging)
+        with state.committing() as change:
+            if work is None:
+                sinks = optimize(analyze(change.context), state.settings)
+                work = _staged(state, sinks, staging)
+            gathers = state.settings.enabled("hive.stats.autogather")
+            notes = [
+                _note(target, batches)
+                for target, batches in work
+                if deliver(change, target, batches if gathers else [each._replace(extent=None) for each in batches])
+            ]
+    settings = state.settings.snapshot()
+    note = "; ".join(notes) or "The partition already exists"
+    return Result(plan=partial(plan_of, sinks, settings), mappers=partial(mappers_of, sinks, settings), note=note)
+
+
+def _overwrites_what_it_reads(sinks: Sinks) -> bool:
+    read = {node.table.location for node in inputs_first(sinks) if isinstance(node, TableScan)}
+    return any(sink.target and sink.target.overwrite and sink.target.table.location in read for sink in sinks)
+
+
+def _staged(state: State, sinks: Sinks, staging: Path) -> list[tuple[Target, list[Batch]]]:
+    frames = rows_of(sinks, state.settings, state.warnings)
+    return [
+        (sink.target, staged(sink, rows, staging, state.settings))
+        for sink, rows in zip(sinks, frames, strict=True)
+        if sink.target
+    ]
+
+
+def _note(target: Target, batches: list[Batch]) -> str:
+    table, rows = target.table, sum(batch.extent.rows for batch in batches if batch.extent)
+    partitions = f"{len(batches):,} partition{'s' * (len(batches) != 1)} of " * bool(table.partition_keys)
+    return f"Wrote {rows:,} row{'s' * (rows != 1)} to {partitions}{table.full_name if table.database else table.name}"

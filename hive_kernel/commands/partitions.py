@@ -1,0 +1,104 @@
+"""ADD PARTITION, DROP PARTITION and MSCK."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import compress
+
+from hive_kernel.analyzer.partition_specs import all_values, constant_of, key_of
+from hive_kernel.catalog.model import Partition, Table
+from hive_kernel.catalog.partitions import new_partition, partition_name
+from hive_kernel.commands import removal, statistics
+from hive_kernel.commands.change import Change, location_in
+from hive_kernel.commands.state import State
+from hive_kernel.errors import HiveError, execution_error
+from hive_kernel.operators.calls import call
+from hive_kernel.operators.expressions import ColumnRef, cast_to
+from hive_kernel.optimizer.prune_partitions import passing
+from hive_kernel.results import Result, text_result
+from hive_kernel.storage.folders import nested_files, partition_folders
+from hive_kernel.storage.locations import check_removable, check_spelling, location_of
+from hive_kernel.syntax.definition_nodes import AddPartitions, DropPartitions, PartitionItem
+from hive_kernel.syntax.statement_nodes import CheckTable
+from hive_kernel.types.casts import can_cast
+
+
+def add(change: Change, table: Table, wanted: AddPartitions) -> None:
+    for spec, written in wanted.partitions:
+        location = "" if table.view else location_in(change.context, written) if written else None
+        partition = new_partition(table, all_values(change.context, table, spec), location)
+        if change.catalog.partition(table, partition.name):
+            if wanted.if_not_exists:
+                continue
+            raise execution_error(f"{table.name} already has the partition {partition.name}.", spec.span)
+        if written and not table.is_external:
+            check_removable(change.root, change.folder(partition), written.span, advice="an EXTERNAL table")
+        _register(change, table, partition)
+
+
+def _register(change: Change, table: Table, partition: Partition) -> None:
+    if not table.view:
+        check_spelling(change.folder(partition), change.folder(table))
+        change.files.make_folder(change.folder(partition))
+        partition = statistics.as_found(partition, change.folder(partition))
+    change.catalog.put(table, partition)
+
+
+def drop(change: Change, table: Table, wanted: DropPartitions) -> None:
+    """As in Hive, it is no error if none matches."""
+    for spec in wanted.partitions:
+        partitions = change.catalog.partitions(table)
+        for item in spec.items:
+            partitions = list(compress(partitions, _meeting(change, table, partitions, item)))
+        removal.discard_partitions(change, table, partitions)
+
+
+def _meeting(change: Change, table: Table, partitions: Sequence[Partition], item: PartitionItem) -> list[bool]:
+    key, value = key_of(table, item), constant_of(change.context, item)
+    if value.value == change.context.settings["hive.exec.default.partition.name"]:
+        if item.operator not in ("=", "==", "<>", "!="):
+            raise HiveError("The default partition has no place in an order. Compare it with = or <>.", item.span)
+        at = table.partition_keys.index(key)
+        return [(each.values[at] == value.value) == (item.operator in ("=", "==")) for each in partitions]
+    if not can_cast(value.type, key.type):
+        raise HiveError(f"This is no value for {key.name}, which is {key.type}.", item.span)
+    return passing(table, partitions, call(item.operator, ColumnRef(key.type, key.name), cast_to(value, key.type)))
+
+
+def check(state: State, statement: CheckTable) -> Result:
+    with state.committing() as change:
+        table = change.namespace.table(statement.table)
+        known = [] if table.view else change.catalog.partitions(table)
+        new = [] if table.view else _unlisted(change, table, known)
+        lost = [each for each in known if not change.folder(each).is_dir()]
+        lines = [
+            "\t".join([title, *(f"{table.name}:{each.name}" for each in found)])
+            for title, found in (("Partitions not in metastore:", new), ("Partitions missing from filesystem:", lost))
+            if found
+        ]
+        for partition in new if statement.adds else ():
+            _register(change, table, partition)
+            lines.append(f"Repair: Added partition to metastore {table.name}:{partition.name}")
+        for partition in lost if statement.drops else ():
+            change.catalog.drop_partition(table, partition)
+            lines.append(f"Repair: Dropped partition from metastore {table.full_name}:{partition.name}")
+    return text_result(["result"], [[line] for line in lines]) if lines else Result(note="Nothing to repair")
+
+
+def _unlisted(change: Change, table: Table, known: Sequence[Partition]) -> list[Partition]:
+    top = change.folder(table)
+    found = partition_folders(top, table.partition_keys)
+    folders, names = {change.folder(each) for each in known}, {each.name for each in known}
+    readable = {*found, *folders}
+    strays = [f.path for f in nested_files(top) if table.partition_keys and readable.isdisjoint(f.path.parents)]
+    if strays:
+        pattern = "/".join(f"{key.name}=…" for key in table.partition_keys)
+        message = f"{strays[0].parent} is not named as a partition, {pattern}."
+        if change.context.settings["hive.msck.path.validation"].lower() == "throw":
+            raise execution_error(f"{message} To pass it over, SET hive.msck.path.validation=skip.")
+        change.context.warn(message)
+    return [
+        new_partition(table, values, location_of(change.root, folder))
+        for folder, values in found.items()
+        if folder not in folders and partition_name(table, values) not in names
+    ]

@@ -1,0 +1,81 @@
+"""RENAME TO and EXCHANGE PARTITION. A managed table's folder follows its name."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from hive_kernel.analyzer.partition_specs import NOT_FOUND, all_values, matching_partitions
+from hive_kernel.catalog.model import Partition, Table
+from hive_kernel.catalog.names import check_name
+from hive_kernel.catalog.partitions import new_partition, partition_name
+from hive_kernel.commands.change import Change
+from hive_kernel.commands.removal import remove_empty_parents
+from hive_kernel.errors import HiveError, execution_error
+from hive_kernel.storage.locations import check_removable
+from hive_kernel.syntax.definition_nodes import ExchangePartition, PartitionSpec, RenameTable
+
+
+def table(change: Change, old: Table, wanted: RenameTable) -> None:
+    check_name(wanted.to.name, wanted.to.span)
+    namespace, partitions = change.namespace, change.catalog.partitions(old)
+    new = replace(old, database=namespace.database_of(wanted.to).name, name=wanted.to.name)
+    if namespace.rival_of(new):
+        raise execution_error(f"{new.full_name} already exists.", wanted.to.span)
+    change.catalog.drop_table(old)
+    if old.kind == "MANAGED_TABLE" and old.location == namespace.home_of(old):
+        new = replace(new, location=namespace.home_of(new))
+        _move(change, old.location, new.location)
+    change.catalog.put_table(new)
+    for each in partitions:
+        location = PurePosixPath(each.location)
+        if location.is_relative_to(old.location):
+            location = new.location / location.relative_to(old.location)
+        change.catalog.put(new, replace(each, location=str(location)))
+
+
+def partition(change: Change, owner: Table, old: PartitionSpec, new: PartitionSpec) -> None:
+    name = partition_name(owner, all_values(change.context, owner, old))
+    if not (found := change.catalog.partition(owner, name)):
+        raise execution_error(f"{owner.name} has no partition {name}.", old.span)
+    _transfer(change, owner, found, owner, all_values(change.context, owner, new), moves=not owner.is_external)
+
+
+def exchange(change: Change, target: Table, wanted: ExchangePartition) -> None:
+    source = change.namespace.table(wanted.source)
+    shapes = {tuple((column.name, column.type) for column in each.all_columns) for each in (source, target)}
+    if len(shapes) > 1 or len(source.columns) != len(target.columns) or source.view:
+        raise HiveError(f"{source.name} and {target.name} need the same columns and keys.", wanted.source.span, 10235)
+    partitions = matching_partitions(change.context, source, wanted.partition)
+    if not partitions:
+        raise HiveError(f"{source.name} has no such partition.", wanted.partition.span, NOT_FOUND)
+    for each in partitions:
+        _transfer(change, source, each, target, each.values, moves=True)
+
+
+def _transfer(
+    change: Change, source: Table, old: Partition, target: Table, values: tuple[str, ...], *, moves: bool
+) -> None:
+    place = new_partition(target, values, None if moves else old.location)
+    if change.catalog.partition(target, place.name):
+        raise execution_error(f"{target.name} already has the partition {place.name}.")
+    change.catalog.drop_partition(source, old)
+    _move(change, old.location, place.location)
+    remove_empty_parents(change, source, change.folder(old))
+    change.catalog.put(target, replace(old, name=place.name, values=values, location=place.location))
+
+
+def _move(change: Change, old: str, new: str) -> None:
+    source, target = change.root / old, change.root / new
+    if source == target:
+        return
+    check_removable(change.root, source, deep=True)
+    if target.is_dir() and not any(target.iterdir()):
+        change.files.remove(target)
+    elif target.exists():
+        raise execution_error(f"{target} is in the way. Move it, or remove it with dfs -rm -r.")
+    for location, user in change.catalog.locations().items():
+        if (change.root / location).is_relative_to(source):
+            change.context.warn(f"{user} reads {change.root / location}, whose files have now moved to {target}.")
+    if source.exists():
+        change.files.move(source, target)

@@ -1,0 +1,140 @@
+"""The table that a CREATE TABLE describes."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from hive_kernel.analyzer.context import Context
+from hive_kernel.catalog.model import Buckets, Column, Skew, Table
+from hive_kernel.catalog.names import check_name
+from hive_kernel.commands.change import location_in
+from hive_kernel.errors import HiveError, did_you_mean
+from hive_kernel.storage.formats.declared import as_its_serde_reports, declared_storage, with_file_format
+from hive_kernel.storage.locations import check_removable
+from hive_kernel.syntax.definition_nodes import ClusteredBy, ColumnDefinition, CreateTable, SkewedBy
+from hive_kernel.syntax.nodes import Name
+
+MOST_BUCKETS = 100_000
+_OF_THE_FORMAT = ("orc.", "parquet.")  # the only properties that LIKE copies
+
+
+def defined_table(context: Context, statement: CreateTable) -> Table:
+    """With AS, it has no columns yet."""
+    name = statement.table
+    check_name(name.name, name.span)
+    _check_clauses(statement)
+    storage = declared_storage(statement.row_format, statement.file_format, context.settings["hive.default.fileformat"])
+    table = Table(
+        context.namespace.database_of(name).name,
+        name.name,
+        is_temporary=statement.is_temporary,
+        storage=storage,
+        created=int(time.time()),
+    )
+    table = _like(context, table, statement) if statement.like else _with_columns(table, statement)
+    external = "TRUE" if statement.is_external else None
+    table = table.with_properties({"comment": statement.comment, "EXTERNAL": external, **statement.properties})
+    if statement.location:
+        table = replace(table, location=location_in(context, statement.location))
+    else:
+        table = replace(table, location=context.namespace.home_of(table))
+    if not table.is_external and (statement.location or not table.is_temporary):
+        root = context.warehouse.root
+        check_removable(root, root / table.location, (statement.location or name).span, advice="an EXTERNAL table")
+    return table if statement.query else as_its_serde_reports(table, table)
+
+
+def distinct_columns(definitions: Iterable[ColumnDefinition]) -> tuple[Column, ...]:
+    columns: dict[str, Column] = {}
+    for column in definitions:
+        if column.name in columns:
+            raise HiveError(f"Duplicate column name: {column.name}.", column.span, 10036)
+        columns[column.name] = Column(column.name, column.type, column.comment)
+    return tuple(columns.values())
+
+
+def check_partition_key(key: ColumnDefinition, columns: Sequence[Column]) -> None:
+    if any(column.name == key.name for column in columns):
+        message = f"{key.name} is a partition column, whose values are folder names. Leave it out of the other columns."
+        raise HiveError(message, key.span, 10035)
+    if not key.type.is_primitive:
+        raise HiveError(f"A partition column needs a primitive type, not {key.type}.", key.span, 10126)
+
+
+def buckets_of(clause: ClusteredBy, columns: Sequence[Column]) -> Buckets:
+    order = _among([name for name, _ in clause.order], columns)
+    descending = (descends for _, descends in clause.order)
+    return Buckets(
+        checked_bucket_count(clause.count), _among(clause.columns, columns), tuple(zip(order, descending, strict=True))
+    )
+
+
+def checked_bucket_count(count: int) -> int:
+    if count > MOST_BUCKETS:
+        raise HiveError(f"A table can have up to {MOST_BUCKETS:,} buckets.")
+    return count
+
+
+def skew_of(clause: SkewedBy, columns: Sequence[Column]) -> Skew:
+    if any(len(values) != len(clause.columns) for values in clause.values):
+        raise HiveError("Each skewed value needs one constant for each skewed column.", clause.span, 10206)
+    return Skew(_among(clause.columns, columns), clause.values)
+
+
+def _among(names: Sequence[Name], columns: Sequence[Column]) -> tuple[str, ...]:
+    known = [column.name for column in columns]
+    for name in names:
+        if name.name not in known:
+            raise HiveError(f"Invalid column reference {name.name}.{did_you_mean(name.name, known)}", name.span, 10002)
+    return tuple(name.name for name in names)
+
+
+def _check_clauses(statement: CreateTable) -> None:
+    span, advice = statement.table.span, "Create the table first, and then INSERT."
+    if not (statement.columns or statement.like or statement.query):
+        raise HiveError("A table needs a list of columns.", span, 10043)
+    if statement.query and statement.columns:
+        raise HiveError("With AS, the columns come from the query. Name them with aliases there.", span, 10065)
+    if statement.query and (statement.partition_keys or statement.clustered_by):
+        raise HiveError(f"Hive 2.3 makes no partitions or buckets with AS. {advice}", span, 10068)
+    if statement.query and statement.is_external:
+        raise HiveError(f"Hive 2.3 makes no external table with AS. {advice}", span, 10070)
+    if statement.is_temporary and statement.partition_keys:
+        raise HiveError("A temporary table cannot have partitions.", span)
+
+
+def _with_columns(table: Table, statement: CreateTable) -> Table:
+    columns = distinct_columns(statement.columns)
+    for key in statement.partition_keys:
+        check_partition_key(key, columns)
+    return replace(
+        table,
+        columns=columns,
+        partition_keys=distinct_columns(statement.partition_keys),
+        buckets=buckets_of(statement.clustered_by, columns) if statement.clustered_by else Buckets(),
+        skew=skew_of(statement.skewed_by, columns) if statement.skewed_by else None,
+    )
+
+
+def _like(context: Context, table: Table, statement: CreateTable) -> Table:
+    assert statement.like
+    model, rows = context.namespace.table(statement.like), statement.row_format
+    if table.is_temporary and model.partition_keys:
+        raise HiveError(f"A temporary table cannot have partitions, and {model.name} has.", statement.like.span)
+    storage = table.storage if model.view or model.rows is not None else model.storage
+    if statement.file_format:
+        storage = with_file_format(storage, statement.file_format)
+    if rows:
+        properties = {**storage.serde_properties, **table.storage.serde_properties}
+        storage = replace(storage, serde=rows.serde or storage.serde, serde_properties=properties)
+    return replace(
+        table,
+        columns=model.declared or model.columns,
+        partition_keys=model.partition_keys,
+        storage=storage,
+        buckets=model.buckets,
+        skew=model.skew,
+        properties={name: value for name, value in model.properties.items() if name.startswith(_OF_THE_FORMAT)},
+    )

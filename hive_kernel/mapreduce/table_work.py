@@ -1,0 +1,48 @@
+"""The lines of the stages that follow a job that writes."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+
+from hive_kernel.catalog.model import Table
+from hive_kernel.explain.tree import Line
+from hive_kernel.mapreduce import operator_text as text
+from hive_kernel.mapreduce.graph import TableWork
+from hive_kernel.storage.locations import cluster_path
+
+
+def table_work(work: TableWork) -> Line:
+    target, table = work.target, work.target.table
+    if work.step == "statistics":
+        return Line("Stats-Aggr Operator")
+    if work.step == "create":
+        return _creation(table)
+    if work.step == "merge":
+        tree = Line("TableScan", [text.file_output(table, None)])
+        return Line("Map Reduce", [Line("Map Operator Tree:", [tree], indent=4)])
+    if work.step == "move" or target.kind != "table":
+        staged = "/.hive-staging/-ext-10000" * (work.step == "move")
+        destination = f"file:{cluster_path(table.location)}{staged}" if staged or table.database else table.name
+        files = {"hdfs directory": str(target.kind != "local directory").lower(), "destination": destination}
+        return Line("Move Operator", [text.line("files:", files, indent=4)])
+    keys = zip_longest((key.name for key in table.partition_keys), target.static_values, fillvalue="")
+    loading: text.Attributes = {
+        "partition": Line("partition:", [Line(" ".join(pair)) for pair in sorted(keys)])
+        if table.partition_keys
+        else None,
+        "replace": str(target.overwrite).lower(),
+        "table": text.table_line(table),
+    }
+    return Line("Move Operator", [text.line("tables:", loading, indent=4)])
+
+
+def _creation(table: Table) -> Line:
+    storage = table.storage
+    attributes = {
+        "columns": ", ".join(f"{column.name} {column.type}" for column in table.columns),
+        "input format": storage.input_format,
+        "output format": storage.output_format.replace("HiveIgnoreKey", "IgnoreKey"),
+        "serde name": storage.serde,
+        "name": table.full_name,
+    }
+    return Line("  Create Table Operator:", [text.line("Create Table", attributes)], indent=4)

@@ -1,0 +1,80 @@
+"""Leave out the partitions no row of which could pass the filters on their scan, and then those conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
+from itertools import compress
+
+import polars as pl
+
+from hive_kernel.catalog.model import Partition, Table
+from hive_kernel.catalog.partitions import typed_values
+from hive_kernel.operators.calls import TRUE, call, conjunction, conjuncts
+from hive_kernel.operators.expressions import Call, Expression, column_names, frame_name, is_call
+from hive_kernel.operators.nodes import Filter, Operator, TableScan
+from hive_kernel.operators.walking import Sinks, consumers, rebuild
+from hive_kernel.settings import Settings
+from hive_kernel.types.staging import project
+
+
+def prune_partitions(sinks: Sinks, _: Settings) -> Sinks:
+    readers = consumers(sinks)
+
+    def prune(node: Operator, _: Operator) -> Operator:
+        if isinstance(node, TableScan) and node.table.partition_keys and node.folders:
+            demand = _on_keys(_demand(node, readers), _keys(node))
+            kept = passing(node.table, [folder.partition for folder in node.folders], demand)
+            return replace(node, folders=tuple(compress(node.folders, kept)))
+        return _without_settled(node) if isinstance(node, Filter) else node
+
+    return rebuild(sinks, prune)
+
+
+def passing(table: Table, partitions: Sequence[Partition], condition: Expression) -> list[bool]:
+    """For each partition, whether its values meet a condition on the keys."""
+    if condition == TRUE:
+        return [True] * len(partitions)
+    names = [frame_name(key.name) for key in table.partition_keys]
+    values = pl.LazyFrame(dict(zip(names, typed_values(table, partitions), strict=True)))
+    return project(values, lambda: {"passes": condition.to_polars().fill_null(False)}).collect()["passes"].to_list()
+
+
+def _keys(scan: TableScan) -> set[str]:
+    return {key.name for key in scan.table.partition_keys}
+
+
+def _demand(node: Operator, readers: Mapping[Operator, list[Operator]]) -> Expression:
+    """What a row must meet to get past the filters that read the node."""
+    demands = [
+        conjunction([reader.predicate, _demand(reader, readers)]) if isinstance(reader, Filter) else TRUE
+        for reader in readers[node]
+    ]
+    return call("or", *demands) if demands[1:] else demands[0]
+
+
+def _on_keys(condition: Expression, keys: Set[str]) -> Expression:
+    """A condition on the keys alone that holds wherever this one does."""
+    if isinstance(condition, Call) and is_call(condition, "and", "or"):
+        return call(condition.name, *(_on_keys(part, keys) for part in condition.arguments))
+    return condition if _reads_only(condition, keys) else TRUE
+
+
+def _reads_only(condition: Expression, keys: Set[str]) -> bool:
+    return condition.is_deterministic and keys >= set(column_names(condition))
+
+
+def _without_settled(node: Filter) -> Operator:
+    """Without the conditions that every remaining partition meets."""
+    scan = node.input
+    while isinstance(scan, Filter):
+        scan = scan.input
+    if not (isinstance(scan, TableScan) and scan.table.partition_keys and scan.folders):
+        return node
+    table, keys, partitions = scan.table, _keys(scan), [folder.partition for folder in scan.folders]
+    left = [
+        condition
+        for condition in conjuncts(node.predicate)
+        if not (_reads_only(condition, keys) and all(passing(table, partitions, condition)))
+    ]
+    return replace(node, predicate=conjunction(left)) if left else node.input

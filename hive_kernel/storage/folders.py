@@ -1,0 +1,70 @@
+"""The folder of a table or of one partition, as a scan sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from hive_kernel.catalog.model import Column, Layout, Partition, Stored, Table
+from hive_kernel.catalog.partitions import value_in_folder_name
+from hive_kernel.errors import execution_error
+from hive_kernel.settings import Settings
+from hive_kernel.storage.files import DataFile, data_files, is_hidden
+from hive_kernel.storage.formats import FORMATS
+
+RECURSIVE = "mapreduce.input.fileinputformat.input.dir.recursive"
+
+
+@dataclass(frozen=True, eq=False)
+class Folder:
+    """It is listed only when its files are first asked for, which a pruned partition's never are."""
+
+    root: Path
+    table: Table
+    part: Stored
+    settings: Settings
+
+    @property
+    def path(self) -> Path:
+        return self.root / self.part.location
+
+    @property
+    def partition(self) -> Partition:
+        assert isinstance(self.part, Partition)
+        return self.part
+
+    @cached_property
+    def layout(self) -> Layout:
+        layout = self.table.layout_of(self.part)
+        is_orc = layout.storage.serde == FORMATS["ORC"].serde  # whose reader goes straight to the table's columns
+        return layout._replace(columns=self.table.columns) if is_orc else layout
+
+    @cached_property
+    def files(self) -> tuple[DataFile, ...]:
+        nested = nested_files(self.path)
+        if nested and not self.settings.enabled(RECURSIVE):
+            raise execution_error(
+                f"The folder of {self.table.full_name} holds another folder, {nested[0].path.parent}, and Hive reads"
+                f" only files. To read the folders too, SET {RECURSIVE}=true."
+            )
+        return data_files(self.path) + nested
+
+
+def nested_files(folder: Path) -> tuple[DataFile, ...]:
+    inner = sorted(path for path in folder.glob("*/") if not is_hidden(path))
+    return tuple(file for path in inner for file in data_files(path) + nested_files(path))
+
+
+def partition_folders(folder: Path, keys: Sequence[Column]) -> dict[Path, tuple[str, ...]]:
+    """Those inside a table's folder that are named as its partitions would be, each with its values."""
+    found: dict[Path, tuple[str, ...]] = {folder: ()} if keys else {}
+    for key in keys:
+        found = {
+            path: (*values, value)
+            for parent, values in found.items()
+            for path in sorted(parent.glob("*=*/"))
+            if (value := value_in_folder_name(key.name, path.name))
+        }
+    return found

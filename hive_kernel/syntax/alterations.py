@@ -1,0 +1,121 @@
+"""The grammar of ALTER."""
+
+from __future__ import annotations
+
+from hive_kernel.syntax import definition_nodes as nodes
+from hive_kernel.syntax import table_clauses as clauses
+from hive_kernel.syntax.cursor import Cursor
+from hive_kernel.syntax.definitions import OTHER_OBJECTS, parse_database_name, parse_view_query
+from hive_kernel.syntax.nodes import Node
+from hive_kernel.syntax.sources import parse_table_name
+
+_OTHER_CHANGES = (
+    *("ARCHIVE", "UNARCHIVE", "COMPACT", "ENABLE", "DISABLE", "ADD CONSTRAINT", "DROP CONSTRAINT", "SET OWNER"),
+    *("UPDATE STATISTICS FOR", "UPDATE COLUMNS", "SET SKEWED LOCATION"),
+)
+
+
+def parse_alter(cursor: Cursor) -> Node:
+    first = cursor.advance()
+    cursor.refuse_after("ALTER", *OTHER_OBJECTS)
+    kind = cursor.expect("TABLE", "VIEW", "DATABASE", "SCHEMA")
+    if kind in ("DATABASE", "SCHEMA"):
+        name = parse_database_name(cursor)
+        cursor.refuse_after("ALTER DATABASE …", "SET OWNER", "SET LOCATION")
+        cursor.expect("SET DBPROPERTIES")
+        properties = clauses.parse_properties(cursor)
+        return nodes.AlterDatabase(cursor.since(first), name, properties)
+    table = parse_table_name(cursor)
+    if kind == "VIEW" and (cursor.take("AS") or cursor.sees("SELECT") or cursor.sees("WITH")):
+        query, text = parse_view_query(cursor)
+        aliases = tuple(cursor.aliases)
+        return nodes.CreateView(
+            cursor.since(first), view=table, query=query, text=text, aliases=aliases, must_exist=True, properties={}
+        )
+    partition = clauses.parse_partition(cursor) if kind == "TABLE" else None
+    if kind == "TABLE" and cursor.take("TOUCH"):
+        change: Node | None = nodes.SetProperties(cursor.since(first), {})
+        partition = partition or clauses.parse_partition(cursor)
+    else:
+        cursor.refuse_after("ALTER TABLE …", *_OTHER_CHANGES)
+        change = None if partition else _of_table_or_view(cursor)
+        if kind == "TABLE":
+            change = change or (_of_partition if partition else _of_table)(cursor) or _of_either(cursor)
+    if change is None:
+        raise cursor.error("a change such as RENAME TO, ADD PARTITION or SET TBLPROPERTIES")
+    return nodes.AlterTable(cursor.since(first), table, kind == "VIEW", partition, change)
+
+
+def _of_table_or_view(cursor: Cursor) -> Node | None:
+    span = cursor.peek().span
+    if cursor.take("RENAME TO"):
+        return nodes.RenameTable(span, parse_table_name(cursor))
+    if cursor.take("SET TBLPROPERTIES"):
+        return nodes.SetProperties(span, clauses.parse_properties(cursor))
+    if cursor.take("UNSET TBLPROPERTIES"):
+        if_exists = bool(cursor.take("IF EXISTS"))
+        return nodes.SetProperties(span, dict.fromkeys(cursor.parenthesized(cursor.string)), if_exists)
+    if cursor.take("DROP"):
+        cursor.take("IF EXISTS")  # Hive does not mind a missing one anyway
+        dropped = cursor.separated(lambda: clauses.expect_partition(cursor, compares=True))
+        cursor.take("PURGE")
+        return nodes.DropPartitions(span, dropped)
+    if cursor.sees("ADD COLUMNS") or not cursor.take("ADD"):
+        return None
+    if_not_exists = bool(cursor.take("IF NOT EXISTS"))
+    added = [(clauses.expect_partition(cursor), clauses.parse_location(cursor))]
+    while partition := clauses.parse_partition(cursor):
+        added.append((partition, clauses.parse_location(cursor)))
+    return nodes.AddPartitions(span, tuple(added), if_not_exists)
+
+
+def _of_table(cursor: Cursor) -> Node | None:
+    span = cursor.peek().span
+    if cursor.take("EXCHANGE"):
+        partition = clauses.expect_partition(cursor)
+        cursor.expect("WITH TABLE")
+        return nodes.ExchangePartition(span, partition, parse_table_name(cursor))
+    if cursor.take("PARTITION COLUMN ("):
+        key = clauses.parse_column(cursor)
+        cursor.expect(")")
+        return nodes.ChangePartitionKey(span, key)
+    if cursor.take("NOT SKEWED"):
+        return nodes.Unset(span, "SKEWED")
+    return clauses.parse_skewed_by(cursor)
+
+
+def _of_partition(cursor: Cursor) -> Node | None:
+    span = cursor.peek().span
+    return nodes.RenamePartition(span, clauses.expect_partition(cursor)) if cursor.take("RENAME TO") else None
+
+
+def _of_either(cursor: Cursor) -> Node | None:
+    """A change to a table or to one partition."""
+    span = cursor.peek().span
+    if phrase := cursor.take("ADD COLUMNS", "REPLACE COLUMNS"):
+        return nodes.AddColumns(span, clauses.parse_columns(cursor), phrase == "REPLACE COLUMNS", _cascade(cursor))
+    if cursor.take("CHANGE COLUMN", "CHANGE"):
+        old, new, is_first = clauses.parse_name(cursor), clauses.parse_column(cursor), bool(cursor.take("FIRST"))
+        after = clauses.parse_name(cursor) if not is_first and cursor.take("AFTER") else None
+        return nodes.ChangeColumn(span, old, new, is_first, after, _cascade(cursor))
+    if cursor.take("SET SERDEPROPERTIES"):
+        return nodes.RowFormat(span, None, clauses.parse_properties(cursor))
+    if cursor.take("SET SERDE"):
+        return clauses.parse_serde(cursor)
+    if cursor.take("SET FILEFORMAT"):
+        return clauses.parse_file_format(cursor)
+    if cursor.take("SET LOCATION"):
+        return nodes.SetLocation(span, clauses.parse_path(cursor))
+    if cursor.take("UPDATE STATISTICS SET"):
+        return nodes.UpdateStatistics(span, clauses.parse_properties(cursor))
+    if cursor.take("CONCATENATE"):
+        return nodes.Concatenate(span)
+    if phrase := cursor.take("NOT CLUSTERED", "NOT SORTED"):
+        return nodes.Unset(span, phrase.removeprefix("NOT "))
+    if cursor.sees("INTO"):
+        return nodes.SetBucketCount(span, clauses.parse_bucket_count(cursor))
+    return clauses.parse_clustered_by(cursor)
+
+
+def _cascade(cursor: Cursor) -> bool:
+    return cursor.take("CASCADE", "RESTRICT") == "CASCADE"

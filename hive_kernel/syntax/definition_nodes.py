@@ -1,0 +1,230 @@
+"""The syntax of CREATE, DROP and ALTER."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from hive_kernel.errors import Span
+from hive_kernel.syntax.nodes import Literal, Name, Node, Query, TableName
+from hive_kernel.types.model import HiveType
+
+
+@dataclass(frozen=True)
+class ColumnDefinition(Node):
+    name: str
+    type: HiveType
+    comment: str | None
+
+
+@dataclass(frozen=True)
+class PartitionItem(Node):
+    """A key without a value is dynamic. Only DROP PARTITION has other operators than =."""
+
+    key: str
+    operator: str
+    value: Node | None
+
+
+@dataclass(frozen=True)
+class PartitionSpec(Node):
+    items: tuple[PartitionItem, ...]
+
+
+@dataclass(frozen=True)
+class RowFormat(Node):
+    """ROW FORMAT DELIMITED names no SerDe."""
+
+    serde: str | None
+    properties: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class FileFormat(Node):
+    """By its name, or by its classes."""
+
+    name: str | None
+    input_format: str = ""
+    output_format: str = ""
+    serde: str | None = None
+
+
+@dataclass(frozen=True)
+class ClusteredBy(Node):
+    count: int
+    columns: tuple[Name, ...]
+    order: tuple[tuple[Name, bool], ...]  # each sort column, and whether it descends
+
+
+@dataclass(frozen=True)
+class SkewedBy(Node):
+    columns: tuple[Name, ...]
+    values: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class CreateDatabase(Node):
+    name: Name
+    if_not_exists: bool
+    comment: str | None
+    location: Literal | None
+    properties: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class AlterDatabase(Node):
+    name: Name
+    properties: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class DropDatabase(Node):
+    name: Name
+    if_exists: bool
+    cascade: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class CreateTable(Node):
+    table: TableName
+    is_temporary: bool
+    is_external: bool
+    if_not_exists: bool
+    like: TableName | None
+    columns: tuple[ColumnDefinition, ...]
+    comment: str | None
+    partition_keys: tuple[ColumnDefinition, ...]
+    clustered_by: ClusteredBy | None
+    skewed_by: SkewedBy | None
+    row_format: RowFormat | None
+    file_format: FileFormat | None
+    location: Literal | None
+    properties: Mapping[str, str]
+    query: Query | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CreateView(Node):
+    """Also ALTER VIEW … AS, for which the view must exist."""
+
+    view: TableName
+    query: Query
+    text: Span
+    aliases: tuple[Span, ...]  # which the expanded text quotes
+    replaces: bool = True
+    must_exist: bool = False
+    if_not_exists: bool = False
+    columns: tuple[ColumnDefinition, ...] = ()
+    comment: str | None = None
+    partition_keys: tuple[Name, ...] = ()
+    properties: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class DropTable(Node):
+    table: TableName
+    is_view: bool
+    if_exists: bool
+
+
+@dataclass(frozen=True)
+class CreateMacro(Node):
+    name: str
+    parameters: tuple[ColumnDefinition, ...]
+    body: Node
+
+
+@dataclass(frozen=True)
+class DropMacro(Node):
+    name: str
+
+
+@dataclass(frozen=True)
+class AlterTable(Node):
+    table: TableName
+    is_view: bool
+    partition: PartitionSpec | None
+    change: Node
+
+
+@dataclass(frozen=True)
+class RenameTable(Node):
+    to: TableName
+
+
+@dataclass(frozen=True)
+class SetProperties(Node):
+    """None removes a property."""
+
+    properties: Mapping[str, str | None]
+    if_exists: bool = False
+
+
+@dataclass(frozen=True)
+class SetLocation(Node):
+    location: Literal
+
+
+@dataclass(frozen=True)
+class SetBucketCount(Node):
+    count: int
+
+
+@dataclass(frozen=True)
+class Unset(Node):
+    """NOT CLUSTERED, NOT SORTED or NOT SKEWED."""
+
+    what: str
+
+
+@dataclass(frozen=True)
+class UpdateStatistics(Node):
+    statistics: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Concatenate(Node):
+    pass
+
+
+@dataclass(frozen=True)
+class AddColumns(Node):
+    columns: tuple[ColumnDefinition, ...]
+    replaces: bool
+    cascade: bool
+
+
+@dataclass(frozen=True)
+class ChangeColumn(Node):
+    old: Name
+    new: ColumnDefinition
+    is_first: bool
+    after: Name | None
+    cascade: bool
+
+
+@dataclass(frozen=True)
+class ChangePartitionKey(Node):
+    key: ColumnDefinition
+
+
+@dataclass(frozen=True)
+class AddPartitions(Node):
+    partitions: tuple[tuple[PartitionSpec, Literal | None], ...]  # each with its location
+    if_not_exists: bool
+
+
+@dataclass(frozen=True)
+class DropPartitions(Node):
+    partitions: tuple[PartitionSpec, ...]
+
+
+@dataclass(frozen=True)
+class RenamePartition(Node):
+    to: PartitionSpec
+
+
+@dataclass(frozen=True)
+class ExchangePartition(Node):
+    partition: PartitionSpec
+    source: TableName
