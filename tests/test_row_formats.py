@@ -91,7 +91,7 @@ def test_a_big_file_loses_its_margins_and_keeps_its_offsets(hive, folder, suffix
     content, expected = bytearray("\ufeffheader\r".encode()), []
     for number in range(2200):
         expected.append(f"{len(content)}\t{number}")
-        content += f"{number},{'x' * 1000}".encode() + choose([b"\n", b"\r\n", b"\r"])
+        content += f"{number},{'x' * 2000}".encode() + choose([b"\n", b"\r\n", b"\r"])
     packed = {"": bytes, ".gz": gzip.compress, ".bz2": lambda data: bz2.compress(data, 1)}[suffix](content)
     margins = f"tblproperties ('skip.header.line.count'='1', 'skip.footer.line.count'='{footer}')"
     load(hive, folder, {f"a[1]%41=*{suffix}": packed}, f"(i int) {COMMAS} {margins}")
@@ -156,6 +156,11 @@ def test_a_line_that_is_no_object_names_its_file(hive, folder, line, cause):
 def test_rows_of_json_in_a_sequence_file_are_counted(hive):
     hive.execute(f"create table t (i int) {JSON} stored as sequencefile; insert into t values (1), (2)")
     assert lines(hive, "set hive.compute.query.using.stats=false; select count(*) from t") == ["2"]
+
+
+def test_a_thousand_files_can_each_be_scanned_alone(hive, folder):
+    load(hive, folder, {str(number): b"1" for number in range(1000)}, "(s string)")
+    assert lines(hive, "select count(distinct input__file__name) from t") == ["1000"]
 
 
 def test_hive_3s_names_are_taken_too(hive, folder):

@@ -46,11 +46,12 @@ def lines_of(files: Sequence[DataFile], margins: Margins, charset: str) -> pl.La
                 yield number, [lines[:-1]]
 
     frames = []
-    for is_suited, run in groupby(enumerate(files), suits_polars):
+    for is_suited, group in groupby(enumerate(files), suits_polars):
+        run = list(group)
         if is_suited:
             frames += [_scanned(file.path, number).slice(margins.header) for number, file in run]
         else:
-            frames.append(_split(streamed_texts(partial(texts, list(run)), charset), "\n"))
+            frames.append(_split(streamed_texts(partial(texts, run), charset, sum(file.size for _, file in run)), "\n"))
     return pl.concat(frames) if frames else pl.LazyFrame(schema={LINE: pl.String, FILE_NUMBER: pl.UInt32})
 
 

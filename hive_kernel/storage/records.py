@@ -15,10 +15,13 @@ from hive_kernel.storage.serdes.interface import SerDe
 from hive_kernel.types.staging import project
 
 LINE = "line"
+_STREAMED_FROM = 1 << 22  # bytes of files; Polars starts all streams at once, each with a thread and an open file
 _SCHEMA = pl.Schema({LINE: pl.String(), FILE_NUMBER: pl.UInt32()})
 
 
-def streamed_texts(read: Callable[[], Iterable[tuple[int, list[bytes]]]], charset: str) -> pl.LazyFrame:
+def streamed_texts(
+    read: Callable[[], Iterable[tuple[int, list[bytes]]]], charset: str, file_bytes: int
+) -> pl.LazyFrame:
     """LINE and FILE_NUMBER, from what `read` yields once the query runs. Small files share a batch."""
 
     def frame(texts: list[bytes], numbers: list[int]) -> pl.DataFrame:
@@ -35,9 +38,20 @@ def streamed_texts(read: Callable[[], Iterable[tuple[int, list[bytes]]]], charse
                 texts, numbers, size = [], [], 0
         yield frame(texts, numbers)
 
-    # Nothing may be pushed down into the source: Polars would have to pickle a filter that calls Python.
-    return register_io_source(lambda *_: batches(), schema=_SCHEMA).map_batches(
-        lambda batch: batch, predicate_pushdown=False, projection_pushdown=False, slice_pushdown=False, streamable=True
+    if file_bytes < _STREAMED_FROM:
+        return _mapped(pl.LazyFrame({"start": [True]}), lambda _: pl.concat(batches()))
+    return _mapped(register_io_source(lambda *_: batches(), schema=_SCHEMA), lambda batch: batch)
+
+
+def _mapped(source: pl.LazyFrame, change: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.LazyFrame:
+    """Nothing may be pushed down into the source: Polars would have to pickle a filter that calls Python."""
+    return source.map_batches(
+        change,
+        schema=_SCHEMA,
+        predicate_pushdown=False,
+        projection_pushdown=False,
+        slice_pushdown=False,
+        streamable=True,
     )
 
 
