@@ -194,7 +194,11 @@ def test_raw_data_size_is_hives(hive, form, raw_size):
         ("create table t (s timestamp) tblproperties ('timestamp.formats'='yyyy-ww')", "yyyy-ww"),
         ("create table t (s string) stored as sequencefile tblproperties ('skip.header.line.count'='1')", "header"),
         (f"create table t (b array<binary>) {JSON}", "binary"),
-        ("create table t (s string); set textinputformat.record.delimiter=|; select * from t", "record.delimiter"),
+        (
+            "create table t (s string); insert into t select 'a';"
+            "set textinputformat.record.delimiter=|; select * from t",
+            "record.delimiter",
+        ),
         (
             "create table t (s string); set hive.exec.compress.output=true;"
             f"set mapred.output.compression.codec={CODEC.format('ZStandard')}; insert into t select 'a'",
