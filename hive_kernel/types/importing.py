@@ -102,7 +102,10 @@ def held(value: pl.Expr, dtype: Any) -> pl.Expr:
 def _in_polars(frame: Any) -> tuple[list[str], pl.LazyFrame]:
     """The columns are numbered, because their names may repeat, or look like patterns to Polars."""
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        names = frame.collect_schema().names()
+        try:
+            names = frame.collect_schema().names()
+        except pl.exceptions.PolarsError as error:
+            raise HiveError(f"Polars cannot compute the frame: {str(error).splitlines()[0]}") from error
         return names, frame.lazy().rename({name: str(at) for at, name in enumerate(names)})
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(frame, pandas.DataFrame):
@@ -123,6 +126,10 @@ def _from_columns(names: list[str], columns: Sequence[Any]) -> tuple[list[str], 
             array = column if isinstance(column, pa.ChunkedArray) else pa.array(column, from_pandas=True)
             if _is_alien(array.type):
                 raise TypeError(f"it is of the type {array.type}")
+            if pa.types.is_date64(array.type):  # Polars would make timestamps of it
+                array = array.cast(pa.date32())
+            elif pa.types.is_timestamp(array.type) and array.type.tz:  # Polars rejects a zone such as +05:30
+                array = array.cast(pa.timestamp(array.type.unit, "UTC"))
             converted[str(at)] = pl.Series(array)
         except (TypeError, ValueError, OverflowError, pa.ArrowException, pl.exceptions.PolarsError) as error:
             raise HiveError(f"No Hive table can hold the column {name}: {error.args[0]}. Cast or drop it.") from error

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -10,19 +11,26 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hive_kernel.types import calendar, times
+from hive_kernel.types.hashing import hash_code
 from hive_kernel.types.holding import polars_type
-from hive_kernel.types.model import DATE, TIMESTAMP, ArrayType, HiveType, MapType, StructType, UnionType
+from hive_kernel.types.model import BINARY, DATE, TIMESTAMP, ArrayType, HiveType, MapType, StructType, UnionType
 from hive_kernel.types.staging import project
 
 GREGORIAN_SINCE = -141_427  # the day of the calendar's reform
-NANOS = pa.decimal128(38, 0)  # stands for Int128, which Arrow lacks
+
+
+class Decoding(NamedTuple):
+    """What is particular to a format's arrays."""
+
+    nanos: Callable[[pa.Array], pl.Series]  # of timestamps, since 1970
+    has_hash_maps: bool = False  # whether Hive reads a map into a HashMap, which has an order of its own
 
 
 class UnfitError(Exception):
     """Arrow cannot hold a value. The message says what it is."""
 
 
-def _computed(column: pl.Series, build: Callable[[pl.Expr], pl.Expr]) -> pl.Series:
+def computed(column: pl.Series, build: Callable[[pl.Expr], pl.Expr]) -> pl.Series:
     return project(column.to_frame("x").lazy(), lambda: {"x": build(pl.col("x"))}).collect(engine="in-memory")["x"]
 
 
@@ -38,23 +46,25 @@ def entries_of(hive_type: MapType) -> StructType:
     return StructType(("key", "value"), (hive_type.key, hive_type.value))
 
 
-def from_arrow(array: pa.Array, hive_type: HiveType, nanos_in: Callable[[pa.Array], pl.Series]) -> pl.Series:
-    """`nanos_in` counts timestamps from 1970. Dates stay the day numbers that files hold."""
+def from_arrow(array: pa.Array, hive_type: HiveType, decoding: Decoding) -> pl.Series:
+    """Dates stay the day numbers that files hold."""
     if hive_type == TIMESTAMP:
-        return _held_times(nanos_in(array))
-    return pl.Series(_plain(array, hive_type, nanos_in)).cast(polars_type(hive_type))
+        return _held_times(decoding.nanos(array))
+    return pl.Series(_plain(array, hive_type, decoding)).cast(polars_type(hive_type))
 
 
-def _plain(array: pa.Array, hive_type: HiveType, nanos_in: Callable[[pa.Array], pl.Series]) -> pa.Array:
+def _plain(array: pa.Array, hive_type: HiveType, decoding: Decoding) -> pa.Array:
     """In the shape in which we hold it, without Arrow's maps and unions."""
     if isinstance(hive_type, ArrayType | MapType):
         item = hive_type.element if isinstance(hive_type, ArrayType) else entries_of(hive_type)
-        items = _plain(array.values, item, nanos_in)
+        items = _plain(array.values, item, decoding)
         if isinstance(hive_type, MapType):
             items = pa.StructArray.from_arrays(items.flatten(), ["key", "value"])
+            if decoding.has_hash_maps and (hive_type.key.is_text or hive_type.key.is_integer):
+                items = items.take(_hash_order(array, pl.Series(items.field(0)), hive_type.key))
         return pa.LargeListArray.from_arrays(array.offsets.cast(pa.int64()), items, mask=array.is_null())
     if isinstance(hive_type, StructType | UnionType):
-        fields = [_plain(array.field(at), type_, nanos_in) for at, type_ in enumerate(hive_type.types)]
+        fields = [_plain(array.field(at), type_, decoding) for at, type_ in enumerate(hive_type.types)]
         if isinstance(hive_type, StructType):
             is_null = array.is_null()
         else:
@@ -64,11 +74,25 @@ def _plain(array: pa.Array, hive_type: HiveType, nanos_in: Callable[[pa.Array], 
             fields = [tags, *(pc.if_else(pc.equal(tags, tag), field, None) for tag, field in enumerate(fields))]
         return pa.StructArray.from_arrays(fields, [f"f{at}" for at in range(len(fields))], mask=is_null)
     if hive_type == TIMESTAMP:
-        return _held_times(nanos_in(array)).cast(pl.Decimal(38, 0)).to_arrow()
+        return _held_times(decoding.nanos(array)).cast(pl.Decimal(38, 0)).to_arrow()  # Arrow has no Int128
     if hive_type.is_text and not pa.types.is_null(array.type):
         text = valid_text(array)
         return pc.utf8_rtrim(text, " ") if hive_type.name == "char" else text
     return array
+
+
+def _hash_order(maps: pa.Array, keys: pl.Series, key_type: HiveType) -> pa.Array:
+    """Hive fills one HashMap again and again, so it keeps the most buckets that it has needed since a NULL."""
+    offsets = maps.offsets.to_numpy()
+    sizes, places = np.diff(offsets), np.arange(len(keys))
+    floors = np.cumsum(maps.is_null().to_numpy(zero_copy_only=False)) * 64  # above the bits of every earlier map
+    bits = np.maximum.accumulate(np.ceil(np.log2(np.maximum(sizes, 1) / 0.75)).astype(np.int64) + floors) - floors
+    codes = computed(keys, lambda key: hash_code(key, BINARY)) if key_type.is_text else keys.fill_null(0)
+    unsigned = codes.to_numpy()[offsets[0] : offsets[-1]].astype(np.uint32)
+    buckets = (unsigned ^ unsigned >> 16) & np.repeat(2**bits - 1, sizes)
+    ranks = np.repeat(np.cumsum(2**bits) - 2**bits, sizes) + buckets
+    places[offsets[0] : offsets[-1]] = offsets[0] + np.argsort(ranks, kind="stable")
+    return pa.array(places)
 
 
 def valid_text(array: pa.Array) -> pa.Array:
@@ -82,15 +106,15 @@ def valid_text(array: pa.Array) -> pa.Array:
 
 
 def _held_times(nanos: pl.Series) -> pl.Series:
-    return _computed(nanos, times.from_count) if _is_julian(nanos, times.NANOS_PER_DAY) else nanos
+    return computed(nanos, times.from_count) if _is_julian(nanos, times.NANOS_PER_DAY) else nanos
 
 
 def counted(column: pl.Series, hive_type: HiveType) -> pl.Series:
     """Dates and timestamps as files hold them: the true days or nanoseconds since 1970."""
     if hive_type == DATE and _is_julian(column.to_physical(), 1):
-        return _computed(column, calendar.day_number).cast(pl.Int32).cast(pl.Date)
+        return computed(column, calendar.day_number).cast(pl.Int32).cast(pl.Date)
     if hive_type == TIMESTAMP and _is_julian(column, times.NANOS_PER_DAY):
-        return _computed(column, times.to_count)
+        return computed(column, times.to_count)
     return column
 
 

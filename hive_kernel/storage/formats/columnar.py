@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +15,7 @@ from polars.io.plugins import register_io_source
 from hive_kernel.catalog.model import Layout
 from hive_kernel.errors import HiveError, execution_error, unsupported
 from hive_kernel.settings import Settings
-from hive_kernel.storage.formats.arrow_columns import from_arrow
+from hive_kernel.storage.formats.arrow_columns import Decoding, from_arrow
 from hive_kernel.storage.formats.interface import FILE_NUMBER
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import HiveType
@@ -45,9 +46,7 @@ def joined(frames: Sequence[pl.LazyFrame], layout: Layout, wanted: Mapping[str, 
     return pl.concat(frames) if frames else pl.LazyFrame(schema=schema)
 
 
-def streamed(
-    pieces: Callable[[], Iterable[Piece]], types: Mapping[str, HiveType], nanos_in: Callable[[pa.Array], pl.Series]
-) -> pl.LazyFrame:
+def streamed(pieces: Callable[[], Iterable[Piece]], types: Mapping[str, HiveType], decoding: Decoding) -> pl.LazyFrame:
     """FILE_NUMBER, and the pieces' columns under these names."""
 
     def frames(names: list[str] | None, _predicate: object, limit: int | None, _size: object) -> Iterator[pl.DataFrame]:
@@ -55,7 +54,7 @@ def streamed(
             numbers, counts, arrays = zip(*group, strict=True)
             columns = {FILE_NUMBER: pl.Series(np.repeat(np.array(numbers, np.uint32), counts))}
             for (name, type_), parts in zip(types.items(), zip(*arrays, strict=True), strict=True):
-                columns[name] = from_arrow(pa.concat_arrays(parts) if parts[1:] else parts[0], type_, nanos_in)
+                columns[name] = from_arrow(pa.concat_arrays(parts) if parts[1:] else parts[0], type_, decoding)
             frame = pl.DataFrame(columns).slice(0, limit)
             yield frame if names is None else frame[names]
             if limit is not None and not (limit := limit - frame.height):
@@ -81,6 +80,21 @@ def _gathered(pieces: Iterable[Piece], enough: int) -> Iterator[list[Piece]]:
             group, rows = [], 0
     if group:
         yield group
+
+
+@contextmanager
+def spooled(path: Path) -> Iterator[tuple[io.BytesIO, Callable[[], None]]]:
+    """A buffer, and a function that empties it into the file. ORC's writer would abort the process on a full disk."""
+    spool = io.BytesIO()
+    with path.open("wb") as file:
+
+        def drain() -> None:
+            file.write(spool.getvalue())
+            spool.seek(0)
+            spool.truncate()
+
+        yield spool, drain
+        drain()
 
 
 def block_starts(blocks: Sequence[tuple[int, int]]) -> pl.Series:

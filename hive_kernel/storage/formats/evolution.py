@@ -29,8 +29,12 @@ class Evolution(ABC):
         """The same object, if nothing changes."""
 
     @abstractmethod
-    def fields(self, source: StructType, target: StructType, around: Sequence[HiveType]) -> list[int | None] | None:
-        """Where each of the target's fields is in the source, or None if the whole struct is NULL."""
+    def fields(self, source: StructType, target: StructType, around: Sequence[HiveType]) -> list[int | None]:
+        """Where each of the target's fields is in the source. `around` are the types that hold the target."""
+
+    def is_absent(self, source: HiveType, target: HiveType, around: Sequence[HiveType]) -> bool:
+        """Whether the whole value is NULL, because the file has none of its parts."""
+        return False
 
     def mismatch(self) -> HiveError:
         return mismatch(self.path, self.column, self.stored)
@@ -44,6 +48,8 @@ class Evolution(ABC):
         def part(value: pl.Expr, source: HiveType, to: HiveType) -> pl.Expr:
             return self._evolved(value, source, to, (*around, target))
 
+        if self.is_absent(source, target, around):
+            return _null_beside(value, target)
         match source, target:
             case ArrayType(element=old), ArrayType(element=new):
                 return _each_changed(value, lambda item: part(item, old, new))
@@ -57,18 +63,16 @@ class Evolution(ABC):
                 return _each_changed(value, entry)
             case StructType() as old_struct, StructType() as new_struct:
                 places = self.fields(old_struct, new_struct, around)
-            case UnionType() as old_union, UnionType() as new_union if len(old_union.types) <= len(new_union.types):
+            case UnionType() as old_union, UnionType() as new_union if len(old_union.types) == len(new_union.types):
                 old_struct, new_struct = old_union.as_struct, new_union.as_struct
                 places = by_position(old_struct.names, new_struct.names)
             case _ if source.is_primitive and target.is_primitive:
                 return self.primitive(value, source, target)
             case _:
                 raise self.mismatch()
-        if places is None:
-            return null_beside(value, target)
         before = [holding.struct_field(value, at) for at in range(len(old_struct.types))]
         after = [
-            null_beside(value, to) if at is None else part(before[at], old_struct.types[at], to)
+            _null_beside(value, to) if at is None else part(before[at], old_struct.types[at], to)
             for at, to in zip(places, new_struct.types, strict=True)
         ]
         is_same = list(map(id, before)) == list(map(id, after))
@@ -83,12 +87,13 @@ def by_position(stored: Sequence[str], wanted: Sequence[str]) -> list[int | None
     return [at if at < len(stored) else None for at in range(len(wanted))]
 
 
-def by_name(stored: Sequence[str], wanted: Sequence[str], fold: Callable[[str], str] = str) -> list[int | None]:
+def by_name(stored: Sequence[str], wanted: Sequence[str], fold: Callable[[str], str]) -> list[int | None]:
+    """The first name that is the same, once both are folded."""
     places = {fold(name): at for at, name in reversed(list(enumerate(stored)))}
     return [places.get(fold(name)) for name in wanted]
 
 
-def null_beside(value: pl.Expr, hive_type: HiveType) -> pl.Expr:
+def _null_beside(value: pl.Expr, hive_type: HiveType) -> pl.Expr:
     """As many NULLs as there are values. Inside a list, a literal would be one item."""
     return pl.when(value.is_null()).then(holding.literal(None, hive_type))
 

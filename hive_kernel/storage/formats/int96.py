@@ -35,9 +35,9 @@ _COLUMNS, _COLUMN_METADATA = 1, 3  # of RowGroup and of ColumnChunk
 def decoded(array: pa.Array) -> pl.Series:
     """Nanoseconds since 1970."""
     parts = np.frombuffer(array.buffers()[1] or b"", _PARTS, array.offset + len(array))[array.offset :]
-    days, nanos = (pl.lit(pl.Series(parts[name].copy())).cast(pl.Int128) for name in ("day", "nanos"))
-    since_1970 = (days - _JULIAN_DAY_OF_1970) * NANOS_PER_DAY + nanos
-    return pl.select(pl.when(pl.Series(array.is_valid())).then(since_1970)).to_series()
+    is_null = array.is_null().to_numpy(zero_copy_only=False)
+    days = pl.Series(pa.array(parts["day"] - _JULIAN_DAY_OF_1970, mask=is_null)).cast(pl.Int128)
+    return days * pl.Series([NANOS_PER_DAY], dtype=pl.Int128) + pl.Series(parts["nanos"].copy()).cast(pl.Int128)
 
 
 def encoded(nanos: pl.Series) -> pa.Array:

@@ -64,7 +64,7 @@ def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) ->
     except UnfitError:
         orc_rows.write(layout, rows, path, codec, size)
     with opened(path) as reader:
-        extent = Extent(len(reader), orc_footers.raw_bytes(reader, per_container=0))
+        extent = Extent(len(reader), orc_footers.raw_bytes(reader, path, per_container=0))
     if not extent.rows:
         path.write_bytes(b"")  # as Hive does
         return path, Extent(0, 0)
@@ -76,7 +76,8 @@ def measure(layout: Layout, files: Sequence[DataFile]) -> Extent:
     for file in files:
         if file.size:
             with opened(file.path) as reader:
-                rows, raw_bytes = rows + len(reader), raw_bytes + orc_footers.raw_bytes(reader, per_container=4)
+                rows += len(reader)
+                raw_bytes += orc_footers.raw_bytes(reader, file.path, per_container=4)
     return Extent(rows, raw_bytes)
 
 
@@ -102,9 +103,9 @@ def _write_columns(layout: Layout, rows: pl.LazyFrame, path: Path, codec: str, s
         return pa.table({it.name: to_arrow(values, it.type, partial(_timestamps, unit)) for it, values in pairs})
 
     with (
-        pa.OSFile(str(path), "wb") as file,
+        columnar.spooled(path) as (spool, drain),
         pyarrow.orc.ORCWriter(
-            file,
+            spool,
             compression=codec,
             stripe_size=stripe_size,
             compression_block_size=orc_rows.BUFFER_SIZE,
@@ -114,6 +115,7 @@ def _write_columns(layout: Layout, rows: pl.LazyFrame, path: Path, codec: str, s
         writer.write(table(rows.clear().collect()))
         for batch in rows.collect_batches():
             writer.write(table(batch))
+            drain()
 
 
 def _timestamps(unit: str, nanos: pl.Series) -> pa.Array:

@@ -18,17 +18,22 @@ from hive_kernel.storage.formats.orc_rows import CONVERTERS
 from hive_kernel.storage.formats.thrift import read_varint
 from hive_kernel.types.model import ArrayType, BoundedText, DecimalType, HiveType, MapType, StructType, UnionType
 
+_Message = dict[int, list[Any]]
+_TEXTS = ("STRING", "VARCHAR", "CHAR")
 # What Hive supposes that a value takes in a JVM.
 _JAVA_BYTES = {"BOOLEAN": 4, "BYTE": 4, "SHORT": 4, "INT": 4, "FLOAT": 4, "LONG": 8, "DOUBLE": 8}
-_JAVA_BYTES |= {"DECIMAL": 112, "DATE": 56, "TIMESTAMP": 40, "STRING": 84, "VARCHAR": 84, "CHAR": 84}
+_JAVA_BYTES |= {"DECIMAL": 112, "DATE": 56, "TIMESTAMP": 40, **dict.fromkeys(_TEXTS, 84)}
 _DECOMPRESS: dict[str, Callable[[bytes, int], Any]] = {
+    "NONE": lambda data, _: data,
     "ZLIB": lambda data, _: zlib.decompress(data, wbits=-15),
     "SNAPPY": lambda data, _: cramjam.snappy.decompress_raw(data),
-    "LZ4": lambda data, most: cramjam.lz4.decompress_block(data, output_len=most),
+    "LZ4": lambda data, most: (plain := bytearray(most))[: cramjam.lz4.decompress_block_into(data, plain, most)],
     "ZSTD": lambda data, _: cramjam.zstd.decompress(data),
 }
 # Field numbers in orc_proto.proto
-_STRIPES, _STREAMS = 3, 1  # of Footer and of StripeFooter
+_STRIPES, _STATISTICS, _STREAMS = 3, 7, 1  # of Footer, and the last of StripeFooter
+_VALUES, _HAS_NULL = 1, 10  # of ColumnStatistics
+_LENGTH_SUMS = {"BINARY": (8, 1), **dict.fromkeys(_TEXTS, (4, 3))}  # a message in ColumnStatistics, and its field
 _OFFSET, _INDEX_LENGTH, _DATA_LENGTH, _FOOTER_LENGTH, _ROWS = range(1, 6)  # of StripeInformation
 _COLUMN, _LENGTH = 2, 3  # of Stream
 
@@ -74,48 +79,58 @@ def walk(node: Any) -> list[Any]:
     return [node, *(inner for child in children(node) for inner in walk(child))]
 
 
-def has_null(reader: Any, node: Any) -> bool:
-    try:
-        return bool(reader[node.column_id].statistics["has_null"])
-    except UnicodeError:  # in the minimum or the maximum
-        return True
+def nullable(reader: Any, path: Path) -> set[int]:
+    """The nodes that may have a NULL."""
+    known = _statistics(reader, path) if reader.compression.name in _DECOMPRESS else {}
+    return {node.column_id for node in walk(reader.schema) if known.get(node.column_id, {}).get(_HAS_NULL) != [0]}
 
 
-def raw_bytes(reader: Any, per_container: int) -> int:
+def raw_bytes(reader: Any, path: Path, per_container: int) -> int:
     """Hive's rawDataSize. Its reader counts some bytes for each row, struct, array and map, and its writer none."""
-    total = 0
+    total, known = 0, _statistics(reader, path)
     for node in walk(reader.schema):
-        statistics = reader[node.column_id].statistics
-        count, length = statistics["number_of_values"], statistics.get("total_length", 0)
-        if node.kind.name in ("STRING", "VARCHAR", "CHAR"):
+        kind, statistics = node.kind.name, known.get(node.column_id, {})
+        (count,), length = statistics.get(_VALUES, [0]), 0
+        if kind in _LENGTH_SUMS:
+            message, field = _LENGTH_SUMS[kind]
+            length = _numbers(statistics.get(message, [b""])[0]).get(field, 0) // 2  # from zigzag form
+        if kind in _TEXTS:
             count = max(count, 1)
             length -= length % count  # Hive goes by the average
-        total += count * (per_container if children(node) else _JAVA_BYTES.get(node.kind.name, 0)) + length
+        total += count * (per_container if children(node) else _JAVA_BYTES.get(kind, 0)) + length
     return total
 
 
 def stripes(reader: Any, path: Path) -> Iterator[tuple[int, list[int]]]:
     """For each stripe, its rows and the bytes of each column. No library tells those."""
-    codec, lengths = reader.compression.name, reader.bytes_lengths
-    if codec not in ("NONE", *_DECOMPRESS):
-        raise unsupported(f"Looking into the stripes of {path}, which has {codec} compression,")
-
-    def message(start: int, length: int) -> dict[int, list[Any]]:
-        with path.open("rb") as file:
-            file.seek(start)
-            data = file.read(length)
-        return _fields(data if codec == "NONE" else _decompressed(data, codec, reader.compression_block_size))
-
     owners = {node.column_id: at for at, column in enumerate(children(reader.schema)) for node in walk(column)}
-    footer_end = lengths["file_length"] - 1 - lengths["file_postscript_length"]
-    footer = message(footer_end - lengths["file_footer_length"], lengths["file_footer_length"])
-    for stripe in map(_numbers, footer.get(_STRIPES, [])):
+    for stripe in map(_numbers, _footer(reader, path).get(_STRIPES, [])):
         sizes = [0] * len(reader.schema.fields)
         start = sum(stripe.get(field, 0) for field in (_OFFSET, _INDEX_LENGTH, _DATA_LENGTH))
-        for stream in map(_numbers, message(start, stripe[_FOOTER_LENGTH]).get(_STREAMS, [])):
+        for stream in map(_numbers, _message(reader, path, start, stripe[_FOOTER_LENGTH]).get(_STREAMS, [])):
             if (owner := owners.get(stream.get(_COLUMN, 0))) is not None:
                 sizes[owner] += stream.get(_LENGTH, 0)
         yield stripe[_ROWS], sizes
+
+
+def _statistics(reader: Any, path: Path) -> dict[int, _Message]:
+    """By node. pyorc's own would crash the process if some are missing."""
+    return dict(enumerate(map(_fields, _footer(reader, path).get(_STATISTICS, []))))
+
+
+def _footer(reader: Any, path: Path) -> _Message:
+    lengths = reader.bytes_lengths
+    end = lengths["file_length"] - 1 - lengths["file_postscript_length"]
+    return _message(reader, path, end - lengths["file_footer_length"], lengths["file_footer_length"])
+
+
+def _message(reader: Any, path: Path, start: int, length: int) -> _Message:
+    if (codec := reader.compression.name) not in _DECOMPRESS:
+        raise unsupported(f"Measuring {path}, which has {codec} compression,")
+    with path.open("rb") as file:
+        file.seek(start)
+        data = file.read(length)
+    return _fields(data if codec == "NONE" else _decompressed(data, codec, reader.compression_block_size))
 
 
 def _decompressed(data: bytes, codec: str, block_size: int) -> bytes:
@@ -127,9 +142,9 @@ def _decompressed(data: bytes, codec: str, block_size: int) -> bytes:
     return b"".join(chunks)
 
 
-def _fields(data: bytes) -> dict[int, list[Any]]:
+def _fields(data: bytes) -> _Message:
     """Of a Protocol Buffers message that holds only numbers, texts and messages."""
-    stream, fields = io.BytesIO(data), dict[int, list[Any]]()
+    stream, fields = io.BytesIO(data), _Message()
     while stream.tell() < len(data):
         (number, has_length), value = divmod(read_varint(stream), 8), read_varint(stream)
         fields.setdefault(number, []).append(stream.read(value) if has_length else value)

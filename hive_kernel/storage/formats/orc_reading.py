@@ -8,6 +8,7 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 import polars as pl
 import pyarrow as pa
@@ -18,15 +19,17 @@ from hive_kernel.errors import unsupported
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats import columnar, orc_footers, orc_rows
+from hive_kernel.storage.formats.arrow_columns import Decoding
 from hive_kernel.storage.formats.evolution import Evolution, by_name, by_position
 from hive_kernel.storage.formats.interface import FILE_NUMBER
-from hive_kernel.storage.formats.orc_footers import children, has_null, opened, walk
+from hive_kernel.storage.formats.orc_footers import children, opened, walk
 from hive_kernel.types import calendar, casts, times
 from hive_kernel.types.holding import literal, polars_type
 from hive_kernel.types.model import BINARY, BOOLEAN, DATE, DOUBLE, FLOAT, TIMESTAMP, HiveType, StructType
 from hive_kernel.types.staging import project
 
 _UNNAMED = re.compile(r"_col\d+")  # Hive wrote these before 2.0
+_ALL_ZONES_STANDARD = -20 * 365 * times.NANOS_PER_DAY  # 1950
 _TRANSACTIONAL = ["operation", "originalTransaction", "bucket", "rowId", "currentTransaction", "row"]
 
 
@@ -42,7 +45,9 @@ def places(layout: Layout, stored: Sequence[str], settings: Settings) -> list[in
     """Where each of the table's columns is in a file. Case matters."""
     names = [column.name for column in layout.columns]
     is_forced = settings.configuration.get("orc.force.positional.evolution", "").lower() == "true"
-    return by_position(stored, names) if is_forced or all(map(_UNNAMED.fullmatch, stored)) else by_name(stored, names)
+    if is_forced or all(map(_UNNAMED.fullmatch, stored)):
+        return by_position(stored, names)
+    return by_name(stored, names, str)
 
 
 def frames(
@@ -61,15 +66,16 @@ def _described(number: int, path: Path) -> _File:
             raise ValueError(f"it holds no columns, but {stored}")
         if list(stored.names) == _TRANSACTIONAL:
             raise unsupported(f"The file {path} of a transactional table")
-        by_row = frozenset(at for at, column in enumerate(children(schema)) if _needs_rows(reader, column))
+        nullable = orc_footers.nullable(reader, path) if re.search("map<|uniontype<", str(stored)) else set()
+        by_row = frozenset(at for at, column in enumerate(children(schema)) if _needs_rows(column, nullable))
         return _File(number, path, len(reader), stored, by_row)
 
 
-def _needs_rows(reader: Any, column: Any) -> bool:
+def _needs_rows(column: Any, nullable: set[int]) -> bool:
     """A NULL map key makes pyarrow abort the process. It marks a NULL union only in a plain second alternative."""
     return any(
-        (node.kind.name == "MAP" and has_null(reader, node.key))
-        or (node.kind.name == "UNION" and has_null(reader, node) and _is_unmarked(children(node)))
+        (node.kind.name == "MAP" and node.key.column_id in nullable)
+        or (node.kind.name == "UNION" and node.column_id in nullable and _is_unmarked(children(node)))
         for node in walk(column)
     )
 
@@ -97,7 +103,9 @@ def _rows(layout: Layout, run: Sequence[_File], wanted: Mapping[str, int], setti
         )
 
     types = {name: stored.types[at] for name, at in read.items()}
-    source = columnar.streamed(partial(_pieces, run, list(read.values())), types, _nanos_in)
+    source = columnar.streamed(
+        partial(_pieces, run, list(read.values())), types, Decoding(_nanos_in, has_hash_maps=True)
+    )
     return project(source, lambda: {FILE_NUMBER: pl.col(FILE_NUMBER), **{name: value(name) for name in wanted}})
 
 
@@ -127,28 +135,52 @@ def _batches(reader: Any, columns: list[int]) -> Iterator[list[pa.Array]]:
 
 
 def _cautiously(reader: Any, file: _File, column: int) -> Iterator[list[pa.Array]]:
-    """A column's batches from pyarrow, and from pyorc after the first that pyarrow cannot hold."""
+    """A column's batches from pyarrow, and from pyorc as of the first that pyarrow cannot hold or may get wrong."""
     done = 0
-    if column not in file.by_row:
-        try:
-            for arrays in _batches(reader, [column]):
-                yield arrays
-                done += len(arrays[0])
-            return
-        except pa.ArrowInvalid as error:
-            if "out of range" not in str(error):
-                raise
+    try:
+        for arrays in _batches(reader, [column]) if column not in file.by_row else ():
+            if _has_delicate_times(arrays[0]) and any(zone != "UTC" for zone in _writer_zones(file)):
+                break
+            yield arrays
+            done += len(arrays[0])
+    except pa.ArrowInvalid as error:
+        if "out of range" not in str(error):
+            raise
+    if done < file.rows:
+        yield from ([array] for array in _row_by_row(file, column, done))
+
+
+def _has_delicate_times(array: pa.Array) -> bool:
+    """pyarrow knows no zone's local mean time, and is a second off where a zone moves a fraction across 1970."""
+    if pa.types.is_timestamp(array.type):
+        nanos = pl.Series(array).to_physical()
+        early = nanos.filter(nanos < times.NANOS_PER_DAY)
+        is_crossing = (early > -times.NANOS_PER_DAY) & (early % times.NANOS_PER_SECOND != 0)
+        return (is_crossing | (early < _ALL_ZONES_STANDARD)).any()
+    if isinstance(array, pa.ListArray):  # a map too
+        return _has_delicate_times(array.values)
+    return any(_has_delicate_times(array.field(at)) for at in range(array.type.num_fields))
+
+
+def _writer_zones(file: _File) -> list[str]:
+    with opened(file.path) as reader:
+        names = [stripe.writer_timezone for stripe in reader.iter_stripes()]
+    return ["UTC" if name.removeprefix("Etc/") in ("", "GMT", "UTC") else name for name in names]
+
+
+def _row_by_row(file: _File, column: int, first_row: int) -> Iterator[pa.Array]:
+    """In batches that end where pyarrow's do."""
     hive_type = file.stored.types[column]
     if "uniontype<" in str(hive_type):  # pyorc does not tell a union's tag
-        raise unsupported(
-            f"The {hive_type} in {file.path}, with a NULL union or map key or a timestamp outside 1677 to 2262,"
-        )
-    with opened(file.path, column_indices=[column], batch_size=1024) as rows:
-        for stripe in rows.iter_stripes():
-            # The batches must end where pyarrow's do.
-            for start in range(max(0, done - stripe.row_offset), len(stripe), columnar.BATCH_ROWS):
-                stripe.seek(start)
-                yield [orc_rows.as_array([row[0] for row in stripe.read(columnar.BATCH_ROWS)], hive_type)]
+        raise unsupported(f"The {hive_type} in {file.path}, with a NULL union or map key or a far timestamp,")
+    for number, zone in enumerate(_writer_zones(file)):
+        with opened(file.path, 1024, column_indices=[column], timezone=ZoneInfo(zone)) as reader:
+            stripe = reader.read_stripe(number)
+            start, end = stripe.row_offset, stripe.row_offset + len(stripe)
+            for at in range(start, end, columnar.BATCH_ROWS) if end > first_row else ():
+                rows = stripe.read(columnar.BATCH_ROWS)  # a seek would crash the process if the index is damaged
+                if at >= first_row:
+                    yield orc_rows.as_array([row[0] for row in rows], hive_type, zone)
 
 
 def _nanos_in(array: pa.Array) -> pl.Series:
@@ -159,7 +191,8 @@ class _OrcEvolution(Evolution):
     """ORC has conversions of its own, which differ from CAST here and there."""
 
     def fields(self, source: StructType, target: StructType, around: Sequence[HiveType]) -> list[int | None]:
-        return by_name(source.names, target.names)
+        """Hive goes by the case in which the table's fields were declared, which our types do not keep."""
+        return by_name(source.names, target.names, str.lower)
 
     def primitive(self, value: pl.Expr, source: HiveType, target: HiveType) -> pl.Expr:
         if source == DATE:

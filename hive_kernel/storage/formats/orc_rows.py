@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import io
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
@@ -15,10 +17,11 @@ import pyorc
 
 from hive_kernel.catalog.model import Layout
 from hive_kernel.errors import unsupported
-from hive_kernel.storage.formats.arrow_columns import NANOS, counted, entries_of
+from hive_kernel.storage.formats.arrow_columns import computed, counted, entries_of
+from hive_kernel.storage.formats.columnar import spooled
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import DATE, TIMESTAMP, ArrayType, DecimalType, HiveType, MapType, StructType, UnionType
-from hive_kernel.types.times import NANOS_PER_SECOND
+from hive_kernel.types.times import NANOS_PER_SECOND, from_utc
 
 BUFFER_SIZE, DICTIONARY_THRESHOLD = 256 * 1024, 0.8  # Hive's
 
@@ -48,8 +51,8 @@ class _Decimals:
 CONVERTERS: Any = {pyorc.TypeKind.TIMESTAMP: _Nanos, pyorc.TypeKind.DATE: _Days, pyorc.TypeKind.DECIMAL: _Decimals}
 
 
-def as_array(values: Sequence[Any], hive_type: HiveType) -> pa.Array:
-    """What pyorc read. A map becomes a list of entries, and a timestamp NANOS."""
+def as_array(values: Sequence[Any], hive_type: HiveType, zone: str) -> pa.Array:
+    """What pyorc read. A map becomes a list of entries, and an instant the zone's wall clock, as a decimal."""
     is_null = pa.array([value is None for value in values], pa.bool_())
     if isinstance(hive_type, ArrayType | MapType):
         item = hive_type.element if isinstance(hive_type, ArrayType) else entries_of(hive_type)
@@ -57,21 +60,22 @@ def as_array(values: Sequence[Any], hive_type: HiveType) -> pa.Array:
         for value in values:
             items += value.items() if isinstance(value, dict) else value or ()
             offsets.append(len(items))
-        return pa.LargeListArray.from_arrays(offsets, as_array(items, item), mask=is_null)
+        return pa.LargeListArray.from_arrays(offsets, as_array(items, item, zone), mask=is_null)
     if isinstance(hive_type, StructType):
-        fields = [as_array([it and it[at] for it in values], type_) for at, type_ in enumerate(hive_type.types)]
+        fields = [as_array([it and it[at] for it in values], type_, zone) for at, type_ in enumerate(hive_type.types)]
         return pa.StructArray.from_arrays(fields, hive_type.names, mask=is_null)
     if hive_type == TIMESTAMP:
-        return pa.array(values, NANOS)
+        shown = computed(pl.Series(values, dtype=pl.Int128), lambda instant: from_utc(instant, zone))
+        return shown.cast(pl.Decimal(38, 0)).to_arrow()
     return pa.array(values, pl.Series(dtype=polars_type(hive_type)).to_arrow(compat_level=pl.CompatLevel.oldest()).type)
 
 
 def write(layout: Layout, rows: pl.LazyFrame, path: Path, codec: str, stripe_size: int) -> None:
     schema = pyorc.Struct(**{column.name: _orc_type(column.type) for column in layout.columns})
     with (
-        path.open("wb") as file,
+        spooled(path) as (spool, drain),
         pyorc.Writer(
-            file,
+            spool,
             schema,
             stripe_size=stripe_size,
             compression=pyorc.CompressionKind.__members__.get(codec.upper(), pyorc.CompressionKind.NONE),
@@ -83,6 +87,7 @@ def write(layout: Layout, rows: pl.LazyFrame, path: Path, codec: str, stripe_siz
         for batch in rows.collect_batches():
             columns = [_values(values, column.type) for values, column in zip(batch, layout.columns, strict=True)]
             writer.writerows(zip(*columns, strict=True))
+            drain()
 
 
 def _orc_type(hive_type: HiveType) -> Any:
@@ -118,15 +123,16 @@ def _values(column: pl.Series, hive_type: HiveType) -> list[Any]:
 def _union_values(unions: list[Any], hive_type: UnionType) -> list[Any]:
     """pyorc takes no tag, but gives a value to the first alternative that accepts it. So we see where each lands."""
     values = [union and union[union[0] + 1] for union in unions]
-    tags = [union[0] for union, value in zip(unions, values, strict=True) if value is not None]
+    tags = Counter(union[0] for union in unions if union)
     trial = io.BytesIO()
-    with pyorc.Writer(trial, pyorc.Struct(union=_orc_type(hive_type)), converters=CONVERTERS) as writer:
-        writer.writerows((value,) for value in values if value is not None)
-    reader: Any = pyorc.Reader(trial, converters=CONVERTERS)
-    counts = [reader[it.column_id].statistics["number_of_values"] for it in reader.schema["union"].cont_types]
-    if counts != [tags.count(tag) for tag in range(len(counts))] or values.count(None) > unions.count(None):
-        raise unsupported(
-            f"Writing these values of {hive_type} to an ORC file that also has a NULL union, a NULL map key, "
-            "or a timestamp with a fraction before 1970 or with nanoseconds after 2262"
-        )
-    return values
+    with suppress(TypeError, ValueError, AttributeError):
+        with pyorc.Writer(trial, pyorc.Struct(union=_orc_type(hive_type)), converters=CONVERTERS) as writer:
+            writer.writerows((value,) for value in values if value is not None)
+        reader: Any = pyorc.Reader(trial, converters=CONVERTERS)
+        landed = (reader[it.column_id].statistics["number_of_values"] for it in reader.schema["union"].cont_types)
+        if Counter(dict(enumerate(landed))) == tags:
+            return values
+    raise unsupported(
+        f"Writing these values of {hive_type} to an ORC file that also has a NULL union, a NULL map key, "
+        "or a timestamp with a fraction before 1970 or with nanoseconds after 2262,"
+    )

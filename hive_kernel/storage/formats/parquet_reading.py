@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from hive_kernel.errors import unsupported
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats import columnar, damage, int96
-from hive_kernel.storage.formats.arrow_columns import GREGORIAN_SINCE, valid_text
+from hive_kernel.storage.formats.arrow_columns import GREGORIAN_SINCE, Decoding, valid_text
 from hive_kernel.storage.formats.evolution import Evolution, by_name, by_position, mismatch
 from hive_kernel.storage.formats.interface import FILE_NUMBER
 from hive_kernel.types import calendar, casts, importing, times
@@ -39,6 +40,7 @@ from hive_kernel.types.rowwise import always_staged, failing_where, per_batch
 from hive_kernel.types.staging import project
 
 _PATH = "file path"
+_INDEX_ACCESS = "parquet.column.index.access"
 
 
 class _Run(NamedTuple):
@@ -95,12 +97,14 @@ def _runs(files: Sequence[DataFile]) -> list[_Run]:
     def kind(footer: pq.FileMetaData) -> object:
         return footer.schema, (footer.metadata or {}).get(b"ARROW:schema"), _is_from_java(footer)
 
-    runs, last = list[_Run](), None
+    runs, last, in_run = list[_Run](), None, set[Path]()
     for number, file in enumerate(files):
         if file.size and (footer := footer_of(file.path)).num_rows:
             with columnar.reading(file.path, "Parquet"):
-                if last != (last := kind(footer)):
+                if last != (last := kind(footer)) or file.path in in_run:  # partitions may share a folder
                     runs.append(_Run([], [], []))
+                    in_run.clear()
+            in_run.add(file.path)
             runs[-1].numbers.append(number)
             runs[-1].paths.append(file.path)
             runs[-1].footers.append(footer)
@@ -132,11 +136,11 @@ def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settin
         evolutions[name] = _ParquetEvolution(run, column, type_, habits, dtypes[at].is_unsigned_integer())
     if timestamps:
         names = [stored.names[at] for at in read.values()]
-        source = columnar.streamed(lambda: _pieces(run, names, timestamps), types, _nanos_in)
+        source = columnar.streamed(lambda: _pieces(run, names, timestamps), types, Decoding(_nanos_in))
     else:
-        damage.suspect(run.paths, _read_whole)
-        number = pl.col(_PATH).replace_strict(list(map(str, run.paths)), run.numbers, return_dtype=pl.UInt32)
-        source = scan.select(number.alias(FILE_NUMBER), *(pl.nth(at).alias(name) for name, at in read.items()))
+        damage.suspect(run.paths, partial(_read_through, list(read.values())))
+        columns = {name: pl.nth(at) for name, at in read.items()}
+        source = scan.select(_PATH, **columns).with_columns(_file_number(run).alias(FILE_NUMBER))
 
     def value(name: str) -> pl.Expr:
         if name not in read:
@@ -148,9 +152,18 @@ def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settin
     return project(source, lambda: {FILE_NUMBER: pl.col(FILE_NUMBER), **{name: value(name) for name in wanted}})
 
 
-def _read_whole(path: Path) -> None:
+def _file_number(run: _Run) -> pl.Expr:
+    first = pl.lit(run.numbers[0], pl.UInt32)
+    if len(run.paths) == 1:
+        return first
+    paths = dict(zip(run.numbers, map(str, run.paths), strict=True))
+    in_order = pl.Enum(paths.get(number, f"empty {number}") for number in range(run.numbers[0], run.numbers[-1] + 1))
+    return pl.col(_PATH).cast(in_order).to_physical().cast(pl.UInt32) + first
+
+
+def _read_through(columns: list[int], path: Path) -> None:
     with columnar.reading(path, "Parquet"):
-        for _ in pl.scan_parquet(path, glob=False, hive_partitioning=False).collect_batches():
+        for _ in pl.scan_parquet(path, glob=False, hive_partitioning=False).select(pl.nth(columns)).collect_batches():
             pass
 
 
@@ -169,7 +182,8 @@ def _nanos_in(array: pa.Array) -> pl.Series:
 
 
 def _is_by_position(layout: Layout, settings: Settings) -> bool:
-    return columnar.option(layout, settings, "false", "parquet.column.index.access").lower() == "true"
+    """Unlike the options of a write, the setting goes before the table's property."""
+    return settings.configuration.get(_INDEX_ACCESS, layout.properties.get(_INDEX_ACCESS, "")).lower() == "true"
 
 
 def _is_from_java(footer: pq.FileMetaData) -> bool:
@@ -192,15 +206,24 @@ class _ParquetEvolution(Evolution):
         super().__init__(run.paths[0], column, stored)
         self._is_alone, self._habits, self._is_unsigned = len(run.paths) == 1, habits, is_unsigned
 
-    def fields(self, source: StructType, target: StructType, around: Sequence[HiveType]) -> list[int | None] | None:
+    def fields(self, source: StructType, target: StructType, around: Sequence[HiveType]) -> list[int | None]:
         """Hive looks for names only until it enters a map, or an array of anything but structs."""
         stops = (
             isinstance(it, MapType) or (isinstance(it, ArrayType) and it.element.name != "struct") for it in around
         )
         if self._habits.is_by_position or any(stops):
             return by_position(source.names, target.names)
-        found = by_name(source.names, target.names, str.lower)
-        return None if set(found) == {None} else found
+        return by_name(source.names, target.names, str.lower)
+
+    def is_absent(self, source: HiveType, target: HiveType, around: Sequence[HiveType]) -> bool:
+        """Only primitive columns are stored, so only they can tell that what holds them is not NULL."""
+        inside = (*around, target)
+        if isinstance(source, StructType) and isinstance(target, StructType):
+            pairs = zip(self.fields(source, target, around), target.types, strict=True)
+            return all(at is None or self.is_absent(source.types[at], to, inside) for at, to in pairs)
+        if isinstance(source, ArrayType) and isinstance(target, ArrayType):
+            return self.is_absent(source.element, target.element, inside)
+        return False
 
     def primitive(self, value: pl.Expr, source: HiveType, target: HiveType) -> pl.Expr:
         dtype, zone = polars_type(target), self._habits.zone

@@ -1,0 +1,254 @@
+"""ORC and Parquet. What Hive answers for its own files is in cases/own/orc_files.q and parquet_files.q."""
+
+import random
+import shutil
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from pathlib import Path
+
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.orc
+import pyarrow.parquet as pq
+import pyorc
+import pytest
+
+from hive_kernel import HiveError, Session
+from hive_kernel.storage.formats import columnar
+
+both_formats = pytest.mark.parametrize("stored_as", ["orc", "parquet"])
+WRITERS = {"orc": pyarrow.orc.write_table, "parquet": pq.write_table}
+TABLE = Path("warehouse/t")
+FIRST = TABLE / "000000_0"
+
+
+def lines(hive, sql):
+    return hive.execute(sql).to_lines()
+
+
+def codec_of(stored_as):
+    if stored_as == "orc":
+        return pyarrow.orc.ORCFile(FIRST).compression
+    return pq.read_metadata(FIRST).row_group(0).column(0).compression
+
+
+def test_a_log_is_smallest_as_orc_and_largest_as_text(hive):
+    columns = "(" + ", ".join(f"c{at} string" for at in range(7)) + ") row format delimited fields terminated by '\\t'"
+    hive.execute(f"create table log_text {columns}; load data local inpath 'data/log.data' into table log_text")
+    for name in WRITERS:
+        hive.execute(
+            f"create table log_{name} {columns} stored as {name}; insert into log_{name} select * from log_text"
+        )
+        assert lines(hive, f"select * from log_{name}") == lines(hive, "select * from log_text")
+    orc, parquet, text = (next(Path(f"warehouse/log_{name}").iterdir()).stat().st_size for name in (*WRITERS, "text"))
+    assert orc < parquet < text
+
+
+@pytest.mark.parametrize(
+    ("stored_as", "setting", "properties", "codec"),
+    [
+        ("orc", "a=b", "'a'='b'", "ZLIB"),
+        ("orc", "hive.exec.orc.default.compress=SNAPPY", "'a'='b'", "SNAPPY"),
+        ("orc", "orc.compress=SNAPPY", "'orc.compress'='none'", "UNCOMPRESSED"),
+        ("parquet", "a=b", "'a'='b'", "UNCOMPRESSED"),
+        ("parquet", "parquet.compression=GZIP", "'a'='b'", "GZIP"),
+        ("parquet", "parquet.compression=GZIP", "'parquet.compression'='snappy'", "SNAPPY"),
+    ],
+)
+def test_the_codec_is_the_tables_or_else_the_sessions(hive, stored_as, setting, properties, codec):
+    hive.execute(f"set {setting}; create table t (a int) stored as {stored_as} tblproperties ({properties})")
+    hive.execute("insert into t values (1)")
+    assert codec_of(stored_as) == codec
+
+
+@pytest.mark.parametrize(
+    ("stored_as", "properties", "message"),
+    [
+        ("orc", "'orc.compress'='GZIP'", "takes ZLIB, NONE, SNAPPY, LZ4, ZSTD, not 'GZIP'"),
+        ("orc", "'orc.compress'='LZO'", "LZO is not supported"),
+        ("orc", "'orc.stripe.size'='1M'", "takes a number of bytes"),
+        ("parquet", "'parquet.compression'='NONE'", "takes UNCOMPRESSED, "),
+    ],
+)
+def test_a_bad_option_fails_the_insert(hive, stored_as, properties, message):
+    hive.execute(f"create table t (a int) stored as {stored_as} tblproperties ({properties})")
+    with pytest.raises(HiveError, match=message):
+        hive.execute("insert into t values (1)")
+
+
+@pytest.mark.parametrize(("stored_as", "size"), [("orc", "orc.stripe.size"), ("parquet", "parquet.block.size")])
+def test_rows_keep_their_order_across_blocks_and_batches(hive, monkeypatch, stored_as, size):
+    """The one far timestamp makes ORC change readers halfway."""
+    monkeypatch.setattr(columnar, "BATCH_ROWS", 700)
+    rows = """select n, md5(string(n)), cast(if(n = 4000, '9999-12-31 00:00:00', '2020-01-01 00:00:00') as timestamp)
+        from (select posexplode(split(space(5999), ' ')) as (n, blank)) numbers"""
+    hive.execute(f"""create table t (n int, s string, at timestamp) stored as {stored_as}
+        tblproperties ('{size}'='9000'); insert into t {rows}""")
+    assert lines(hive, "select * from t") == lines(hive, rows)
+    assert lines(hive, "select n, year(at) from t where n > 10 limit 2") == ["11\t2020", "12\t2020"]
+    offsets = [int(line) for line in lines(hive, "select block__offset__inside__file from t")]
+    assert offsets == sorted(offsets)
+    assert offsets[0] == len("ORC" if stored_as == "orc" else "PAR1")
+    assert len(set(offsets)) > 1
+
+
+@both_formats
+def test_timestamps_of_any_year_keep_their_nanoseconds(hive, stored_as):
+    seeded = random.Random(4)
+    for years, digits in [((1, 9999), 9), ((1971, 2200), 9), ((1971, 9999), 6), ((1, 1969), 0)]:
+        moments = [
+            f"{seeded.randint(*years):04}-{seeded.randint(1, 9):02}-{seeded.randint(1, 28):02} 01:02:03"
+            + (f".{seeded.randrange(10 ** (digits - 1)):0{digits - 1}}7" if digits else "")
+            for _ in range(40)
+        ]
+        hive.execute(f"""drop table t;
+            create table t (at timestamp, nested array<timestamp>, day date) stored as {stored_as};
+            insert into t select at, array(at, null), to_date(at) from
+            (select cast(text as timestamp) at from (select explode(array({str(moments)[1:-1]})) text) a) b""")
+        assert lines(hive, "select * from t") == [f'{it}\t["{it}",null]\t{it[:10]}' for it in moments]
+
+
+@both_formats
+def test_a_session_in_the_writers_zone_sees_what_was_written(hive, stored_as):
+    hive.execute(f"""set hive.local.time.zone=Asia/Shanghai; create table t (id int, t timestamp) stored as {stored_as};
+        load data local inpath 'data/from_hive/{stored_as}_shanghai' into table t; insert into t select * from t""")
+    expected = ["1970-01-01 03:00:00.5", "1900-06-01 01:00:00", "1988-07-01 01:00:00"]
+    assert lines(hive, "select t from t where id in (17, 18, 19)") == expected * 2
+
+
+@pytest.mark.parametrize(("stored_as", "size"), [("orc", 8286), ("parquet", 2057)])
+def test_analyze_finds_hives_raw_data_size(hive, stored_as, size):
+    hive.execute(f"""create table t (id int) stored as {stored_as};
+        load data local inpath 'data/from_hive/{stored_as}_every_type' into table t;
+        analyze table t compute statistics""")
+    assert f"Num rows: 8 Data size: {size} " in hive.execute("explain select * from t").plan.to_text()
+
+
+def test_a_null_union_differs_from_a_union_of_null(hive):
+    hive.execute("""create table t (u uniontype<int,string>) stored as orc;
+        insert into t select create_union(0, cast(null as int), 'a');
+        insert into t select if(n = 2, null, create_union(n, 7, 'a')) from (select explode(array(0, 1, 2)) n) a""")
+    assert lines(hive, "select * from t") == ["{0:null}", "{0:7}", '{1:"a"}', "NULL"]
+
+
+def test_a_union_whose_tag_would_be_lost_is_refused(hive):
+    hive.execute("create table t (u uniontype<int,int>) stored as orc")
+    with pytest.raises(HiveError, match=r"uniontype<int,int> .* is not supported"):
+        hive.execute(
+            "insert into t select if(n = 2, null, create_union(n, 7, 8)) from (select explode(array(1, 2)) n) a"
+        )
+
+
+@both_formats
+def test_files_of_different_ages_are_read_in_order(hive, stored_as):
+    hive.execute(f"create table t (a bigint, b string) stored as {stored_as}")
+    old, new = pa.table({"a": pa.array([1], pa.int32())}), pa.table({"gone": [0.5], "b": ["x"], "a": [2]})
+    for name, table in {"0": old, "2": old, "3": new, "4": new.slice(0, 0), "5": old}.items():
+        WRITERS[stored_as](table, TABLE / name)
+    (TABLE / "1").touch()
+    assert lines(hive, "select * from t") == ["1\tNULL", "1\tNULL", "2\tx", "1\tNULL"]
+    assert lines(hive, "select count(*) from t") == ["4"]
+    names = [Path(line).name for line in lines(hive, "select input__file__name from t")]
+    assert names == ["0", "2", "3", "5"]
+
+
+def test_orc_columns_without_names_go_by_position(hive):
+    hive.execute("create table t (a int, b string, c int) stored as orc")
+    pyarrow.orc.write_table(pa.table({"_col0": [1], "_col1": ["x"]}), FIRST)
+    assert lines(hive, "select c, b, a from t") == ["NULL\tx\t1"]
+
+
+def test_orc_text_that_is_not_utf8_is_read(hive):
+    hive.execute("create table t (s string) stored as orc")
+    pyarrow.orc.write_table(pa.table({"s": pa.array([b"a\xff", None]).view(pa.string())}), FIRST)
+    hive.execute("analyze table t compute statistics")
+    assert lines(hive, "select s from t") == ["a\ufffd", "NULL"]
+
+
+def test_an_orc_file_of_a_transactional_table_is_refused(hive):
+    hive.execute("create table t (a int) stored as orc")
+    schema = "operation:int,originalTransaction:int,bucket:int,rowId:int,currentTransaction:int,row:struct<a:int>"
+    with FIRST.open("wb") as file, pyorc.Writer(file, f"struct<{schema}>") as writer:
+        writer.write((0, 1, 0, 0, 1, (5,)))
+    with pytest.raises(HiveError, match="transactional table is not supported"):
+        hive.execute("select * from t")
+
+
+def test_parquet_from_polars_and_pandas_is_read_by_name_in_any_case(hive):
+    hive.execute("""set hive.local.time.zone=Asia/Shanghai;
+        create table t (n int, kind string, price decimal(5,2), day date, at timestamp, utc timestamp, nothing int)
+        stored as parquet""")
+    moment = datetime(2020, 1, 2, 3, 4, 5, 6)
+    row = {"^N$": 0, "N": 1, "Kind": "a", "price": Decimal("1.50"), "day": date(2020, 1, 2), "at": moment}
+    row |= {"utc": moment.replace(tzinfo=UTC), "nothing": None}
+    kinds = {"N": pl.UInt32, "Kind": pl.Categorical, "price": pl.Decimal(5, 2)}
+    pl.DataFrame([row], schema_overrides=kinds).write_parquet(TABLE / "polars")
+    pd.DataFrame([row]).astype({"N": "int16", "Kind": "category"}).to_parquet(TABLE / "pandas")
+    expected = "1\ta\t1.50\t2020-01-02\t2020-01-02 03:04:05.000006\t2020-01-02 11:04:05.000006\tNULL"
+    assert lines(hive, "select * from t") == [expected] * 2
+
+
+@both_formats
+def test_a_mismatch_names_the_file_the_column_and_both_types(hive, stored_as):
+    hive.execute(f"create table t (a int, b array<int>) stored as {stored_as}")
+    WRITERS[stored_as](pa.table({"a": pa.array([1], pa.int32()), "b": ["x"]}), FIRST)
+    assert lines(hive, "select a from t") == ["1"]
+    with pytest.raises(HiveError, match=r"column b is array<int>, but \S+000000_0 holds it as string"):
+        hive.execute("select * from t")
+
+
+def test_a_parquet_value_that_does_not_fit_is_not_wrapped_around(hive):
+    hive.execute("create table t (a tinyint) stored as parquet")
+    pq.write_table(pa.table({"a": pa.array([1], pa.int32())}), TABLE / "fits")
+    assert lines(hive, "select a from t") == ["1"]
+    pq.write_table(pa.table({"a": pa.array([300], pa.int32())}), TABLE / "large")
+    with pytest.raises(HiveError, match=r"large holds it as int\. The value 300 does not fit"):
+        hive.execute("select a from t")
+
+
+@both_formats
+@pytest.mark.parametrize("damage", ["foreign", "truncated", "overwritten"])
+def test_a_damaged_file_is_named(hive, request, stored_as, damage):
+    if (stored_as, damage) == ("parquet", "overwritten"):
+        request.applymarker(pytest.mark.xfail(reason="statements do not run inside damage.naming_damaged_files() yet"))
+    hive.execute(f"create table t (a string) stored as {stored_as}; insert into t values ('some'), ('text')")
+    good = FIRST.read_bytes()
+    bad = {"foreign": b"1,2\n", "truncated": good[:-9], "overwritten": good[:4] + b"\xff" * 60 + good[64:]}[damage]
+    (TABLE / "broken").write_bytes(bad)
+    with pytest.raises(HiveError, match="broken is damaged"):
+        hive.execute("select * from t")
+
+
+@both_formats
+def test_load_data_refuses_a_file_of_another_format(hive, stored_as):
+    other = "orc" if stored_as == "parquet" else "parquet"
+    hive.execute(f"create table t (a int) stored as {stored_as}")
+    for path in ("log.data", f"from_hive/{other}_nested"):
+        with pytest.raises(HiveError, match="file format"):
+            hive.execute(f"load data local inpath 'data/{path}' into table t")
+
+
+@both_formats
+def test_a_path_is_neither_a_pattern_nor_a_partition(folder, stored_as):
+    warehouse = folder / "a=1" / "[x]*%20?"
+    with Session(warehouse) as hive:
+        hive.execute(f"create table t (a int) stored as {stored_as}; insert into t values (7)")
+        shutil.copy(warehouse / "t/000000_0", warehouse / "t/*")
+        assert lines(hive, "select a, input__file__name like '%*' from t") == ["7\ttrue", "7\tfalse"]
+        assert lines(hive, "select sum(a) from t") == ["14"]
+
+
+@pytest.mark.parametrize(("stored_as", "year"), [("orc", 2000), ("orc", 1900), ("parquet", 2000)])
+def test_a_write_without_room_fails_and_leaves_the_table(hive, stored_as, year):
+    resource = pytest.importorskip("resource")
+    hive.execute(f"create table t (s string, at timestamp) stored as {stored_as}")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, limits[1]))
+    try:
+        with pytest.raises(HiveError, match="too large"):
+            hive.execute(f"""insert into t select md5(string(n)), timestamp '{year}-01-01 00:00:00.5'
+                from (select posexplode(split(space(20000), ' ')) as (n, blank)) numbers""")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert lines(hive, "select count(*) from t") == ["0"]
