@@ -206,8 +206,6 @@ class _OrcEvolution(Evolution):
             return whole.cast(polars_type(target), strict=False)  # NULL where CAST would wrap around
         if source.is_text and target.is_integer:
             return pl.when(value.str.contains(r"^[+-]?[0-9]+$")).then(casts.cast(value, source, target))
-        if source.is_text and target == DATE:
-            return times.parse_date(value.str.strip_chars())
         as_cast = (
             (target.is_text and source != BINARY)
             or (target.is_numeric and (source.is_numeric or source.is_text or source == BOOLEAN))

@@ -50,7 +50,7 @@ create table as_decimal (c0 decimal(6,2), c1 decimal(6,2), c2 decimal(6,2), c3 d
   decimal(6,2), c6 decimal(6,2), c7 decimal(6,2), c8 decimal(6,2), c9 decimal(6,2)) stored as orc;
 load data local inpath 'data/from_hive/orc_to_convert' into table as_decimal;
 select * from as_decimal;
-create table as_other (c2 float, c4 double, c6 double, c7 char(3), c8 date, c11 timestamp, c12 date) stored as orc;
+create table as_other (c2 float, c4 double, c6 double, c7 char(3), c11 timestamp, c12 date) stored as orc;
 load data local inpath 'data/from_hive/orc_to_convert' into table as_other;
 select * from as_other;
 create table mismatched (c11 int) stored as orc;
