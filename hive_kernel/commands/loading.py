@@ -9,12 +9,15 @@ from tempfile import mkdtemp
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import all_values
 from hive_kernel.analyzer.targets import check_has_files
+from hive_kernel.catalog.partitions import partition_name
+from hive_kernel.commands.change import Change
 from hive_kernel.commands.state import State
 from hive_kernel.commands.writing import Batch, deliver
 from hive_kernel.errors import HiveError, did_you_mean
 from hive_kernel.operators.nodes import Target
 from hive_kernel.results import Result
-from hive_kernel.storage.files import data_files, is_hidden
+from hive_kernel.storage.files import DataFile, data_files, is_hidden
+from hive_kernel.storage.fit import file_warnings
 from hive_kernel.storage.formats import format_name, format_of
 from hive_kernel.storage.locations import check_removable, expanded, resolve
 from hive_kernel.syntax.nodes import Literal
@@ -43,6 +46,7 @@ def load_data(state: State, statement: LoadData) -> Result:
                 source.stat()  # another session may have taken it
                 change.files.remove(source)
             deliver(change, target, [Batch(target.static_values, copies, None)])
+            state.warnings += _misfits(change, target, copies)
     files = sources[0].name if len(sources) == 1 else f"{len(sources)} files"
     return Result(note=f"{'Loaded' if statement.is_local else 'Moved'} {files} into {table.full_name}")
 
@@ -61,6 +65,12 @@ def _target(context: Context, statement: LoadData) -> Target:
         )
     static = all_values(context, table, statement.partition) if statement.partition else ()
     return Target(table, "table", statement.overwrite, static)
+
+
+def _misfits(change: Change, target: Target, copies: list[Path]) -> list[str]:
+    table = change.catalog.table(target.table.database, target.table.name) or target.table
+    partition = table.partition_keys and change.catalog.partition(table, partition_name(table, target.static_values))
+    return file_warnings(table, partition or table, [DataFile(copy, copy.stat().st_size) for copy in copies])
 
 
 def _files(path: Path, written: Literal) -> list[Path]:

@@ -16,6 +16,8 @@ from hive_kernel.operators.calls import call
 from hive_kernel.operators.expressions import ColumnRef, cast_to
 from hive_kernel.optimizer.prune_partitions import passing
 from hive_kernel.results import Result, text_result
+from hive_kernel.storage.files import data_files
+from hive_kernel.storage.fit import SAMPLED_PARTITIONS, file_warnings
 from hive_kernel.storage.folders import nested_files, partition_folders
 from hive_kernel.storage.locations import check_removable, check_spelling, location_of
 from hive_kernel.syntax.definition_nodes import AddPartitions, DropPartitions, PartitionItem
@@ -24,7 +26,7 @@ from hive_kernel.types.casts import can_cast
 
 
 def add(change: Change, table: Table, wanted: AddPartitions) -> None:
-    for spec, written in wanted.partitions:
+    for at, (spec, written) in enumerate(wanted.partitions):
         location = "" if table.view else location_in(change.context, written) if written else None
         partition = new_partition(table, all_values(change.context, table, spec), location)
         if change.catalog.partition(table, partition.name):
@@ -33,14 +35,16 @@ def add(change: Change, table: Table, wanted: AddPartitions) -> None:
             raise execution_error(f"{table.name} already has the partition {partition.name}.", spec.span)
         if written and not table.is_external:
             check_removable(change.root, change.folder(partition), written.span, advice="an EXTERNAL table")
-        _register(change, table, partition)
+        _register(change, table, partition, at)
 
 
-def _register(change: Change, table: Table, partition: Partition) -> None:
+def _register(change: Change, table: Table, partition: Partition, at: int) -> None:
     if not table.view:
         check_spelling(change.folder(partition), change.folder(table))
         change.files.make_folder(change.folder(partition))
         partition = statistics.as_found(partition, change.folder(partition))
+        if at < SAMPLED_PARTITIONS:
+            change.context.warnings.extend(file_warnings(table, partition, data_files(change.folder(partition))))
     change.catalog.put(table, partition)
 
 
@@ -76,8 +80,8 @@ def check(state: State, statement: CheckTable) -> Result:
             for title, found in (("Partitions not in metastore:", new), ("Partitions missing from filesystem:", lost))
             if found
         ]
-        for partition in new if statement.adds else ():
-            _register(change, table, partition)
+        for at, partition in enumerate(new if statement.adds else ()):
+            _register(change, table, partition, at)
             lines.append(f"Repair: Added partition to metastore {table.name}:{partition.name}")
         for partition in lost if statement.drops else ():
             change.catalog.drop_partition(table, partition)

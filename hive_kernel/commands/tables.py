@@ -17,6 +17,7 @@ from hive_kernel.commands.table_definitions import defined_table
 from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.results import Result
 from hive_kernel.storage.files import data_files
+from hive_kernel.storage.fit import file_warnings
 from hive_kernel.storage.formats.interface import Extent
 from hive_kernel.storage.locations import location_of
 from hive_kernel.syntax.definition_nodes import CreateTable, DropTable
@@ -54,6 +55,7 @@ def create(state: State, statement: CreateTable) -> Result:
         table = table.with_properties({"transient_lastDdlTime": int(time.time())})
         table = table if table.partition_keys else statistics.as_found(table, folder)
         change.catalog.put_table(table.with_properties(statement.properties))  # which may give statistics
+        state.warnings += [] if table.partition_keys else file_warnings(table, table, data_files(folder))
     return Result(note=f"Created the table {table.full_name}")
 
 
