@@ -17,6 +17,7 @@ DEFAULTS: Mapping[str, str] = {
     "hive.cli.print.header": "false",
     "hive.compute.query.using.stats": "true",
     "hive.default.fileformat": "TextFile",
+    "hive.exec.compress.output": "false",
     "hive.exec.default.partition.name": "__HIVE_DEFAULT_PARTITION__",
     "hive.exec.dynamic.partition": "true",
     "hive.exec.dynamic.partition.mode": "strict",
@@ -28,6 +29,7 @@ DEFAULTS: Mapping[str, str] = {
     "hive.groupby.skewindata": "false",
     "hive.input.format": "org.apache.hadoop.hive.ql.io.CombineHiveInputFormat",
     "hive.int.timestamp.conversion.in.seconds": "false",
+    "hive.lazysimple.extended_boolean_literal": "false",
     "hive.limit.pushdown.memory.usage": "0.1",
     "hive.local.time.zone": "UTC",
     "hive.map.aggr": "true",
@@ -40,19 +42,26 @@ DEFAULTS: Mapping[str, str] = {
     "hive.optimize.ppd": "true",
     "hive.optimize.remove.identity.project": "true",
     "hive.orderby.position.alias": "true",
+    "hive.parquet.timestamp.skip.conversion": "true",
     "hive.resultset.use.unique.column.names": "false",
     "hive.sample.seednumber": "0",
     "hive.stats.autogather": "true",
     "hive.strict.checks.bucketing": "true",
     "hive.support.quoted.identifiers": "column",
+    "hive.typecheck.on.insert": "true",
     "hive.variable.substitute": "true",
     "hive.vectorized.execution.enabled": "false",
     "mapreduce.input.fileinputformat.input.dir.recursive": "false",
     "mapreduce.input.fileinputformat.split.maxsize": "256000000",
+    "mapreduce.output.fileoutputformat.compress.codec": "org.apache.hadoop.io.compress.DefaultCodec",
+    "mapreduce.output.fileoutputformat.compress.type": "RECORD",
+    "orc.force.positional.evolution": "false",
 }
 _OLD_NAMES = {
     "mapred.input.dir.recursive": "mapreduce.input.fileinputformat.input.dir.recursive",
     "mapred.max.split.size": "mapreduce.input.fileinputformat.split.maxsize",
+    "mapred.output.compression.codec": "mapreduce.output.fileoutputformat.compress.codec",
+    "mapred.output.compression.type": "mapreduce.output.fileoutputformat.compress.type",
 }
 _CHOICES = {
     "hive.fetch.task.conversion": ("none", "minimal", "more"),
@@ -75,6 +84,11 @@ class Settings:
 
     def enabled(self, name: str) -> bool:
         return self[name].lower() == "true"
+
+    def is_strict_about(self, check: str) -> bool:
+        """The older hive.mapred.mode, if it is set, decides for all the checks."""
+        mode = self.configuration.get("hive.mapred.mode")
+        return mode.lower() == "strict" if mode else self.enabled(f"hive.strict.checks.{check}")
 
     def number(self, name: str) -> float:
         return float(self[name].removesuffix("f"))  # Java's spelling of a float

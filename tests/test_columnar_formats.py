@@ -209,9 +209,7 @@ def test_a_parquet_value_that_does_not_fit_is_not_wrapped_around(hive):
 
 @both_formats
 @pytest.mark.parametrize("damage", ["foreign", "truncated", "overwritten"])
-def test_a_damaged_file_is_named(hive, request, stored_as, damage):
-    if (stored_as, damage) == ("parquet", "overwritten"):
-        request.applymarker(pytest.mark.xfail(reason="statements do not run inside damage.naming_damaged_files() yet"))
+def test_a_damaged_file_is_named(hive, stored_as, damage):
     hive.execute(f"create table t (a string) stored as {stored_as}; insert into t values ('some'), ('text')")
     good = FIRST.read_bytes()
     bad = {"foreign": b"1,2\n", "truncated": good[:-9], "overwritten": good[:4] + b"\xff" * 60 + good[64:]}[damage]

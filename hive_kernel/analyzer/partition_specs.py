@@ -86,6 +86,8 @@ def _spelling(context: Context, key: Column, item: PartitionItem) -> str:
         key.type == STRING or given.value == context.settings["hive.exec.default.partition.name"]
     ):
         return str(given.value)
+    if item.value and not context.settings.enabled("hive.typecheck.on.insert"):
+        return str(given.value) if given.type == STRING else item.value.span.text
 
     def spelt() -> dict[str, pl.Expr]:
         value = given.to_polars()

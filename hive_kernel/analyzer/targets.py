@@ -12,6 +12,8 @@ from hive_kernel.storage.formats.declared import declared_storage
 from hive_kernel.storage.locations import check_removable, location_of, resolve
 from hive_kernel.syntax.statement_nodes import IntoDirectory, IntoTable
 
+_SKIPPED_LINES = ("skip.header.line.count", "skip.footer.line.count")
+
 
 def check_has_files(table: Table, span: Span) -> None:
     if table.view:
@@ -30,6 +32,10 @@ def table_target(context: Context, into: IntoTable) -> Target:
     static = tuple(value for key in keys if (value := values[key]))
     if dynamic := [key for key, value in values.items() if not value]:
         _check_dynamic(context, into, keys, dynamic)
+    if skipped := [name for name in _SKIPPED_LINES if table.layout.properties.get(name, "0").strip() != "0"]:
+        context.warn(
+            f"INSERT writes no header or footer, so {skipped[0]} will hide some of the new rows of {table.name}."
+        )
     return Target(table, "table", into.overwrite, static, into.if_not_exists)
 
 
@@ -62,6 +68,6 @@ def check_distinct(targets: list[Target], span: Span) -> None:
     """The last must not write where another does."""
     table, values = targets[-1].table, targets[-1].static_values
     for other in targets[:-1]:
-        if other.table.location == table.location and all(map(str.__eq__, values, other.static_values)):
+        if other.table.location == table.location and other.static_values == values:
             place = partition_name(table, values) if values and len(values) == len(table.partition_keys) else table.name
             raise HiveError(f"Two targets of this INSERT write to {place}.", span, 10087)

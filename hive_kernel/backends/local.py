@@ -14,6 +14,7 @@ from hive_kernel.execution.failures import as_hive_errors
 from hive_kernel.functions.environment import database_in_use
 from hive_kernel.results import Result
 from hive_kernel.settings import Settings
+from hive_kernel.storage.formats.damage import naming_damaged_files
 from hive_kernel.storage.warehouse import Warehouse
 from hive_kernel.syntax.statement_nodes import Reset, Set
 from hive_kernel.syntax.statements import parse_statement
@@ -45,6 +46,7 @@ class LocalBackend:
         zone, in_seconds = state.settings["hive.local.time.zone"], "hive.int.timestamp.conversion.in.seconds"
         with (
             as_hive_errors(statement),
+            naming_damaged_files(),
             clock_started(zone, state.settings.enabled(in_seconds)),
             database_in_use(state.database),
         ):

@@ -35,7 +35,7 @@ def _columns(columns: list[dict[str, Any]]) -> tuple[Column, ...]:
 
 
 _DECODERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(["columns", "declared", "partition_keys"], _columns),
+    **dict.fromkeys(["columns", "partition_keys"], _columns),
     "storage": _record(Storage),
     "buckets": _record(Buckets),
     "skew": _record(Skew),

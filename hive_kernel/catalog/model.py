@@ -77,7 +77,6 @@ class Stored:
     """A table or a partition. Each has its own columns and format, so that a table can change and its old files not."""
 
     columns: tuple[Column, ...] = ()
-    declared: tuple[Column, ...] = ()  # if the SerDe reports other columns than those that were asked for
     location: str = ""
     storage: Storage = TEXTFILE
     buckets: Buckets = field(default_factory=Buckets)

@@ -39,7 +39,6 @@ def new_partition(table: Table, values: Sequence[str], location: str | None = No
         name,
         tuple(values),
         columns=table.columns,
-        declared=table.declared,
         location=f"{table.location or '.'}/{name}" if location is None else location,
         storage=table.storage,
         buckets=table.buckets,

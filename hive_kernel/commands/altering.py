@@ -17,6 +17,8 @@ from hive_kernel.commands.state import State
 from hive_kernel.commands.table_definitions import buckets_of, checked_bucket_count, skew_of
 from hive_kernel.errors import HiveError
 from hive_kernel.results import Result
+from hive_kernel.storage.files import data_files
+from hive_kernel.storage.formats import format_name
 from hive_kernel.storage.formats.declared import as_its_serde_reports, with_file_format
 from hive_kernel.storage.locations import check_removable
 from hive_kernel.syntax import definition_nodes as nodes
@@ -87,7 +89,12 @@ def _altered(change: Change, table: Table, part: Stored, wanted: Node) -> Stored
             storage = replace(part.storage, serde=wanted.serde or part.storage.serde, serde_properties=properties)
             return replace(part, storage=storage)
         case nodes.FileFormat():
-            return replace(part, storage=with_file_format(part.storage, wanted))
+            storage = with_file_format(part.storage, wanted)
+            if part is table and format_name(part.storage) == "ORC" != format_name(storage):
+                raise HiveError("An ORC table cannot take another format. Make a new one with CREATE TABLE … AS.")
+            if not (part is table and table.partition_keys) and data_files(change.folder(part)):
+                change.context.warn("SET FILEFORMAT converts no file. To convert them, use CREATE TABLE … AS.")
+            return replace(part, storage=storage)
         case nodes.SetLocation():
             moved = replace(part, location=location_in(change.context, wanted.location))
             if not table.is_external:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,27 +16,34 @@ from hive_kernel.syntax.definition_nodes import AddColumns, ChangeColumn, Column
 from hive_kernel.syntax.nodes import Name
 from hive_kernel.types.conversion import converts_implicitly
 
+_BY_POSITION = {"ORC": "orc.force.positional.evolution", "PARQUET": "parquet.column.index.access"}
 _GUARD = "hive.metastore.disallow.incompatible.col.type.changes"
 
 
 def with_changed_columns(change: Change, table: Table, part: Stored, wanted: AddColumns | ChangeColumn) -> Stored:
     """With CASCADE, every partition is given the table's new columns."""
-    old = part.declared or part.columns
+    old = part.columns
     if isinstance(wanted, ChangeColumn):
         new = _with_one_changed(list(old), wanted)
     else:
         new = [*(() if wanted.replaces else old), *distinct_columns(wanted.columns)]
     names = [column.name for column in (*new, *table.partition_keys)]
-    for name in (name for at, name in enumerate(names) if name in names[:at]):
-        raise HiveError(f"Duplicate column name: {name}.", wanted.span)
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise HiveError(f"Duplicate column name: {repeated[0]}.", wanted.span)
     moves = isinstance(wanted, ChangeColumn) and (wanted.is_first or wanted.after)
     if format_name(part.storage) == "ORC" and (moves or len(new) < len(old)):
-        raise HiveError("ORC files are read by position, so their columns cannot be moved or dropped.", wanted.span)
+        raise HiveError("Hive cannot move or drop the columns of an ORC table.", wanted.span)
     if part is table and change.context.settings.enabled(_GUARD):
         _check_types(old, new, wanted.span)
+    is_renamed = isinstance(wanted, ChangeColumn) and wanted.old.name != wanted.new.name
+    if is_renamed and (name := format_name(part.storage)) in _BY_POSITION:
+        change.context.warn(
+            f"{name} files know their columns by name, so the renamed one is NULL in the files that {table.name} has"
+            f" now. To read them by position, SET {_BY_POSITION[name]}=true."
+        )
     for partition in change.catalog.partitions(table) if part is table and wanted.cascade else ():
-        change.catalog.put(table, as_its_serde_reports(table, replace(partition, columns=tuple(new), declared=())))
-    return replace(part, columns=tuple(new), declared=())
+        change.catalog.put(table, as_its_serde_reports(table, replace(partition, columns=tuple(new))))
+    return replace(part, columns=tuple(new))
 
 
 def with_changed_key(table: Table, key: ColumnDefinition) -> Table:

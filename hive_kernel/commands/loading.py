@@ -57,7 +57,7 @@ def _target(context: Context, statement: LoadData) -> Target:
     if table.partition_keys and not statement.partition:
         values = ", ".join(f"{key.name} = …" for key in table.partition_keys)
         raise HiveError(f"{table.name} is partitioned, so LOAD DATA needs PARTITION ({values}).", span, 10062)
-    if table.buckets.count > 0 and context.settings.enabled("hive.strict.checks.bucketing"):
+    if table.buckets.count > 0 and context.settings.is_strict_about("bucketing"):
         raise HiveError(
             f"LOAD DATA would not sort the rows into the buckets of {table.name}. Load another table and INSERT from"
             " it, or if the files are buckets already, SET hive.strict.checks.bucketing=false.",

@@ -80,14 +80,14 @@ def checked_bucket_count(count: int) -> int:
 def skew_of(clause: SkewedBy, columns: Sequence[Column]) -> Skew:
     if any(len(values) != len(clause.columns) for values in clause.values):
         raise HiveError("Each skewed value needs one constant for each skewed column.", clause.span, 10206)
-    return Skew(_among(clause.columns, columns), clause.values)
+    return Skew(_among(clause.columns, columns, 10203), clause.values)
 
 
-def _among(names: Sequence[Name], columns: Sequence[Column]) -> tuple[str, ...]:
+def _among(names: Sequence[Name], columns: Sequence[Column], code: int = 10002) -> tuple[str, ...]:
     known = [column.name for column in columns]
     for name in names:
         if name.name not in known:
-            raise HiveError(f"Invalid column reference {name.name}.{did_you_mean(name.name, known)}", name.span, 10002)
+            raise HiveError(f"Invalid column reference {name.name}.{did_you_mean(name.name, known)}", name.span, code)
     return tuple(name.name for name in names)
 
 
@@ -131,7 +131,7 @@ def _like(context: Context, table: Table, statement: CreateTable) -> Table:
         storage = replace(storage, serde=rows.serde or storage.serde, serde_properties=properties)
     return replace(
         table,
-        columns=model.declared or model.columns,
+        columns=model.columns,
         partition_keys=model.partition_keys,
         storage=storage,
         buckets=model.buckets,

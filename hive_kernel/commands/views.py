@@ -27,7 +27,9 @@ def create(state: State, statement: CreateView) -> Result:
         raise HiveError("OR REPLACE and IF NOT EXISTS contradict each other.", name.span)
     with state.committing() as change:
         namespace = change.namespace
-        old = namespace.table(name) if statement.must_exist else namespace.find_table(name)
+        old = namespace.find_table(name)
+        if statement.must_exist and not old:
+            raise HiveError(f"There is no view {name.name}. CREATE VIEW makes one.", name.span, 10216)
         if old and statement.if_not_exists:
             return Result(note=f"{old.full_name} already exists")
         if old and not old.view:

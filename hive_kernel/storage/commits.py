@@ -13,6 +13,8 @@ from hive_kernel.catalog.store import Catalog
 from hive_kernel.errors import execution_error
 from hive_kernel.storage.locations import PRIVATE_FOLDER
 
+_TRASH = "trash"
+
 
 class Commit:
     """Changes to the catalog, and the changes of files that go with them. Nothing moves until the commit ends."""
@@ -24,7 +26,8 @@ class Commit:
         self.moves: list[tuple[Path, Path]] = []
         self.made: set[Path] = set()
         self.emptied: set[Path] = set()
-        self.scrap: list[Path] = [root / PRIVATE_FOLDER / "trash"]
+        self.trash = root / PRIVATE_FOLDER / _TRASH
+        self.scrap: list[Path] = []  # on other disks
         self._removed: set[Path] = set()
         self._disk = _disk_of(root / PRIVATE_FOLDER)
 
@@ -47,7 +50,7 @@ class Commit:
         if os.path.lexists(path) and path not in self._removed:
             self._removed.add(path)
             is_near = _disk_of(path.parent) == self._disk
-            self.moves.append((path, self.scrap[0] / str(len(self.moves)) if is_near else self._hidden_beside(path)))
+            self.moves.append((path, self.trash / str(len(self.moves)) if is_near else self._hidden_beside(path)))
 
     def removes(self, path: Path) -> bool:
         return path in self._removed
@@ -65,19 +68,20 @@ class Journal:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._pending, self._ended = (root / PRIVATE_FOLDER / name for name in ("journal.json", "ended.json"))
+        self._draft, self._pending, self._ended = (
+            root / PRIVATE_FOLDER / name for name in ("journal.draft", "journal.json", "journal.ended")
+        )
 
     def exists(self) -> bool:
-        return self._pending.exists() or self._ended.exists()
+        return any(path.exists() for path in (self._draft, self._pending, self._ended))
 
     def carry_out(self, commit: Commit) -> None:
         if not (commit.moves or commit.made or commit.emptied):
             return
         paths = {"moves": commit.moves, "made": [*commit.made], "emptied": [*commit.emptied], "scrap": commit.scrap}
-        draft = self._pending.with_suffix(".draft")
-        draft.write_text(json.dumps({"id": commit.id, **paths}, default=self._portable))
-        draft.replace(self._pending)
-        for folder in (commit.scrap[0], *sorted(commit.made)):
+        self._draft.write_text(json.dumps({"id": commit.id, **paths}, default=self._portable))
+        self._draft.replace(self._pending)
+        for folder in (commit.trash, *sorted(commit.made)):
             folder.mkdir(exist_ok=True)
         for source, copy in commit.copies:
             (shutil.copytree if source.is_dir() else shutil.copyfile)(source, copy)
@@ -89,6 +93,7 @@ class Journal:
 
     def settle(self, catalog: Catalog) -> None:
         """Undo the moves if the catalog lacks their commit, and then clear up."""
+        self._draft.unlink(missing_ok=True)
         if self._pending.exists():
             journal = json.loads(self._pending.read_text())
             for move in reversed(journal["moves"]) if journal["id"] != catalog.last_commit() else ():
@@ -98,7 +103,7 @@ class Journal:
             self._pending.replace(self._ended)  # once the scrap is gone, undoing again would take old files for new
         if self._ended.exists():
             journal = json.loads(self._ended.read_text())
-            for path in journal.get("scrap", ()):
+            for path in (Path(PRIVATE_FOLDER, _TRASH), *journal.get("scrap", ())):
                 delete(self._root / path)
             unwanted = journal.get("emptied" if journal["id"] == catalog.last_commit() else "made", ())
             for folder in sorted(unwanted, reverse=True):

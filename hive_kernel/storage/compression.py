@@ -22,7 +22,6 @@ _STREAM_BYTES = 1 << 16  # small, because they may grow a thousandfold
 _BLOCK_BYTES = 1 << 17  # must fit Hadoop's buffer of 256 KB, even where compressing makes it longer
 _HIGHEST_RATIO = 255  # of LZ4 and Snappy
 _UNREAD_SUFFIXES = (".lzo", ".lzo_deflate", ".xz", ".zip", ".zst")
-_OLD_NAMES = {"codec": "mapred.output.compression.codec", "type": "mapred.output.compression.type"}
 
 
 class Codec(NamedTuple):
@@ -117,15 +116,9 @@ def codec_by_class(java_class: str, place: str = "") -> Codec:
 
 
 def output_codec(settings: Settings) -> Codec:
-    if settings.configuration.get("hive.exec.compress.output", "").lower() != "true":
+    if not settings.enabled("hive.exec.compress.output"):
         return UNCOMPRESSED
-    return codec_by_class(output_setting(settings, "codec", DEFLATE.java_class))
-
-
-def output_setting(settings: Settings, aspect: str, default: str) -> str:
-    """The `codec` or the `type`, under whichever of its two names comes later."""
-    names = (f"mapreduce.output.fileoutputformat.compress.{aspect}", _OLD_NAMES[aspect])
-    return next((value.strip() for name, value in reversed(settings.configuration.items()) if name in names), default)
+    return codec_by_class(settings["mapreduce.output.fileoutputformat.compress.codec"])
 
 
 def read_exactly(source: BinaryIO, size: int) -> bytes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -37,9 +37,13 @@ class Folder:
 
     @cached_property
     def layout(self) -> Layout:
-        layout = self.table.layout_of(self.part)
-        is_orc = layout.storage.serde == FORMATS["ORC"].serde  # whose reader goes straight to the table's columns
-        return layout._replace(columns=self.table.columns) if is_orc else layout
+        """ORC's reader goes straight to the table's columns, and Parquet's looks for the table's names."""
+        layout, columns = self.table.layout_of(self.part), self.table.columns
+        if layout.storage.serde == FORMATS["PARQUET"].serde:
+            columns = tuple(replace(own, name=new.name) for own, new in zip(layout.columns, columns, strict=False))
+        elif layout.storage.serde != FORMATS["ORC"].serde:
+            return layout
+        return layout._replace(columns=columns)
 
     @cached_property
     def files(self) -> tuple[DataFile, ...]:

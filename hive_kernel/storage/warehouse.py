@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from hive_kernel.catalog import store
 from hive_kernel.catalog.store import Catalog
+from hive_kernel.errors import HiveError
 from hive_kernel.storage.commits import Commit, Journal, delete
 from hive_kernel.storage.locations import PRIVATE_FOLDER
 
@@ -48,7 +49,8 @@ class Warehouse:
                 self._journal.carry_out(commit)
         finally:
             if self._journal.exists():
-                self._settle()
+                with suppress(OSError, HiveError):  # the outcome stands, and the next statement clears up
+                    self._settle()
 
     @contextmanager
     def staging(self) -> Iterator[Path]:

@@ -125,6 +125,15 @@ INTERVAL_DAY_TIME = HiveType("interval_day_time")
 INTEGER_BITS = {TINYINT: 8, SMALLINT: 16, INT: 32, BIGINT: 64}
 
 
+def depth(hive_type: HiveType) -> int:
+    match hive_type:
+        case ArrayType(element=inner) | MapType(value=inner):
+            return 1 + depth(inner)
+        case StructType(types=types) | UnionType(types=types):
+            return 1 + max(map(depth, types))
+    return 0
+
+
 def fits(value: int, integer: HiveType) -> bool:
     limit = 1 << (INTEGER_BITS[integer] - 1)
     return -limit <= value < limit

@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import polars as pl
 
-from hive_kernel.types.holding import entry_key, entry_value, make_entry, make_struct, struct_field
-from hive_kernel.types.model import ArrayType, HiveType, MapType, StructType
+from hive_kernel.types.holding import entry_key, entry_value, make_entry, make_struct, polars_type, struct_field
+from hive_kernel.types.model import ArrayType, HiveType, MapType, StructType, depth
+from hive_kernel.types.rowwise import always_staged
 from hive_kernel.types.staging import each, shared
 
 
 def read_back(value: pl.Expr, hive_type: HiveType) -> pl.Expr:
     """With no separator in its text, [NULL] and a struct of one NULL read as NULL, and [''] as []."""
+    if depth(hive_type) < 2:
+        return _read_back(value, hive_type)
+    return always_staged(lambda same: _read_back(same, hive_type), polars_type(hive_type), value)
+
+
+def _read_back(value: pl.Expr, hive_type: HiveType) -> pl.Expr:
     match hive_type:
         case ArrayType(element=element):
             items = shared(each(value, lambda item: read_back(item, element)))

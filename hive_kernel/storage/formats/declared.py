@@ -43,9 +43,7 @@ def as_its_serde_reports(table: Table, part: AnyStored) -> AnyStored:
         raise unsupported(f"The output format {storage.output_format} beside the input format of {name}")
     if FORMATS[name].serde not in (TEXTFILE.serde, storage.serde):
         raise HiveError(f"{name} files need the SerDe {FORMATS[name].serde}. STORED AS {name} gives it.")
-    declared = part.declared or part.columns
-    columns = format_of(storage).columns(table.layout_of(part)._replace(columns=declared))
-    return replace(part, columns=columns, declared=() if columns == declared else declared)
+    return replace(part, columns=format_of(storage).columns(table.layout_of(part)))
 
 
 def _named(name: str) -> Storage:

@@ -44,7 +44,7 @@ class _File(NamedTuple):
 def places(layout: Layout, stored: Sequence[str], settings: Settings) -> list[int | None]:
     """Where each of the table's columns is in a file. Case matters."""
     names = [column.name for column in layout.columns]
-    is_forced = settings.configuration.get("orc.force.positional.evolution", "").lower() == "true"
+    is_forced = settings.enabled("orc.force.positional.evolution")
     if is_forced or all(map(_UNNAMED.fullmatch, stored)):
         return by_position(stored, names)
     return by_name(stored, names, str)

@@ -122,7 +122,7 @@ def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settin
         dates = [at for at, leaf in leaves.items() if leaf.converted_type == "DATE"]
         timestamps = [at for at, leaf in leaves.items() if leaf.physical_type == "INT96"]
         # Hive stores UTC, but takes the timestamps of any writer but Java's for wall-clock times.
-        skips = settings.configuration.get("hive.parquet.timestamp.skip.conversion", "true").lower() == "true"
+        skips = settings.enabled("hive.parquet.timestamp.skip.conversion")
         zone = times.clock().zone if timestamps and (_is_from_java(footer) or not skips) else "UTC"
         habits = _Habits(_is_by_position(layout, settings), _has_julian_dates(run, dates), zone)
         scan = pl.scan_parquet(run.paths, glob=False, hive_partitioning=False, include_file_paths=_PATH)

@@ -12,7 +12,7 @@ from hive_kernel.catalog.model import Column, Layout
 from hive_kernel.errors import HiveError, unsupported
 from hive_kernel.settings import Settings
 from hive_kernel.storage import records, sequences
-from hive_kernel.storage.compression import UNCOMPRESSED, output_codec, output_setting, reading
+from hive_kernel.storage.compression import UNCOMPRESSED, output_codec, reading
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats.interface import Block, Extent
 from hive_kernel.storage.formats.textfile import MARGINS
@@ -45,7 +45,7 @@ def row_offsets(layout: Layout, file: DataFile) -> pl.Series:
 
 def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) -> tuple[Path, Extent]:
     serde, codec = serde_of(layout), output_codec(settings)
-    kind = "NONE" if codec == UNCOMPRESSED else output_setting(settings, "type", "RECORD")
+    kind = "NONE" if codec == UNCOMPRESSED else settings["mapreduce.output.fileoutputformat.compress.type"]
     if kind not in ("NONE", "RECORD", "BLOCK"):
         raise HiveError(f"The type of a SequenceFile's compression is NONE, RECORD or BLOCK, not '{kind}'.")
     header = sequences.Header.new(UNCOMPRESSED if kind == "NONE" else codec, has_blocks=kind == "BLOCK")

@@ -24,6 +24,7 @@ from hive_kernel.types.holding import (
     make_entry,
     make_struct,
     make_union,
+    polars_type,
     struct_field,
     union_field,
     union_tag,
@@ -41,8 +42,10 @@ from hive_kernel.types.model import (
     MapType,
     StructType,
     UnionType,
+    depth,
 )
 from hive_kernel.types.printing import printed
+from hive_kernel.types.rowwise import always_staged
 from hive_kernel.types.staging import each, shared
 
 # For each level, the properties that name its separator. Hive 2 misspells the second, and Hive 3 does not.
@@ -124,6 +127,12 @@ class DelimitedSerDe(SerDe):
         return pl.concat_str(fields, separator=self._separators[level])
 
     def _decode(self, text: pl.Expr, hive_type: HiveType, level: int) -> pl.Expr:
+        if depth(hive_type) < 2:
+            return self._decode_value(text, hive_type, level)
+        # Each level uses its text several times, which inside a list would multiply with every level.
+        return always_staged(lambda same: self._decode_value(same, hive_type, level), polars_type(hive_type), text)
+
+    def _decode_value(self, text: pl.Expr, hive_type: HiveType, level: int) -> pl.Expr:
         text = shared(pl.when(text != self._null).then(text))
         if isinstance(hive_type, ArrayType):
             return each(self._items(text, level), lambda item: self._decode(item, hive_type.element, level + 1))
