@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import polars as pl
 
-from hive_kernel.catalog.model import Stored, Table
+from hive_kernel.catalog.model import Partition, Stored, Table
 from hive_kernel.errors import HiveError
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.fit import (
@@ -54,7 +54,7 @@ _FIELD_CHECKS: tuple[_Check, ...] = (
 def file_warnings(table: Table, part: Stored, files: Sequence[DataFile]) -> list[str]:
     """About the first few of `files`, which `part` holds or is about to. It never fails."""
     sampled = [file for file in files if file.size][:SAMPLED_FILES]
-    found = [(file, _findings(Definition(table, part), file)) for file in sampled]
+    found = [(file, _findings(table, part, file)) for file in sampled]
     fixes = [{finding.fix for finding in findings} for _, findings in found]
     has_older_files = part.statistic("numFiles") > len(files)
     warnings: dict[str, str] = {}
@@ -65,11 +65,11 @@ def file_warnings(table: Table, part: Stored, files: Sequence[DataFile]) -> list
     return list(warnings.values())
 
 
-def _findings(definition: Definition, file: DataFile) -> list[Finding]:
+def _findings(table: Table, part: Stored, file: DataFile) -> list[Finding]:
     findings: list[Finding] = []
     with suppress(Exception, pl.exceptions.PanicException):  # advice is never worth a failed statement
         try:
-            findings.extend(_checked(definition, file))
+            findings.extend(_checked(Definition(table, part), file))
         except (HiveError, OSError) as error:
             reason = error.message if isinstance(error, HiveError) else f"{error.strerror}."
             findings.append(Finding(f"queries will fail. {reason.replace(str(file.path), file.path.name)}"))
@@ -98,9 +98,11 @@ def _checked(definition: Definition, file: DataFile) -> Iterator[Finding]:
 
 
 def _worded(file: DataFile, part: Stored, finding: Finding, may_harm: bool) -> str:
-    folder = "" if isinstance(part, Table) else f"{getattr(part, 'name', '')}/"
+    folder = f"{part.name}/" if isinstance(part, Partition) else ""
     text = f"{folder}{file.path.name}: {finding.cause}"
     if not finding.fix:
         return text
+    if " PARTITION (" in finding.fix:
+        text += " Later partitions need the same fix without PARTITION (…)."
     caution = ", if that suits the other files too" if may_harm and "ALTER" in finding.fix else ""
     return f"{text} {finding.purpose}{caution}: {finding.fix}"

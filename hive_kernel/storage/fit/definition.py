@@ -20,9 +20,9 @@ class Definition:
     """A method that gives statements also changes `layout` as they would. The catalog is left alone."""
 
     def __init__(self, table: Table, part: Stored) -> None:
-        self.layout = table.layout_of(part)._replace(columns=part.declared or part.columns)
+        self.layout = table.layout_of(part)
         self.name = f"{quoted_if_needed(table.database)}.{quoted_if_needed(table.name)}"
-        self.has_own_columns = self.columns != (table.declared or table.columns)
+        self._has_own_columns = part.columns != table.columns
         self._table, self._cascade = table, " CASCADE" if table.partition_keys else ""
         self._alter_table = self._alter_part = f"ALTER TABLE {self.name}"
         if isinstance(part, Partition):
@@ -36,7 +36,7 @@ class Definition:
 
     @property
     def columns(self) -> tuple[Column, ...]:
-        """As declared, whatever the SerDe makes of them."""
+        """A SerDe that a fix brings in may make strings of them."""
         return self.layout.columns
 
     def set_file_format(self, name: str) -> str:
@@ -75,9 +75,9 @@ class Definition:
         return f"{away}; {statement}; {back}"
 
     def _with_columns(self, columns: Sequence[Column], clause: str) -> str:
-        pairs = list(zip(self.columns, columns, strict=False))
+        pairs = list(zip(self.serde.columns, columns, strict=False))
         self.layout = self.layout._replace(columns=tuple(columns))
-        if self.has_own_columns:  # CASCADE would give the partition the table's
+        if self._has_own_columns:  # CASCADE would give the partition the table's
             return ""
         statement = f"{self._alter_table} {clause}{self._cascade}"
         if all(converts_implicitly(old.type, new.type) for old, new in pairs):

@@ -33,7 +33,9 @@ def check_not_json(sample: Sample) -> Iterator[Finding]:
         cause = (
             f"its lines are JSON objects ({lines[0]}: {shown(lines[0].text)}), but the table takes delimited fields."
         )
-        yield Finding(cause, sample.definition.set_serde(_JSON_SERDE, {}))
+        yield Finding(
+            cause, sample.definition.set_serde(_JSON_SERDE, {}), "To read them, with hive-hcatalog-core on a cluster"
+        )
 
 
 def _object_on(line: Line) -> dict[str, object] | None:

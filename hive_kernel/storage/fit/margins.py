@@ -14,6 +14,7 @@ from hive_kernel.syntax.cursor import quoted_if_needed
 from hive_kernel.syntax.tokens import string_literal
 
 _DEEPEST = 12  # lines that a margin may have
+_USUAL_FOOTER = 3
 _NUMBER_OR_DATE = re.compile(r"\W{0,3}\d[\d\W年月日TZ]*(?:[eE][+-]?\d+|[^\W\d]{1,3}|\w{3}\W\d+)?")
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|[合总總小共]\s*[计計]|汇总)\W*", re.I)
 # For a header in other words than the table's, over columns of text.
@@ -61,9 +62,13 @@ class _Judge:
         )
 
     def has_words(self, line: Line) -> bool:
-        """In place of every number."""
+        """In place of every number. In a column of text, A7 may well stand among numbers."""
+        cells, columns = self._sample.cells(line), self._sample.definition.columns
+        may_be_code = any(
+            columns[at].type.is_text and re.search(r"\d", "".join(cells[at : at + 1])) for at in self._numeric
+        )
         numbers = self._numbers(line)
-        return bool(numbers) and not any(numbers)
+        return bool(numbers) and not any(numbers) and not may_be_code
 
     def is_row(self, line: Line) -> bool:
         filled = sum(map(bool, self._sample.cells(line)))
@@ -80,26 +85,35 @@ class _Judge:
     def is_remark(self, line: Line) -> bool:
         """Empty, or a single field where the rows have more."""
         cells = self._sample.cells(line)
-        return not any(cells) or line.text.lower().startswith("sep=") or len(cells) == 1 < self._sample.width
+        is_lone = len(cells) == 1 < self._sample.width and not any(self._numbers(line))
+        return not any(cells) or line.text.lower().startswith("sep=") or is_lone
+
+    def is_title(self, line: Line) -> bool:
+        """A spreadsheet pads it with separators."""
+        return self._sample.width > 1 and not any(self._sample.cells(line)[1:]) and not any(self._numbers(line))
 
 
 def check_header(sample: Sample) -> Iterator[Finding]:
     judge, skipped = _Judge(sample), sample.header_count
-    top = [line for line in sample.all_lines[: skipped + _DEEPEST] if line.number > 0]
+    top = sample.all_lines[:skipped]
+    top += takewhile(sample.lines.__contains__, sample.all_lines[skipped : skipped + _DEEPEST])
     if sample.is_whole_lines:
-        top = top[:1] if judge.has_names(top[0]) else []
+        top = list(filter(judge.has_names, top[:1]))
     leading = list(takewhile(lambda line: not judge.is_surely_row(line), top))
     sample.header = next(filter(judge.has_names, leading), None)
     count = sample.header.number if sample.header else 0
     above_rows = list(takewhile(lambda line: not judge.is_row(line), top[count:]))
     # Words in place of numbers mark a header or a row of units, unless the rows further down have them too.
-    below = [line for line in sample.lines[: -_DEEPEST // 4] if line not in above_rows and not judge.is_remark(line)]
+    below = [line for line in sample.lines[:-_USUAL_FOOTER] if line not in above_rows and not judge.is_remark(line)]
     worded = [line for line in above_rows if judge.has_words(line)]
     if worded and not any(judge.has_words(line) and not judge.has_names(line) for line in below):
         count = worded[-1].number
-        sample.header = sample.header or max(worded, key=lambda line: sum(map(bool, sample.cells(line))))
+        sample.header = sample.header or next((line for line in worded if not judge.is_title(line)), None)
+    # Only an empty line below it tells a title from a row with a single value.
+    titles = list(takewhile(judge.is_title, top[count:]))
+    count = max([count, *(line.number for line in titles if not any(sample.cells(line)))])
     remarks = list(takewhile(judge.is_remark, top[count:]))
-    count += len(remarks) if len(remarks) < len(top[count:]) else 0
+    count += len(remarks) if len(remarks) < len(top[count:]) and sample.width > 1 else 0
     if count > skipped:
         extra = top[skipped:count]
         sample.set_aside(extra)

@@ -134,6 +134,8 @@ def _cut(sample: Sample, at: int, values: Sequence[_Value]) -> Finding | None:
     if not cut:
         return None
     cause = f"{_place(cut)} loses {loss} in the {column.type} column {column.name}."
+    if all(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", value.text) for value in cut) and column.type.is_integer:
+        cause += " If the point stands between thousands, remove it from the file instead."
     wider = STRING if column.type.is_text else _type_for(values, column.type)
     return Finding(cause, sample.definition.set_type(at, wider))
 
