@@ -72,6 +72,7 @@ FIXED = {
     "not GBK": people(ROWS, "looks like UTF-8", format_=f"{COMMAS} tblproperties ('serialization.encoding'='GBK')"),
     "GB18030": (f"{TEXTS} {COMMAS}", "张三,𠮷林\n".encode("gb18030"), ["GB18030"], ["张三\t𠮷林"]),
     "Windows-1252": (f"{TEXTS} {COMMAS}", "Zoë,Köln €\n".encode("cp1252"), ["windows-1252"], ["Zoë\tKöln €"]),
+    "accents in pairs": (f"{TEXTS} {COMMAS}", "Größe,ação\n".encode("latin-1"), ["windows-1252"], ["Größe\tação"]),
     "header over texts": (f"{TEXTS} {COMMAS}", "Name,City\nAnn,Oslo\n", ["is a header"], ["Ann\tOslo"]),
     "Chinese header over texts": (f"{TEXTS} {COMMAS}", "姓名,城市\n张三,北京\n", ["is a header"], ["张三\t北京"]),
     "quoted comma": (f"{TEXTS} {COMMAS}", 'Bo,Oslo\n"Lee, Ann",Rome\n', ["line 2"], ["Bo\tOslo", "Lee, Ann\tRome"]),
@@ -123,6 +124,7 @@ BEYOND_A_STATEMENT = {
     "workbook": (COMMAS, zipped("[Content_Types].xml"), "Excel workbook"),
     "zip": (COMMAS, zipped("people.csv"), "zip archive"),
     "gzip": (COMMAS, gzip.compress(ROWS.encode()), "name it f.csv.gz"),
+    "binary": (COMMAS, bytes(range(256)), "not text"),
     "bad byte": (COMMAS, ROWS.encode().replace(b"Ann", b"A\xffn"), "line 3 has bytes that are not UTF-8"),
     "GBK in CSV": (OPEN_CSV, ROWS.encode("gbk"), "OpenCSVSerde reads only UTF-8"),
     "line break": (OPEN_CSV, ROWS.replace("Ann", '"Ann\nLee"'), "line 3 holds a line break"),
@@ -153,7 +155,7 @@ FITTING = {
     "other delimiters in values": (f"{TEXTS} {COMMAS}", "a;b,c d\ne;f,g h\n"),
     "escaped": (f"{TEXTS} {COMMAS} escaped by '\\\\'", "Lee\\, Ann,Oslo\n"),
     "declared GBK": (f"{PEOPLE} {COMMAS} tblproperties ('serialization.encoding'='GBK')", ROWS.encode("gbk")),
-    "single items": (f"(k int, v array<string>) {COMMAS}", "1,a\n2,b c\n"),
+    "single items": (f"(k int, v array<string>) {COMMAS}", "1,http://a\n2,b c\n"),
     "empty": (f"{PEOPLE} {COMMAS}", ""),
     "cut inside a character": (f"{TEXTS} {COMMAS}", ("张" * 400 + ",北京\n") * 100),
     "one long line": (f"{TEXTS} {COMMAS}", "张" * 30_000 + ",北京\n"),
@@ -222,3 +224,9 @@ def test_only_the_first_new_partitions_are_sampled(hive, folder, statement, coun
     warnings = hive.execute(statement).warnings
     assert [warning.partition(":")[0] for warning in warnings] == [f"p={n + 1}/f" for n in range(count)]
     assert rows_after(hive, warnings)[:3] == [f"{row}\t1" for row in CLEAN]
+
+
+def test_a_check_that_breaks_does_not_fail_the_statement(hive, monkeypatch):
+    monkeypatch.setattr("hive_kernel.storage.fit.Definition", None)
+    assert load(hive, f"{PEOPLE} {COMMAS}", ROWS) == []
+    assert hive.execute("select * from t").to_lines() == CLEAN

@@ -81,7 +81,7 @@ def _checked(definition: Definition, file: DataFile) -> Iterator[Finding]:
         yield finding
     elif format_name(definition.layout.storage) == "TEXTFILE":
         ends = ends_of(file)
-        if finding := containers.not_text(file, ends.head):
+        if finding := containers.not_text(definition, file, ends.head):
             yield finding
             return
         sample = Sample(definition, ends, encodings.charset_of(definition, ends))

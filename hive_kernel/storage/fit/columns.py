@@ -10,6 +10,8 @@ from hive_kernel.catalog.model import Column
 from hive_kernel.storage.fit.sample import Finding, Sample, and_others, shown
 from hive_kernel.types.model import STRING
 
+_WIDEST = 1000  # columns that a statement may spell out
+
 
 def name_in(cell: str) -> str:
     """A header's word as a column would be named."""
@@ -61,7 +63,7 @@ def check_count(sample: Sample) -> Iterator[Finding]:
     count = counts[line]
     amounts = f"{count} field{'s' * (count > 1)} for {width} column{'s' * (width > 1)}"
     cause = f"{line}, {shown(line.text)}, has {amounts}{and_others(odd)}"
-    if count > width and count == usual:
+    if width < count == usual <= _WIDEST:
         names = [*map(name_in, sample.cells(sample.header) if sample.header else []), *[""] * count]
         added: list[Column] = []
         for at in range(width, count):

@@ -8,7 +8,9 @@ from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.fit.definition import Definition
 from hive_kernel.storage.fit.sample import Finding
 from hive_kernel.storage.formats import FORMATS, format_name, format_of
+from hive_kernel.storage.serdes import bytewise
 
+_MOST_CONTROLS = 24  # different ones; delimiters and line ends are far fewer
 _SAVE_AS = 'Save it as UTF-8 text ("CSV UTF-8" in Excel), and load that in its place.'
 _UNPACK = "Unpack it, and load its files in its place."
 _RENAME = "Hive goes by the suffix: name it {stem}%s, and load that in its place."
@@ -36,8 +38,10 @@ def other_format(definition: Definition, file: DataFile) -> Finding | None:
     return Finding(f"{cause}.")
 
 
-def not_text(file: DataFile, start: bytes) -> Finding | None:
+def not_text(definition: Definition, file: DataFile, start: bytes) -> Finding | None:
     for mark, kind, advice in _KINDS:
         if re.match(mark, start, re.S):
             return Finding(f"it is {kind}, so its rows will be garbage. {advice.format(stem=file.path.name)}")
+    if len(set(start) & set(range(32))) > _MOST_CONTROLS and definition.serde.charset != bytewise.CHARSET:
+        return Finding(f"it is not text, so its rows will be garbage. {_SAVE_AS}")
     return None

@@ -27,9 +27,9 @@ def charset_of(definition: Definition, ends: Ends) -> str:
         return declared
     if len(re.findall("[\u0800-\ufffc]", as_utf8)) > as_utf8.count("\ufffd"):
         return "utf-8"  # with a few bad bytes
-    # Accented letters mostly stand alone, and the bytes of Chinese in pairs.
-    beyond_ascii = re.findall(rb"[\x80-\xff]+", data)
-    if sum(len(run) for run in beyond_ascii if len(run) > 1) > sum(len(run) == 1 for run in beyond_ascii):
+    # Accented letters stand alone or inside a word, and the bytes of Chinese in longer runs.
+    accents = re.findall(rb"(?<=[A-Za-z])[\x80-\xff]{2}(?=[a-z])|(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])", data)
+    if 2 * sum(map(len, accents)) < len(re.findall(rb"[\x80-\xff]", data)):
         return "gbk" if _decodes(data, "gbk") or not _decodes(data, "gb18030") else "gb18030"
     return "cp1252"
 

@@ -111,7 +111,8 @@ def check_header(sample: Sample) -> Iterator[Finding]:
         sample.header = sample.header or next((line for line in worded if not judge.is_title(line)), None)
     # Only an empty line below it tells a title from a row with a single value.
     titles = list(takewhile(judge.is_title, top[count:]))
-    count = max([count, *(line.number for line in titles if not any(sample.cells(line)))])
+    if len(titles) < len(top[count:]):
+        count = max([count, *(line.number for line in titles if not any(sample.cells(line)))])
     remarks = list(takewhile(judge.is_remark, top[count:]))
     count += len(remarks) if len(remarks) < len(top[count:]) and sample.width > 1 else 0
     if count > skipped:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 
 from hive_kernel.storage.fit.sample import Finding, Sample, shown
 from hive_kernel.storage.serdes.delimited import DelimitedSerDe, separator_character
-from hive_kernel.types.model import STRING, MapType
+from hive_kernel.types.model import STRING, MapType, StructType
 
 # What is separated, the properties that may say by what, their default, and the likely characters.
 _LEVELS = (
@@ -35,8 +36,9 @@ def check_separators(sample: Sample) -> Iterator[Finding]:
         columns = {at: found for at, found in values.items() if level == 0 or isinstance(nested[at].type, MapType)}
         if not used.isascii() or any(used in text for found in columns.values() for _, text in found):
             continue
-        has_map = level == 0 and any(isinstance(column.type, MapType) for column in nested.values())
-        for other, at in ((other, at) for other in likely for at in columns if not (has_map and other == ":")):
+        for other, at in product(likely, columns):
+            if (level, other) == (0, ":") and not isinstance(nested[at].type, StructType):
+                continue  # it is more likely part of a map's entry, a time or a URL
             holding = [(line, text) for line, text in columns[at] if other in text]
             if holding and 2 * len(holding) >= len(columns[at]):
                 cause = (

@@ -52,6 +52,7 @@ _TRUTH = Spelling(
 _TIMES = (
     Spelling("has spaces around it", r"(?=\s|.*\s$)\s*\d{4}-\d\d?-\d\d?\s*", "trim($)"),
     Spelling("is a spreadsheet's count of days", r"[1-6]\d{4}", "date_add('1899-12-30', cast($ AS int))"),
+    Spelling("has a time zone", r"\d{4}-.*:[\d.]+ ?(Z|UTC|[+-]\d\d(:?\d\d)?)"),
     Spelling("is a count of seconds", r"1\d{9}", "from_unixtime(cast($ AS bigint))"),
     Spelling("is a count of milliseconds", r"1\d{12}", "from_unixtime(cast($ AS bigint) DIV 1000)"),
 )
