@@ -65,7 +65,8 @@ def test_a_writer_that_is_killed_at_any_step_leaves_all_or_nothing(folder, kill_
     for step in itertools.count():
         warehouse = shutil.copytree(folder / "before", folder / f"step {step}")
         was_killed = kill_at(step, warehouse, sql)
-        assert (found := contents(warehouse)) in outcomes
+        found = contents(warehouse)
+        assert found in outcomes
         seen.append(outcomes.index(found))
         if not was_killed:
             break

@@ -34,7 +34,7 @@ def test_making_a_view_reads_no_data(hive):
         "select region, grouping__id g, count(*) n from sales group by region with rollup having n > 1",
         "select *, rank() over w r from regions window w as (order by quota, manager)",
         "from regions select upper(manager), x lateral view explode(array(1, quota)) t as x",
-        "select manager from regions r where exists (select * from sales where sales.region = r.region and qty > quota)",
+        "select manager from regions r where exists (select * from sales s where s.region = r.region and qty > quota)",
         "select s.a, `x``y` from (select named_struct('a', quota) s, ';--' `x``y` from regions) t /* note */",
         "with regions as (select id from sales) select hash(*) h, interval '1' day i, null n from regions",
     ],

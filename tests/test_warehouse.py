@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from conftest import TESTS
 
 from hive_kernel import HiveError, Session
 
@@ -67,6 +68,31 @@ def test_a_commit_that_fails_between_its_moves_is_undone(shop, monkeypatch):
     with pytest.raises(HiveError, match="No space left"):
         shop.execute("insert overwrite table regions values ('a', 'b', 1)")
     assert shop.execute("select * from regions").to_lines() == before
+
+
+def test_a_warehouse_of_format_1_opens_whole(folder):
+    hive = Session(shutil.copytree(TESTS / "warehouses/format_1", folder / "old"))
+    expected = {
+        "show tables": ["moments", "packed", "plain", "quoted", "totals"],
+        "select * from plain": ['1\t["a","乙"]'],
+        "select * from moments": ['9999-12-31 23:59:59.123456789\t{"k":1}'],
+        "select * from packed": ["often"],
+        "select * from quoted": ["x,y\tz"],
+        "select * from totals": ["2024/05\t3.75", "later\t3.00"],
+        "select * from shop.orders tablesample(bucket 2 out of 2)": ["1\t1.50\tNULL\t2024/05", "3\t3.00\tnew\tlater"],
+    }
+    assert {sql: hive.execute(sql).to_lines() for sql in expected} == expected
+    details = {
+        "desc database extended shop": ["商店", "{team=data}"],
+        "desc formatted plain": ["the id", "plain text", "kept", "numRows"],
+        "show create table shop.orders": ["price DESC", "INTO 2 BUCKETS"],
+        "show create table packed": ["SKEWED BY (word)"],
+        "show create table quoted": ["EXTERNAL", "/user/hive/warehouse/elsewhere"],
+    }
+    for sql, parts in details.items():
+        assert [part for part in parts if part not in "\n".join(hive.execute(sql).to_lines())] == []
+    hive.execute("insert into shop.orders partition (dt = 'later') values (4, 1, '')")
+    assert hive.execute("select total from totals").to_lines() == ["3.75", "4.00"]
 
 
 def test_a_newer_format_is_refused(shop, folder):

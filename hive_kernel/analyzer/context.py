@@ -30,7 +30,7 @@ class Input(NamedTuple):
 
     order: tuple[tuple[int, ...], int]  # Hive looks up a block's own tables before those of its subqueries
     table: Table
-    through: Table | None  # the view that the statement itself names
+    through: tuple[Table, ...]  # the views that lead to it
 
 
 @dataclass(frozen=True)

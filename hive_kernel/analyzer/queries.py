@@ -154,7 +154,7 @@ def _source(
         case syntax.TableSource():
             table = context.namespace.table(source.table)
             context.respell(source.table.span, (table.database, table.name))
-            context.inputs.append(Input((context.rank, position), table, next(iter(context.views), None)))
+            context.inputs.append(Input((context.rank, position), table, context.views))
             if not table.view:
                 rows = sources.scan(context, table, source.alias, (1, position))
                 return sampled(context, rows, source.sample) if source.sample else rows

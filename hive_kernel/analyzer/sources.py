@@ -34,7 +34,7 @@ def scan(context: Context, table: Table, alias: str, rank: tuple[int, ...] = ())
 
 def one_row(context: Context) -> Relation:
     """What a SELECT without FROM reads."""
-    context.inputs.append(Input((context.rank, 0), DUMMY_TABLE, None))
+    context.inputs.append(Input((context.rank, 0), DUMMY_TABLE, context.views))
     return Relation(scan(context, DUMMY_TABLE, DUMMY_TABLE.name).operator, Scope([]))
 
 

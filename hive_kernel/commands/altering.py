@@ -92,7 +92,7 @@ def _altered(change: Change, table: Table, part: Stored, wanted: Node) -> Stored
             storage = with_file_format(part.storage, wanted)
             if part is table and format_name(part.storage) == "ORC" != format_name(storage):
                 raise HiveError("An ORC table cannot take another format. Make a new one with CREATE TABLE … AS.")
-            if not (part is table and table.partition_keys) and data_files(change.folder(part)):
+            if storage.input_format != part.storage.input_format and data_files(change.folder(part)):
                 change.context.warn("SET FILEFORMAT converts no file. To convert them, use CREATE TABLE … AS.")
             return replace(part, storage=storage)
         case nodes.SetLocation():

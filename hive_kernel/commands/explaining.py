@@ -46,7 +46,7 @@ def _dependencies(context: Context, sinks: Sinks) -> str:
         name = f"{table.database}@{table.name}"
         tables.setdefault(name, {"tablename": name, "tabletype": table.kind})
         if through:
-            parents.setdefault(name, {})[f"{through.database}@{through.name}"] = None
+            parents.setdefault(name, {})[f"{through[0].database}@{through[0].name}"] = None
             tables[name]["tableParents"] = f"[{', '.join(parents[name])}]"
     partitions = dict.fromkeys(
         f"{scan.table.database}@{scan.table.name}@{folder.partition.name}"

@@ -9,6 +9,7 @@ from dataclasses import replace
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.queries import analyze_query
 from hive_kernel.analyzer.sinks import columns_of
+from hive_kernel.analyzer.sources import DUMMY_TABLE
 from hive_kernel.analyzer.views import view_query
 from hive_kernel.catalog.model import Column, Table, View
 from hive_kernel.catalog.names import check_name
@@ -58,7 +59,7 @@ def _defined(context: Context, view: Table, statement: CreateView) -> Table:
             statement.view.span,
         )
     columns = columns_of(rows, statement.text)
-    bases = [each.table for each in context.inputs if each.table.location or each.table.view or each.table.is_temporary]
+    bases = [each.table for each in context.inputs if not each.through[1:] and each.table is not DUMMY_TABLE]
     for base in bases:
         if base.is_temporary:
             raise HiveError(f"A view outlives the session, so it cannot read the temporary table {base.name}.")
