@@ -28,6 +28,7 @@ STATEMENTS = [
     "drop table p",
 ]
 NONSTRICT = {"hive.exec.dynamic.partition.mode": "nonstrict"}
+second_disk = pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="needs a second disk")
 
 
 def contents(warehouse):
@@ -170,7 +171,28 @@ os._exit(0)"""
     assert list(folder.glob("warehouse/.hive-kernel/staging/*")) == []
 
 
-@pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="needs a second disk")
+@second_disk
+@pytest.mark.parametrize("copies", [0, 1])
+def test_a_table_on_another_disk_keeps_its_rows_if_that_disk_fills(hive, monkeypatch, copies):
+    copy, steps = shutil.copyfile, itertools.count()
+
+    def copy_until_full(source, target):
+        if next(steps) == copies:
+            raise OSError(28, "No space left on device")
+        copy(source, target)
+
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as other:
+        hive.execute(f"""set hive.exec.dynamic.partition.mode=nonstrict;
+            create table t (a int) partitioned by (k int) location '{other}/t';
+            insert into t partition (k) values (1, 1), (2, 2)""")
+        monkeypatch.setattr(shutil, "copyfile", copy_until_full)
+        with pytest.raises(HiveError, match="No space left"):
+            hive.execute("insert overwrite table t partition (k) values (3, 1), (4, 2)")
+        assert list(hive.execute("select * from t")) == [(1, 1), (2, 2)]
+        assert [path.name for path in Path(other).glob("t/*/*")] == ["000000_0"] * 2
+
+
+@second_disk
 def test_a_table_can_lie_on_another_disk(hive):
     with tempfile.TemporaryDirectory(dir="/dev/shm") as other:
         hive.execute(f"create table t (a int) location '{other}/t'; insert into t values (1)")

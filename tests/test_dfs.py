@@ -63,12 +63,12 @@ def test_files_go_in_are_listed_and_come_out(hive, folder):
         (f"-mkdir {HOME}/sales", "exists"),
         (f"-mv {HOME}/sales {HOME}/sales/in", "inside itself"),
         (f"-cat {HOME}/sales", "Is a directory"),
-        ("-lss /", "Did you mean ls"),
+        ("-lss x", "Did you mean ls"),
         ("-chmod 777 x", "dfs -chmod is not supported"),
         ("-du -x .", "dfs -du -x is not supported"),
         ("-ls s3a://bucket/x", "on s3a outside /user/hive/warehouse is not supported"),
         ("-put x", "a source and a target"),
-        ("", "has no command"),
+        ("", "needs a command"),
     ],
 )
 def test_a_mistake_is_named(shop, command, message):

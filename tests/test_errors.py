@@ -69,11 +69,26 @@ def test_a_mistake_is_named(shop, sql, message):
         ("create table t (a int) stored as avro", "STORED AS AVRO"),
         ("grant select on t to user u", "GRANT"),
         ("select compute_stats(1, 16)", "The function compute_stats"),
+        ("alter table t concatenate", "ALTER TABLE … CONCATENATE"),
         ("!ls", "A shell command"),
     ],
 )
 def test_what_we_cannot_do_is_refused_by_name(hive, sql, feature):
     assert failure(hive, sql).message == f"{feature} is not supported by hive-kernel."
+
+
+@pytest.mark.parametrize(
+    ("sql", "message"),
+    [
+        ("alter table sales add column x int", "Write ADD COLUMNS (name type)"),
+        ("alter table sales drop column id", "Write REPLACE COLUMNS"),
+        ("insert overwrite sales select 1", "Expected TABLE"),
+        ("create table t (a int) location 'data/sales.txt'", "LOCATION takes a folder"),
+        ("select * from sales s tablesample(1 rows)", "before its alias"),
+    ],
+)
+def test_a_habit_from_elsewhere_gets_hives_spelling(shop, sql, message):
+    assert message in failure(shop, sql).message
 
 
 def test_a_closed_session_says_so(hive):

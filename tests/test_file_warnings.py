@@ -230,3 +230,11 @@ def test_a_check_that_breaks_does_not_fail_the_statement(hive, monkeypatch):
     monkeypatch.setattr("hive_kernel.storage.fit.Definition", None)
     assert load(hive, f"{PEOPLE} {COMMAS}", ROWS) == []
     assert hive.execute("select * from t").to_lines() == CLEAN
+
+
+def test_a_very_wide_padded_file_is_not_given_a_pattern(hive, folder):
+    (folder / "wide.csv").write_text(" a ," * 499 + "a\n")
+    columns = ", ".join(f"c{at} string" for at in range(500))
+    hive.execute(f"create table t ({columns}) row format delimited fields terminated by ','")
+    [warning] = hive.execute("load data local inpath 'wide.csv' into table t").warnings
+    assert "SELECT trim(c0)" in warning

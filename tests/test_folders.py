@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from hive_kernel import HiveError
+from hive_kernel import HiveError, Session
 
 NONSTRICT = "set hive.exec.dynamic.partition.mode=nonstrict"
 
@@ -196,3 +196,56 @@ def test_load_without_local_moves_the_file(hive, mine):
     hive.execute("create table t (a int); load data inpath 'mine/rows.txt' into table t")
     hive.execute("load data inpath '/user/hive/warehouse/t' into table t")
     assert (files_in(mine), hive.execute("select * from t").to_lines()) == ([], ["1"])
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "alter table p add partition (k = 2) location 'warehouse/p/k=1'; alter table p drop partition (k = 2)",
+        "create table t (a int) location 'link'; drop table t",
+        "create table t like p location 'warehouse/p'; msck repair table t; drop table t",
+        "create table t like p; alter table t add partition (k = 1) location 'warehouse/p/k=1'; drop table t",
+    ],
+)
+def test_a_drop_leaves_the_files_that_another_partition_reads(hive, folder, script):
+    hive.execute("create table p (a int) partitioned by (k int); insert into p partition (k = 1) values (7)")
+    (folder / "link").symlink_to(folder / "warehouse/p/k=1")
+    assert "default.p reads them too" in hive.execute(script).warnings[-1]
+    assert hive.execute("select * from p").to_lines() == ["7\t1"]
+
+
+@pytest.mark.parametrize(
+    "sql", ["alter table p add partition (k = 1) location 'mine'", "alter table regions set location 'mine'"]
+)
+def test_every_way_of_adopting_files_warns(shop, mine, sql):
+    shop.execute("create table p (a int) partitioned by (k int)")
+    assert "DROP TABLE will delete them" in shop.execute(sql).warnings[0]
+
+
+def test_a_drop_leaves_folders_of_the_user_that_never_were_partitions(hive, mine):
+    (mine / "k=1").mkdir()
+    (mine / "k=1/rows.txt").write_text("1\n")
+    hive.execute("create table p (a int) partitioned by (k int) location 'mine'; drop table p")
+    assert files_in(mine) == ["k=1/rows.txt", "rows.txt"]
+
+
+@pytest.mark.parametrize("sql", ["dfs -put -f data/sales.txt a.ipynb", "load data inpath 'a.ipynb' into table sales"])
+def test_a_notebook_is_neither_replaced_nor_moved(shop, folder, sql):
+    (folder / "a.ipynb").write_text("{}")
+    with pytest.raises(HiveError, match="is a notebook"):
+        shop.execute(sql)
+    assert (folder / "a.ipynb").read_text() == "{}"
+
+
+def test_a_table_can_take_the_name_of_one_that_left_a_hidden_file(shop, folder):
+    for name in ("sales", "regions"):
+        (folder / "warehouse" / name / ".DS_Store").write_text("")
+    result = shop.execute("drop table sales; alter table regions rename to sales; select count(*) from sales")
+    assert result.to_lines() == ["5"]
+
+
+def test_a_temporary_table_outlives_its_database(hive, folder):
+    hive.execute("create database d; use d; create temporary table t as select 1 a")
+    Session(folder / "warehouse").execute("drop database d")
+    assert hive.execute("select * from t").to_lines() == ["1"]
+    assert hive.execute("drop table t; create database d; show tables").to_lines() == []

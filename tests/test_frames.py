@@ -60,6 +60,11 @@ def test_a_frame_hides_a_table_can_be_replaced_and_is_the_sessions_own(shop, fol
     assert shop.execute("drop table regions; select count(*) from regions").to_lines() == ["5"]
 
 
+def test_a_named_pandas_index_is_a_column(hive):
+    hive.register("t", pd.DataFrame({"k": ["a", "a"], "n": [1, 2]}).groupby("k").sum())
+    assert hive.execute("select k, n from t").to_lines() == ["a\t3"]
+
+
 @pytest.mark.parametrize(
     ("name", "frame", "message"),
     [

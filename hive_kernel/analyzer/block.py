@@ -102,6 +102,8 @@ class Block:
             return
         self._correlation.note_grouping(self._values, has_keys=bool(keys), is_filtered=bool(aggregates_in(having)))
         sets = grouping_ids(self._context, query, keys, aggregates)
+        for key in (key for each in query.grouping_sets.sets for key in each) if query.grouping_sets else ():
+            Binder(self._context, self._source.scope).bind(key)  # so that a view spells it as it does the key
         if sets and GROUPING_ID.name in column_names(*late, *having):
             self._context.warn("grouping__id has other values before Hive 2.3, where a bit was set for a key in use.")
         grouping = Grouping(self._source, [*keys, *self._correlation.carried], aggregates, sets)

@@ -23,6 +23,7 @@ from hive_kernel.operators.nodes import (
     JoinStep,
     Operator,
     Select,
+    TableScan,
     internal_name,
     numbered,
     shuffle_names,
@@ -183,8 +184,10 @@ def _distinct_for_semi_join(right: JoinInput, link: Link) -> JoinInput:
 
 
 def _without_null_keys(source: Operator, keys: Sequence[Expression], null_safe: Sequence[bool]) -> Operator:
-    """They can match nothing, so Hive does not shuffle them. It trusts a filter that already names the column."""
+    """They can match nothing, so Hive does not shuffle them. It trusts a partition key, and a filtered column."""
     tested = column_names(source.predicate) if isinstance(source, Filter) else []
+    scan = source.input if isinstance(source, Filter) else source
+    tested += [key.name for key in scan.table.partition_keys] if isinstance(scan, TableScan) else []
     tests = [
         call("isnotnull", key)
         for key, is_safe in zip(keys, null_safe, strict=True)

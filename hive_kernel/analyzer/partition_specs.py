@@ -15,7 +15,7 @@ from hive_kernel.errors import HiveError, Span, did_you_mean
 from hive_kernel.operators.expressions import Expression
 from hive_kernel.syntax.definition_nodes import PartitionItem, PartitionSpec
 from hive_kernel.types.casts import can_cast, cast
-from hive_kernel.types.model import STRING
+from hive_kernel.types.model import BOOLEAN, STRING
 from hive_kernel.types.staging import project
 
 NOT_FOUND = 10006
@@ -91,7 +91,8 @@ def _spelling(context: Context, key: Column, item: PartitionItem) -> str:
 
     def spelt() -> dict[str, pl.Expr]:
         value = given.to_polars()
-        typed = typed_value(value, key.type) if given.type == STRING else cast(value, given.type, key.type)
+        is_text = given.type == STRING or (given.type == BOOLEAN and key.type.is_text)  # true, where a cast gives TRUE
+        typed = typed_value(value.cast(pl.String), key.type) if is_text else cast(value, given.type, key.type)
         return {"text": value_text(typed, key.type)}
 
     text = project(pl.LazyFrame(height=1), spelt).collect().item() if can_cast(given.type, key.type) else None

@@ -67,7 +67,7 @@ def directory_target(context: Context, into: IntoDirectory) -> Target:
 def check_distinct(targets: list[Target], span: Span) -> None:
     """The last must not write where another does."""
     table, values = targets[-1].table, targets[-1].static_values
-    for other in targets[:-1]:
+    for other in targets[:-1] if len(values) == len(table.partition_keys) else ():
         if other.table.location == table.location and other.static_values == values:
-            place = partition_name(table, values) if values and len(values) == len(table.partition_keys) else table.name
+            place = partition_name(table, values) if values else table.name
             raise HiveError(f"Two targets of this INSERT write to {place}.", span, 10087)

@@ -57,9 +57,10 @@ def typed_value(text: pl.Expr, hive_type: HiveType) -> pl.Expr:
     )
 
 
-def typed_values(table: Table, partitions: Sequence[Partition]) -> list[pl.Series]:
+def typed_values(table: Table, partitions: Sequence[Partition], null_name: str | None = None) -> list[pl.Series]:
     """A column for each key, with a row for each partition."""
     types = {str(at): key.type for at, key in enumerate(table.partition_keys)}
     texts = pl.LazyFrame([each.values for each in partitions], dict.fromkeys(types, pl.String), orient="row")
+    texts = texts.select(pl.all().replace(null_name, None)) if null_name else texts
     typed = project(texts, lambda: {name: typed_value(pl.col(name), type_) for name, type_ in types.items()})
     return typed.collect(engine="in-memory").get_columns()

@@ -12,7 +12,7 @@ from hive_kernel.catalog.model import ACCURATE, Buckets, Stored, Table
 from hive_kernel.commands import partitions, renaming, statistics
 from hive_kernel.commands.altering_columns import with_changed_columns, with_changed_key
 from hive_kernel.commands.change import Change, location_in
-from hive_kernel.commands.concatenating import concatenate
+from hive_kernel.commands.removal import adopt
 from hive_kernel.commands.state import State
 from hive_kernel.commands.table_definitions import buckets_of, checked_bucket_count, skew_of
 from hive_kernel.errors import HiveError
@@ -20,7 +20,6 @@ from hive_kernel.results import Result
 from hive_kernel.storage.files import data_files
 from hive_kernel.storage.formats import format_name
 from hive_kernel.storage.formats.declared import as_its_serde_reports, with_file_format
-from hive_kernel.storage.locations import check_removable
 from hive_kernel.syntax import definition_nodes as nodes
 from hive_kernel.syntax.nodes import Node
 
@@ -34,8 +33,6 @@ _ACTIONS: dict[type[Node], Callable[[Change, Table, Any], None]] = {
 
 
 def alter(state: State, statement: nodes.AlterTable) -> Result:
-    if isinstance(statement.change, nodes.Concatenate):
-        return concatenate(state, statement)
     with state.committing() as change:
         table, wanted, spec = change.namespace.table(statement.table), statement.change, statement.partition
         _check_kind(table, statement)
@@ -76,7 +73,7 @@ def _altered(change: Change, table: Table, part: Stored, wanted: Node) -> Stored
         case nodes.AddColumns() | nodes.ChangeColumn():
             return with_changed_columns(change, table, part, wanted)
         case nodes.ChangePartitionKey():
-            return with_changed_key(table, wanted.key)
+            return with_changed_key(change, table, wanted.key)
         case nodes.SetProperties():
             for name, value in wanted.properties.items():
                 if value is None and name not in part.properties and not wanted.if_exists:
@@ -97,8 +94,7 @@ def _altered(change: Change, table: Table, part: Stored, wanted: Node) -> Stored
             return replace(part, storage=storage)
         case nodes.SetLocation():
             moved = replace(part, location=location_in(change.context, wanted.location))
-            if not table.is_external:
-                check_removable(change.root, change.folder(moved), wanted.location.span)
+            adopt(change, table, change.folder(moved), wanted.location.span)
             return moved.with_properties({ACCURATE: None})
         case nodes.SkewedBy():
             return replace(table, skew=skew_of(wanted, table.columns))

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 from hive_kernel.catalog.model import Column, Stored, Table
+from hive_kernel.catalog.partitions import typed_values
 from hive_kernel.commands.change import Change
 from hive_kernel.commands.table_definitions import check_partition_key, distinct_columns
 from hive_kernel.errors import HiveError, Span, did_you_mean
@@ -46,11 +48,17 @@ def with_changed_columns(change: Change, table: Table, part: Stored, wanted: Add
     return replace(part, columns=tuple(new))
 
 
-def with_changed_key(table: Table, key: ColumnDefinition) -> Table:
+def with_changed_key(change: Change, table: Table, key: ColumnDefinition) -> Table:
     keys = list(table.partition_keys)
     check_partition_key(key, ())
-    keys[_position(keys, Name(key.span, key.name))] = Column(key.name, key.type, key.comment)
-    return replace(table, partition_keys=tuple(keys))
+    at = _position(keys, Name(key.span, key.name))
+    keys[at] = Column(key.name, key.type, key.comment)
+    changed, partitions = replace(table, partition_keys=tuple(keys)), change.catalog.partitions(table)
+    default = change.context.settings["hive.exec.default.partition.name"]
+    for partition in compress(partitions, typed_values(changed, partitions)[at].is_null()):
+        if partition.values[at] != default:
+            raise HiveError(f"The partition {partition.name} has a value that is no {key.type}.", key.span)
+    return changed
 
 
 def _with_one_changed(columns: list[Column], wanted: ChangeColumn) -> list[Column]:

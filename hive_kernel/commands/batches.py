@@ -28,7 +28,7 @@ def staged(sink: FileSink, rows: pl.LazyFrame, staging: Path, settings: Settings
     stored = rows.collect_schema().names()[: len(table.columns)]
     keys = [f"key {at}" for at in range(len(sink.columns) - len(stored))]
     if not keys and table.buckets.count < 1:
-        return [written(table, static, [rows], staging, settings)]
+        return [_written(table, static, [rows], staging, settings)]
 
     def sorted_out() -> dict[str, pl.Expr]:
         columns = dict(zip(sink.names, sink.columns, strict=True))
@@ -54,10 +54,12 @@ def staged(sink: FileSink, rows: pl.LazyFrame, staging: Path, settings: Settings
         found = part.partition_by("bucket", as_dict=True)
         return (found.get((at,), part.clear()).select(stored).lazy() for at in range(max(table.buckets.count, 1)))
 
-    return [written(table, (*static, *values), buckets(part), staging, settings) for values, part in partitions.items()]
+    return [
+        _written(table, (*static, *values), buckets(part), staging, settings) for values, part in partitions.items()
+    ]
 
 
-def written(
+def _written(
     table: Table, values: tuple[str, ...], files: Iterable[pl.LazyFrame], staging: Path, settings: Settings
 ) -> Batch:
     folder, write = Path(mkdtemp(dir=staging)), format_of(table.storage).write

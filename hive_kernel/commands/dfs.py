@@ -57,7 +57,7 @@ def dfs(state: State, statement: Dfs) -> Result:
         raise unsupported(f"dfs -{name}", statement.words[0].span)
     if name not in _COMMANDS:
         hint = did_you_mean(name, _COMMANDS) or f" It takes -{', -'.join(_COMMANDS)}."
-        raise HiveError(f"dfs has no command -{name}.{hint}")
+        raise HiveError(f"dfs {f'has no command -{name}' if name else 'needs a command'}.{hint}")
     run, allowed, least = _COMMANDS[name]
     words = [word for word in statement.words[1:] if not word.value.startswith("-")]
     for word in (word for word in statement.words[1:] if word not in words):

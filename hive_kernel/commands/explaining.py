@@ -48,11 +48,15 @@ def _dependencies(context: Context, sinks: Sinks) -> str:
         if through:
             parents.setdefault(name, {})[f"{through[0].database}@{through[0].name}"] = None
             tables[name]["tableParents"] = f"[{', '.join(parents[name])}]"
-    partitions = dict.fromkeys(
-        f"{scan.table.database}@{scan.table.name}@{folder.partition.name}"
+    partitions = {
+        f"{scan.table.database}@{scan.table.name}@{folder.partition.name}": f"{scan.table.database}@{scan.table.name}"
         for scan in inputs_first(sinks)
         if isinstance(scan, TableScan) and scan.table.partition_keys
         for folder in scan.folders
-    )
-    found = {"input_tables": [*tables.values()], "input_partitions": [{"partitionName": name} for name in partitions]}
+    }
+    listed = [
+        {"partitionName": name} | ({"partitionParents": tables[table]["tableParents"]} if table in parents else {})
+        for name, table in partitions.items()
+    ]
+    found = {"input_tables": [*tables.values()], "input_partitions": listed}
     return json.dumps(found, separators=(",", ":"), ensure_ascii=False)

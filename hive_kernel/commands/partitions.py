@@ -19,7 +19,7 @@ from hive_kernel.results import Result, text_result
 from hive_kernel.storage.files import data_files
 from hive_kernel.storage.fit import SAMPLED_PARTITIONS, file_warnings
 from hive_kernel.storage.folders import nested_files, partition_folders
-from hive_kernel.storage.locations import check_removable, check_spelling, location_of
+from hive_kernel.storage.locations import check_spelling, location_of
 from hive_kernel.syntax.definition_nodes import AddPartitions, DropPartitions, PartitionItem
 from hive_kernel.syntax.statement_nodes import CheckTable
 from hive_kernel.types.casts import can_cast
@@ -33,8 +33,8 @@ def add(change: Change, table: Table, wanted: AddPartitions) -> None:
             if wanted.if_not_exists:
                 continue
             raise execution_error(f"{table.name} already has the partition {partition.name}.", spec.span)
-        if written and not table.is_external:
-            check_removable(change.root, change.folder(partition), written.span, advice="an EXTERNAL table")
+        if written or change.folder(table) != change.root / change.namespace.home_of(table):
+            removal.adopt(change, table, change.folder(partition), (written or spec).span)
         _register(change, table, partition, at)
 
 
@@ -81,6 +81,8 @@ def check(state: State, statement: CheckTable) -> Result:
             if found
         ]
         for at, partition in enumerate(new if statement.adds else ()):
+            if at == 0 and table.location != change.namespace.home_of(table):
+                removal.adopt(change, table, change.folder(partition), statement.table.span)
             _register(change, table, partition, at)
             lines.append(f"Repair: Added partition to metastore {table.name}:{partition.name}")
         for partition in lost if statement.drops else ():

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from hive_kernel.catalog.model import Partition, Stored, Table
 from hive_kernel.commands.change import Change
-from hive_kernel.errors import execution_error
+from hive_kernel.errors import Span, execution_error
 from hive_kernel.storage.files import data_files
 from hive_kernel.storage.folders import nested_files, partition_folders
-from hive_kernel.storage.locations import check_removable, location_of, treasure_in
+from hive_kernel.storage.locations import check_removable, treasure_in
 
 
 def empty(change: Change, folder: Path) -> None:
@@ -25,25 +25,34 @@ def empty(change: Change, folder: Path) -> None:
     _remove_files(change, folder)
 
 
+def adopt(change: Change, table: Table, folder: Path, span: Span) -> None:
+    """A managed table comes to own the files in a folder that it is given."""
+    if not _owns_files(table):
+        return
+    check_removable(change.root, folder, span, advice="an EXTERNAL table")
+    if files := data_files(folder):
+        change.context.warn(
+            f"{folder} already holds files, such as {files[0].path.name}, and DROP TABLE will delete them. To keep"
+            f" them: ALTER TABLE {table.full_name} SET TBLPROPERTIES ('EXTERNAL'='TRUE')"
+        )
+
+
 def discard_table(change: Change, table: Table) -> None:
     """From the catalog, and unless it is external from the disk."""
-    partitions = change.catalog.partitions(table)
+    folder, folders = change.folder(table), [change.folder(part) for part in change.catalog.parts(table)]
     change.catalog.drop_table(table)
     if _owns_files(table):
-        folder, used = change.folder(table), change.catalog.locations()
-        unlisted = [location_of(change.root, each) for each in partition_folders(folder, table.partition_keys)]
-        locations = [*(each.location for each in partitions), *(each for each in unlisted if each not in used)]
-        has_own_files = not table.partition_keys or table.location == change.namespace.home_of(table)
-        _discard(change, table, dict.fromkeys([*locations, *[table.location] * has_own_files]))
-        if table.location not in used:
-            change.files.remove_if_empty(folder)
+        if table.partition_keys and table.location == change.namespace.home_of(table):
+            folders += [*partition_folders(folder, table.partition_keys), folder]  # also what was never registered
+        _discard(change, table, dict.fromkeys(folders))
+        change.files.remove_if_empty(folder)
 
 
 def discard_partitions(change: Change, table: Table, partitions: list[Partition]) -> None:
     for partition in partitions:
         change.catalog.drop_partition(table, partition)
     if _owns_files(table):
-        _discard(change, table, [partition.location for partition in partitions])
+        _discard(change, table, map(change.folder, partitions))
 
 
 def remove_empty_parents(change: Change, table: Stored, folder: Path) -> None:
@@ -57,14 +66,14 @@ def _owns_files(table: Table) -> bool:
     return table.kind == "MANAGED_TABLE" and table.rows is None
 
 
-def _discard(change: Change, table: Table, locations: Iterable[str]) -> None:
-    used, home = change.catalog.locations(), change.root / change.namespace.home_of(table)
-    for location in locations:
-        folder = change.root / location
+def _discard(change: Change, table: Table, folders: Iterable[Path]) -> None:
+    users = {(change.root / location).resolve(): name for location, name in change.catalog.locations().items()}
+    for folder in folders:
         if treasure := treasure_in(change.root, folder):
             change.context.warn(f"The files in {folder} stay, because it holds {treasure}.")
-        elif location in used and not folder.is_relative_to(home) and data_files(folder):
-            change.context.warn(f"The files in {folder} stay, because {used[location]} reads them too.")
+        elif user := users.get(folder.resolve()):
+            if data_files(folder):
+                change.context.warn(f"The files in {folder} stay, because {user} reads them too.")
         elif folder.is_dir():
             _remove_files(change, folder)
             change.files.remove_if_empty(folder)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from hive_kernel.analyzer.partition_specs import NOT_FOUND, all_values, matching_partitions
 from hive_kernel.catalog.model import Partition, Table
@@ -12,6 +12,8 @@ from hive_kernel.catalog.partitions import new_partition, partition_name
 from hive_kernel.commands.change import Change
 from hive_kernel.commands.removal import remove_empty_parents
 from hive_kernel.errors import HiveError, execution_error
+from hive_kernel.storage.files import data_files
+from hive_kernel.storage.folders import nested_files
 from hive_kernel.storage.locations import check_removable
 from hive_kernel.syntax.definition_nodes import ExchangePartition, PartitionSpec, RenameTable
 
@@ -23,7 +25,7 @@ def table(change: Change, old: Table, wanted: RenameTable) -> None:
     if namespace.rival_of(new):
         raise execution_error(f"{new.full_name} already exists.", wanted.to.span)
     change.catalog.drop_table(old)
-    if old.kind == "MANAGED_TABLE" and old.location == namespace.home_of(old):
+    if old.kind == "MANAGED_TABLE" and not old.is_temporary and old.location == namespace.home_of(old):
         new = replace(new, location=namespace.home_of(new))
         _move(change, old.location, new.location)
     change.catalog.put_table(new)
@@ -70,12 +72,20 @@ def _move(change: Change, old: str, new: str) -> None:
     if source == target:
         return
     check_removable(change.root, source, deep=True)
-    if target.is_dir() and not any(target.iterdir()):
-        change.files.remove(target)
-    elif target.exists():
-        raise execution_error(f"{target} is in the way. Move it, or remove it with dfs -rm -r.")
+    if target.is_file() or data_files(target) or nested_files(target):
+        raise execution_error(f"{target} holds files already. Move them, or remove them with dfs -rm -r.")
     for location, user in change.catalog.locations().items():
         if (change.root / location).is_relative_to(source):
             change.context.warn(f"{user} reads {change.root / location}, whose files have now moved to {target}.")
     if source.exists():
+        _merge(change, source, target)
+
+
+def _merge(change: Change, source: Path, target: Path) -> None:
+    """A dropped table leaves its folder if that holds something hidden, such as .DS_Store."""
+    if not target.exists():
         change.files.move(source, target)
+    elif source.is_dir():
+        for path in source.iterdir():
+            _merge(change, path, target / path.name)
+        change.files.remove_if_empty(source)

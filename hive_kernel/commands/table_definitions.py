@@ -40,9 +40,8 @@ def defined_table(context: Context, statement: CreateTable) -> Table:
         table = replace(table, location=location_in(context, statement.location))
     else:
         table = replace(table, location=context.namespace.home_of(table))
-    if not table.is_external and (statement.location or not table.is_temporary):
-        root = context.warehouse.root
-        check_removable(root, root / table.location, (statement.location or name).span, advice="an EXTERNAL table")
+    if statement.query and (statement.location or not table.is_temporary):
+        check_removable(context.warehouse.root, context.warehouse.root / table.location, name.span)
     return table if statement.query else as_its_serde_reports(table, table)
 
 

@@ -47,11 +47,7 @@ def create(state: State, statement: CreateTable) -> Result:
             return exists
         folder = change.folder(table)
         change.files.make_folder(folder)
-        if not table.is_external and (files := data_files(folder)):
-            state.warnings.append(
-                f"{folder} already holds files, such as {files[0].path.name}, and DROP TABLE will delete them. To keep"
-                f" them: ALTER TABLE {table.full_name} SET TBLPROPERTIES ('EXTERNAL'='TRUE')"
-            )
+        removal.adopt(change, table, folder, (statement.location or statement.table).span)
         table = table.with_properties({"transient_lastDdlTime": int(time.time())})
         table = table if table.partition_keys else statistics.as_found(table, folder)
         change.catalog.put_table(table.with_properties(statement.properties))  # which may give statistics

@@ -63,6 +63,10 @@ def _into_table(change: Change, table: Table, batch: Batch, overwrite: bool) -> 
         check_spelling(change.folder(part), change.folder(table))
     folder = change.folder(part)
     kept = () if overwrite else [file for file in data_files(folder) if not change.files.removes(file.path)]
+    if arrivals := change.files.arrivals[folder]:  # of another target of the same statement
+        if overwrite:
+            raise execution_error(f"Two targets of this INSERT write to {folder}, and one would overwrite the other.")
+        kept = [*kept, *(DataFile(folder / name, path.stat().st_size) for name, path in arrivals.items())]
     if kept and table.properties.get("immutable", "").lower() == "true":
         raise HiveError(f"{table.name} is immutable and has rows, so it takes only an OVERWRITE.", code=10256)
     if overwrite:

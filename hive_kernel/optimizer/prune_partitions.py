@@ -10,34 +10,54 @@ import polars as pl
 
 from hive_kernel.catalog.model import Partition, Table
 from hive_kernel.catalog.partitions import typed_values
+from hive_kernel.functions.comparisons import ORDERINGS
 from hive_kernel.operators.calls import TRUE, call, conjunction, conjuncts
-from hive_kernel.operators.expressions import Call, Expression, column_names, frame_name, is_call
+from hive_kernel.operators.expressions import Call, ColumnRef, Expression, column_names, frame_name, is_call
 from hive_kernel.operators.nodes import Filter, Operator, TableScan
 from hive_kernel.operators.walking import Sinks, consumers, rebuild
+from hive_kernel.optimizer.simplification import simplify
 from hive_kernel.settings import Settings
+from hive_kernel.types.model import DATE
 from hive_kernel.types.staging import project
 
 
-def prune_partitions(sinks: Sinks, _: Settings) -> Sinks:
+def prune_partitions(sinks: Sinks, settings: Settings) -> Sinks:
     readers = consumers(sinks)
 
     def prune(node: Operator, _: Operator) -> Operator:
         if isinstance(node, TableScan) and node.table.partition_keys and node.folders:
-            demand = _on_keys(_demand(node, readers), _keys(node))
-            kept = passing(node.table, [folder.partition for folder in node.folders], demand)
+            demand = simplify(_on_keys(_demand(node, readers), _keys(node)), {})
+            null_name = None if _suits_the_metastore(demand) else settings["hive.exec.default.partition.name"]
+            kept = passing(node.table, [folder.partition for folder in node.folders], demand, null_name)
             return replace(node, folders=tuple(compress(node.folders, kept)))
         return _without_settled(node) if isinstance(node, Filter) else node
 
     return rebuild(sinks, prune)
 
 
-def passing(table: Table, partitions: Sequence[Partition], condition: Expression) -> list[bool]:
+def passing(
+    table: Table, partitions: Sequence[Partition], condition: Expression, null_name: str | None = None
+) -> list[bool]:
     """For each partition, whether its values meet a condition on the keys."""
     if condition == TRUE:
         return [True] * len(partitions)
     names = [frame_name(key.name) for key in table.partition_keys]
-    values = pl.LazyFrame(dict(zip(names, typed_values(table, partitions), strict=True)))
+    values = pl.LazyFrame(dict(zip(names, typed_values(table, partitions, null_name), strict=True)))
     return project(values, lambda: {"passes": condition.to_polars().fill_null(False)}).collect()["passes"].to_list()
+
+
+def _suits_the_metastore(condition: Expression) -> bool:
+    """It compares the default partition's name as text. Any other condition is computed with NULL in its place."""
+    operands = condition.arguments
+    if is_call(condition, "and", "or"):
+        return all(map(_suits_the_metastore, operands))
+    variables = [
+        each
+        for each in operands
+        if not (each.is_constant and (each.type.is_text or each.type.is_integer or each.type == DATE))
+    ]
+    is_comparison = is_call(condition, "=", "<>", "<=>", "in", "between", *ORDERINGS)
+    return is_comparison and len(variables) == 1 and isinstance(variables[0], ColumnRef)
 
 
 def _keys(scan: TableScan) -> set[str]:

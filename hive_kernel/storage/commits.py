@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import uuid
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,6 +29,7 @@ class Commit:
         self.emptied: set[Path] = set()
         self.trash = root / PRIVATE_FOLDER / _TRASH
         self.scrap: list[Path] = []  # on other disks
+        self.arrivals: dict[Path, dict[str, Path]] = defaultdict(dict)  # by folder and name, where each is now
         self._removed: set[Path] = set()
         self._disk = _disk_of(root / PRIVATE_FOLDER)
 
@@ -40,6 +42,7 @@ class Commit:
 
     def move(self, source: Path, target: Path) -> None:
         self.make_folder(target.parent)
+        self.arrivals[target.parent][target.name] = source
         if _disk_of(source.parent) != _disk_of(target.parent):
             self.copies.append((source, copy := self._hidden_beside(target)))
             self.remove(source)
@@ -48,6 +51,8 @@ class Commit:
 
     def remove(self, path: Path) -> None:
         if os.path.lexists(path) and path not in self._removed:
+            if path.suffix == ".ipynb":
+                raise execution_error(f"{path} is a notebook, which no statement may remove or replace.")
             self._removed.add(path)
             is_near = _disk_of(path.parent) == self._disk
             self.moves.append((path, self.trash / str(len(self.moves)) if is_near else self._hidden_beside(path)))
@@ -68,23 +73,24 @@ class Journal:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._draft, self._pending, self._ended = (
-            root / PRIVATE_FOLDER / name for name in ("journal.draft", "journal.json", "journal.ended")
+        self._draft, self._pending, self._idle = (
+            root / PRIVATE_FOLDER / name for name in ("journal.draft", "journal.json", "journal.idle")
         )
 
     def exists(self) -> bool:
-        return any(path.exists() for path in (self._draft, self._pending, self._ended))
+        return any(path.exists() for path in (self._draft, self._pending, self._idle))
 
     def carry_out(self, commit: Commit) -> None:
         if not (commit.moves or commit.made or commit.emptied):
             return
         paths = {"moves": commit.moves, "made": [*commit.made], "emptied": [*commit.emptied], "scrap": commit.scrap}
         self._draft.write_text(json.dumps({"id": commit.id, **paths}, default=self._portable))
-        self._draft.replace(self._pending)
+        self._draft.replace(self._idle)
         for folder in (commit.trash, *sorted(commit.made)):
             folder.mkdir(exist_ok=True)
         for source, copy in commit.copies:
             (shutil.copytree if source.is_dir() else shutil.copyfile)(source, copy)
+        self._idle.replace(self._pending)  # only now: the undo takes a missing source for a move that was made
         for source, target in commit.moves:
             if os.path.lexists(target):
                 raise execution_error(f"{target} is in the way.")
@@ -100,16 +106,16 @@ class Journal:
                 source, target = (self._root / path for path in move)
                 if os.path.lexists(target) and not os.path.lexists(source):
                     target.rename(source)
-            self._pending.replace(self._ended)  # once the scrap is gone, undoing again would take old files for new
-        if self._ended.exists():
-            journal = json.loads(self._ended.read_text())
+            self._pending.replace(self._idle)  # once the scrap is gone, undoing again would take old files for new
+        if self._idle.exists():
+            journal = json.loads(self._idle.read_text())
             for path in (Path(PRIVATE_FOLDER, _TRASH), *journal.get("scrap", ())):
                 delete(self._root / path)
             unwanted = journal.get("emptied" if journal["id"] == catalog.last_commit() else "made", ())
             for folder in sorted(unwanted, reverse=True):
                 with suppress(OSError):
                     (self._root / folder).rmdir()
-            self._ended.unlink()
+            self._idle.unlink()
 
     def _portable(self, path: Path) -> str:
         return (path.relative_to(self._root) if path.is_relative_to(self._root) else path).as_posix()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hive_kernel.errors import parse_error
 from hive_kernel.syntax import definition_nodes as nodes
 from hive_kernel.syntax import table_clauses as clauses
 from hive_kernel.syntax.cursor import Cursor
@@ -11,8 +12,15 @@ from hive_kernel.syntax.sources import parse_table_name
 
 _OTHER_CHANGES = (
     *("ARCHIVE", "UNARCHIVE", "COMPACT", "ENABLE", "DISABLE", "ADD CONSTRAINT", "DROP CONSTRAINT", "SET OWNER"),
-    *("UPDATE STATISTICS FOR", "UPDATE COLUMNS", "SET SKEWED LOCATION"),
+    *("UPDATE STATISTICS FOR", "UPDATE COLUMNS", "CONCATENATE", "SET SKEWED LOCATION"),
 )
+_FOREIGN_CHANGES = {  # of other databases
+    "ADD COLUMN": "ADD COLUMNS (name type)",
+    "DROP COLUMN": "REPLACE COLUMNS (…), with the columns that stay",
+    "RENAME COLUMN": "CHANGE old_name new_name type",
+    "ALTER COLUMN": "CHANGE name name new_type",
+    "MODIFY": "CHANGE name name new_type",
+}
 
 
 def parse_alter(cursor: Cursor) -> Node:
@@ -38,6 +46,8 @@ def parse_alter(cursor: Cursor) -> Node:
         partition = partition or clauses.parse_partition(cursor)
     else:
         cursor.refuse_after("ALTER TABLE …", *_OTHER_CHANGES)
+        if foreign := cursor.take(*_FOREIGN_CHANGES):
+            raise parse_error(f"Hive has no {foreign}. Write {_FOREIGN_CHANGES[foreign]}.", cursor.since(first))
         change = None if partition else _of_table_or_view(cursor)
         if kind == "TABLE":
             change = change or (_of_partition if partition else _of_table)(cursor) or _of_either(cursor)
@@ -108,8 +118,6 @@ def _of_either(cursor: Cursor) -> Node | None:
         return nodes.SetLocation(span, clauses.parse_path(cursor))
     if cursor.take("UPDATE STATISTICS SET"):
         return nodes.UpdateStatistics(span, clauses.parse_properties(cursor))
-    if cursor.take("CONCATENATE"):
-        return nodes.Concatenate(span)
     if phrase := cursor.take("NOT CLUSTERED", "NOT SORTED"):
         return nodes.Unset(span, phrase.removeprefix("NOT "))
     if cursor.sees("INTO"):

@@ -183,11 +183,6 @@ class UpdateStatistics(Node):
 
 
 @dataclass(frozen=True)
-class Concatenate(Node):
-    pass
-
-
-@dataclass(frozen=True)
 class AddColumns(Node):
     columns: tuple[ColumnDefinition, ...]
     replaces: bool

@@ -37,7 +37,9 @@ def _target(cursor: Cursor) -> nodes.IntoTable | nodes.IntoDirectory:
             clauses.parse_stored_as(cursor),
         )
         return nodes.IntoDirectory(cursor.since(first), path, "LOCAL" in phrase, rows, files)
-    overwrite = cursor.expect("INTO TABLE", "INTO", "OVERWRITE TABLE") == "OVERWRITE TABLE"
+    overwrite = cursor.expect("INTO TABLE", "INTO", "OVERWRITE") == "OVERWRITE"
+    if overwrite:
+        cursor.expect("TABLE")
     table, partition = parse_table_name(cursor), clauses.parse_partition(cursor)
     if_not_exists = overwrite and bool(cursor.take("IF NOT EXISTS"))
     has_columns = not overwrite and cursor.sees("(") and cursor.sees_name(ahead=1)

@@ -109,6 +109,7 @@ def _in_polars(frame: Any) -> tuple[list[str], pl.LazyFrame]:
         return names, frame.lazy().rename({name: str(at) for at, name in enumerate(names)})
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(frame, pandas.DataFrame):
+        frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame  # as after a groupby
         return _from_columns([str(name) for name in frame.columns], [column for _, column in frame.items()])
     try:
         table = pa.RecordBatchReader.from_stream(frame).read_all()

@@ -20,6 +20,7 @@ _USUAL = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "'|'", "\x01": r"
 # These are common inside values, so they must give just the table's number of fields.
 _RARE = {" ": "spaces", _SPACES: "runs of spaces", **{each: f"'{each}'" for each in "；、:^~#"}}
 _LINES_TRIED = 40
+_MOST_GROUPS = 40  # a pattern with many more is too slow to advise
 _BY_PATTERN = "To read it by a pattern, which rules out INSERT"
 
 
@@ -119,7 +120,7 @@ def _pattern(delimiter: str) -> str:
 
 def _suits_a_pattern(sample: Sample) -> bool:
     types = [column.type for column in sample.definition.columns]
-    return all(each.is_primitive and each != BINARY for each in types)
+    return len(types) <= _MOST_GROUPS and all(each.is_primitive and each != BINARY for each in types)
 
 
 def _read_by_pattern(sample: Sample, padding: str) -> str:

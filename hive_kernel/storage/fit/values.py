@@ -26,6 +26,7 @@ from hive_kernel.types.model import (
 )
 
 _MOST_COLUMNS = 5  # warned of for one file
+_COLUMNS_CHECKED = 200  # since each costs about a millisecond
 _NUMBER = re.compile(r"[+-]?([0-9]+)(?:\.([0-9]+))?")
 _CONVERT = "To keep the text, and convert it in queries"
 
@@ -39,7 +40,11 @@ class _Value(NamedTuple):
 def check_values(sample: Sample) -> Iterator[Finding]:
     """An empty field is an ordinary NULL."""
     columns = sample.definition.serde.columns
-    types = {at: each.type for at, each in enumerate(columns) if each.type.is_primitive and each.type != BINARY}
+    types = {
+        at: each.type
+        for at, each in enumerate(columns[:_COLUMNS_CHECKED])
+        if each.type.is_primitive and each.type != BINARY
+    }
     texts = sample.decoded(dict.fromkeys(types, STRING))
     typed = texts | sample.decoded({at: hive_type for at, hive_type in types.items() if hive_type != STRING})
     values = {
