@@ -238,3 +238,17 @@ def test_a_very_wide_padded_file_is_not_given_a_pattern(hive, folder):
     hive.execute(f"create table t ({columns}) row format delimited fields terminated by ','")
     [warning] = hive.execute("load data local inpath 'wide.csv' into table t").warnings
     assert "SELECT trim(c0)" in warning
+
+
+@pytest.mark.parametrize("stored_as", ["orc", "parquet"])
+def test_a_columnar_file_with_other_names_or_types_is_warned_of(hive, stored_as):
+    def load(name, columns):
+        hive.execute(f"create table {name} ({columns}) stored as {stored_as}")
+        return hive.execute(f"load data local inpath 'warehouse/source' into table {name}").warnings
+
+    hive.execute(f"create table source stored as {stored_as} as select 1 id, cast(null as string) note")
+    assert load("same", "id int, note string") == []
+    assert "queries will fail. The column id is array<int>" in load("typed", "id array<int>")[0]
+    [warning] = load("named", "key int, note string")
+    assert "no column named key" in warning
+    assert hive.execute(f"{warning.rpartition(': ')[2]}; select key from named").to_lines() == ["1"]

@@ -12,13 +12,12 @@ from hive_kernel.catalog.partitions import typed_values
 from hive_kernel.commands.change import Change
 from hive_kernel.commands.table_definitions import check_partition_key, distinct_columns
 from hive_kernel.errors import HiveError, Span, did_you_mean
-from hive_kernel.storage.formats import format_name
+from hive_kernel.storage.formats import BY_POSITION, format_name
 from hive_kernel.storage.formats.declared import as_its_serde_reports
 from hive_kernel.syntax.definition_nodes import AddColumns, ChangeColumn, ColumnDefinition
 from hive_kernel.syntax.nodes import Name
 from hive_kernel.types.conversion import converts_implicitly
 
-_BY_POSITION = {"ORC": "orc.force.positional.evolution", "PARQUET": "parquet.column.index.access"}
 _GUARD = "hive.metastore.disallow.incompatible.col.type.changes"
 
 
@@ -38,10 +37,10 @@ def with_changed_columns(change: Change, table: Table, part: Stored, wanted: Add
     if part is table and change.context.settings.enabled(_GUARD):
         _check_types(old, new, wanted.span)
     is_renamed = isinstance(wanted, ChangeColumn) and wanted.old.name != wanted.new.name
-    if is_renamed and (name := format_name(part.storage)) in _BY_POSITION:
+    if is_renamed and (name := format_name(part.storage)) in BY_POSITION:
         change.context.warn(
             f"{name} files know their columns by name, so the renamed one is NULL in the files that {table.name} has"
-            f" now. To read them by position, SET {_BY_POSITION[name]}=true."
+            f" now. To read them by position, SET {BY_POSITION[name]}=true."
         )
     for partition in change.catalog.partitions(table) if part is table and wanted.cascade else ():
         change.catalog.put(table, as_its_serde_reports(table, replace(partition, columns=tuple(new))))

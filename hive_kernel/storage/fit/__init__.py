@@ -24,11 +24,12 @@ from hive_kernel.storage.fit import (
     nesting,
     patterns,
     quotes,
+    stored_columns,
     values,
 )
 from hive_kernel.storage.fit.definition import Definition
 from hive_kernel.storage.fit.sample import Finding, Sample, ends_of
-from hive_kernel.storage.formats import format_name
+from hive_kernel.storage.formats import BY_POSITION, format_name
 from hive_kernel.storage.serdes.json_lines import JsonSerDe
 from hive_kernel.storage.serdes.patterned import ContribRegexSerDe, RegexSerDe
 
@@ -79,6 +80,8 @@ def _findings(table: Table, part: Stored, file: DataFile) -> list[Finding]:
 def _checked(definition: Definition, file: DataFile) -> Iterator[Finding]:
     if finding := containers.other_format(definition, file):
         yield finding
+    elif format_name(definition.layout.storage) in BY_POSITION:
+        yield from stored_columns.check_columns(definition.layout, file)
     elif format_name(definition.layout.storage) == "TEXTFILE":
         ends = ends_of(file)
         if finding := containers.not_text(definition, file, ends.head):

@@ -20,6 +20,8 @@ FORMATS = {
         f"{_IO}.parquet.serde.ParquetHiveSerDe",
     ),
 }
+# The formats that find a column by its name, and the settings that make them count instead.
+BY_POSITION = {"ORC": "orc.force.positional.evolution", "PARQUET": "parquet.column.index.access"}
 SYNONYMS = {"ORCFILE": "ORC", "PARQUETFILE": "PARQUET"}
 
 
