@@ -33,7 +33,6 @@ def test_making_a_view_reads_no_data(hive):
         "select * from regions r join (select region, max(id) top from sales group by region) s using (region)",
         "select region, grouping__id g, count(*) n from sales group by region with rollup having n > 1",
         "select *, rank() over w r from regions window w as (order by quota, manager)",
-        "select * from (select *, quota * 2 from regions) t",
         "select region, item, count(*) n from sales group by region, item grouping sets (region, (region, item))",
         "from regions select upper(manager), x lateral view explode(array(1, quota)) t as x",
         "select manager from regions r where exists (select * from sales s where s.region = r.region and qty > quota)",

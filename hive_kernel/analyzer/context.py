@@ -57,10 +57,6 @@ class Context:
         if self.respellings is not None:
             self.respellings[span] = ", ".join(".".join(map(quoted, filter(None, parts))) for parts in names)
 
-    def fix_name(self, item: Span, name: str) -> None:
-        if self.respellings is not None:
-            self.respellings[Span(item.source, item.end, item.end)] = f" AS {quoted(name)}"
-
     def count(self, what: str) -> int:
         """1 the first time in a statement, then 2, and so on."""
         self._counts[what] += 1

@@ -35,6 +35,8 @@ def _bucket(context: Context, rows: Relation, scan: TableScan, sample: BucketSam
         raise HiveError(message, sample.span, 10060)
     if sample.bucket > sample.out_of:
         raise HiveError(f"There is no bucket {sample.bucket} among {sample.out_of}.", sample.span, 10061)
+    if len(sample.on) > 2:
+        raise HiveError("Hive samples ON at most two values. Combine them with hash(…).", sample.on[2].span)
     if sample.bucket == 0:
         context.warn("Buckets are counted from 1, so BUCKET 0 has no rows.")
     keys = [Binder(context, rows.scope).bind(node) for node in sample.on]

@@ -9,7 +9,7 @@ from hive_kernel.analyzer.expressions import Binder
 from hive_kernel.analyzer.grouping import aggregates_in
 from hive_kernel.analyzer.scope import UNKNOWN_COLUMN, Visible
 from hive_kernel.analyzer.windowing import last_window_names
-from hive_kernel.errors import HiveError, Span, unsupported
+from hive_kernel.errors import HiveError, unsupported
 from hive_kernel.functions.java_regex import translate
 from hive_kernel.operators.expressions import Cast, ColumnRef, Expression, Window
 from hive_kernel.syntax import nodes as syntax
@@ -17,7 +17,7 @@ from hive_kernel.syntax import nodes as syntax
 
 def bind_items(binder: Binder, query: syntax.Query) -> list[Visible]:
     columns: list[Visible] = []
-    unnamed: dict[int, Span] = {}
+    unnamed: list[int] = []
     for position, item in enumerate(query.items, bool(query.hints)):  # Hive counts the hints as an item
         if isinstance(item.value, syntax.Star):
             columns += binder.expand(item.value)
@@ -28,8 +28,7 @@ def bind_items(binder: Binder, query: syntax.Query) -> list[Visible]:
             columns += matching
         else:
             qualifier, name = _written_name(binder, item)
-            if name is None:
-                unnamed[len(columns)] = item.span
+            unnamed += [len(columns)] * (name is None)
             columns.append(Visible(qualifier, name or f"_c{position}", binder.bind(item.value)))
     values = [column.value for column in columns]
     windows = {} if query.distinct else last_window_names(values)
@@ -38,8 +37,8 @@ def bind_items(binder: Binder, query: syntax.Query) -> list[Visible]:
         inherited = _inherited_name(values[at], windows, keeps_own_names)
         if inherited and all(column.name != inherited for column in columns[:at]):
             columns[at] = replace(columns[at], name=inherited)
-        elif columns[at].name != f"_c{at + bool(query.hints)}":  # a * before it, once spelt out, would renumber it
-            binder.context.fix_name(unnamed[at], columns[at].name)
+        elif binder.context.respellings is not None:  # in a view, each * before it will be spelt out
+            columns[at] = replace(columns[at], name=f"_c{at + bool(query.hints)}")
     return columns
 
 

@@ -80,6 +80,7 @@ class Stored:
     location: str = ""
     storage: Storage = TEXTFILE
     buckets: Buckets = field(default_factory=Buckets)
+    has_unbucketed_files: bool = False  # from before an ALTER of the buckets
     properties: Mapping[str, str] = field(default_factory=dict)  # statistics too, as in Hive
     created: int = 0
 

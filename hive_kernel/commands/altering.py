@@ -15,6 +15,7 @@ from hive_kernel.commands.change import Change, location_in
 from hive_kernel.commands.removal import adopt
 from hive_kernel.commands.state import State
 from hive_kernel.commands.table_definitions import buckets_of, checked_bucket_count, skew_of
+from hive_kernel.commands.writing import rebucketed
 from hive_kernel.errors import HiveError
 from hive_kernel.results import Result
 from hive_kernel.storage.files import data_files
@@ -100,7 +101,7 @@ def _altered(change: Change, table: Table, part: Stored, wanted: Node) -> Stored
             return replace(table, skew=skew_of(wanted, table.columns))
         case nodes.Unset(what="SKEWED"):
             return replace(table, skew=None)
-    return replace(part, buckets=_buckets(part, wanted))
+    return rebucketed(part, _buckets(part, wanted), change.folder(part))
 
 
 def _buckets(part: Stored, wanted: Node) -> Buckets:

@@ -81,7 +81,7 @@ def _defined(context: Context, view: Table, statement: CreateView) -> Table:
 def _respelt(whole: Span, respellings: Mapping[Span, str]) -> str:
     source, at, parts = whole.source.text, whole.start, []
     for span in sorted(respellings, key=lambda span: span.start):
-        if span.source == whole.source and at <= span.start <= whole.end:
+        if span.source == whole.source and at <= span.start < whole.end:
             parts += [source[at : span.start], respellings[span]]
             at = span.end
     return "".join([*parts, source[at : whole.end]])

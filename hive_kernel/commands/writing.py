@@ -9,7 +9,8 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from hive_kernel.catalog.model import Partition, Stored, Table
+from hive_kernel.catalog.definitions import AnyStored
+from hive_kernel.catalog.model import Buckets, Partition, Stored, Table
 from hive_kernel.catalog.partitions import new_partition, partition_name
 from hive_kernel.commands import removal, statistics
 from hive_kernel.commands.change import Change
@@ -72,13 +73,14 @@ def _into_table(change: Change, table: Table, batch: Batch, overwrite: bool) -> 
     if overwrite:
         removal.empty(change, folder)
     sizes = _move_in(change, folder, batch.files, kept)
+    part = part if kept else replace(part, has_unbucketed_files=False)
     change.catalog.put(table, statistics.after_write(part, batch.extent, sizes, is_all=not kept))
 
 
 def _rewritten(change: Change, table: Table, partition: Partition, overwrite: bool) -> Partition:
     """As in Hive, a partition takes the table's format when it is written, but keeps its columns."""
     properties = {**partition.storage.serde_properties, **table.storage.serde_properties}
-    rewritten = replace(partition, storage=replace(table.storage, serde_properties=properties), buckets=table.buckets)
+    rewritten = replace(partition, storage=replace(table.storage, serde_properties=properties))
     before, after = table.layout_of(partition), table.layout_of(rewritten)
     is_same = (before.storage.input_format, before.storage.serde, before.properties) == (
         after.storage.input_format,
@@ -95,7 +97,12 @@ def _rewritten(change: Change, table: Table, partition: Partition, overwrite: bo
             f"The partition {partition.name} keeps the columns that {table.name} had before, so newer ones may read as"
             " NULL. Drop the partition and write it again, or alter the columns with CASCADE."
         )
-    return rewritten
+    return rebucketed(rewritten, table.buckets, change.folder(partition))
+
+
+def rebucketed(part: AnyStored, buckets: Buckets, folder: Path) -> AnyStored:
+    are_outdated = (buckets.count, buckets.columns) != (part.buckets.count, part.buckets.columns) and data_files(folder)
+    return replace(part, buckets=buckets, has_unbucketed_files=part.has_unbucketed_files or bool(are_outdated))
 
 
 def _into_new_table(change: Change, table: Table, batch: Batch) -> None:

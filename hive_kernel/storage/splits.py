@@ -103,7 +103,8 @@ def _bucket_files(folder: Folder, sample: BucketSample, in_job: bool) -> Sequenc
     """A filter on the hash follows in any case, so all the files are read wherever their buckets are in doubt."""
     files, count = folder.files, folder.part.buckets.count
     shared = min(count, sample.out_of)
-    if sample.on or count < 1 or max(count, sample.out_of) % shared or folder.part.buckets != folder.table.buckets:
+    are_outdated = folder.part.has_unbucketed_files or folder.part.buckets != folder.table.buckets
+    if sample.on or are_outdated or count < 1 or max(count, sample.out_of) % shared:
         return files
     numbers = [int(found[1]) if (found := _BUCKET_FILE.match(file.path.name)) else -1 for file in files]
     if set(numbers) != set(range(count)):

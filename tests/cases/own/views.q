@@ -80,3 +80,8 @@ alter view pv drop partition (region = 'north');
 create view pw partitioned on (quota) as select quota, region from gone;
 drop database d;
 drop database d cascade;
+create view later as select *, 1 + 1 from gone;
+select * from later;
+desc later;
+create view deeper as select * from (select *, upper(region) from gone) t;
+select * from deeper;
