@@ -13,6 +13,7 @@ from pathlib import Path
 from hive_kernel.errors import HiveError
 from hive_kernel.results import Result
 from hive_kernel.session import Session
+from hive_kernel.syntax.tokens import quoted
 
 # Hive exits with its error number, of which the system keeps one byte.
 _UNNUMBERED_REFUSAL, _FAILED_TASK, _UNREADABLE_SCRIPT, _INTERRUPTED = 40000, 1, 3, 130
@@ -81,7 +82,7 @@ def _pair(text: str) -> tuple[str, str]:
 def _run(script: str, options: argparse.Namespace) -> None:
     with Session(options.warehouse, hiveconf=dict(options.hiveconf), hivevar=dict(options.hivevar)) as session:
         if options.database:
-            session.execute(f"use `{options.database.replace('`', '``')}`")
+            session.execute(f"use {quoted(options.database)}")
         started = time.perf_counter()
         for result in session._execute_each(script):
             _print(

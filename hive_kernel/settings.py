@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 from hive_kernel.errors import HiveError, did_you_mean
 
+TYPE_GUARD = "hive.metastore.disallow.incompatible.col.type.changes"
 # The settings that change what we do. Any other is stored and can be read back.
 DEFAULTS: Mapping[str, str] = {
     "hive.auto.convert.join": "true",
@@ -36,7 +37,7 @@ DEFAULTS: Mapping[str, str] = {
     "hive.mapjoin.smalltable.filesize": "25000000",
     "hive.merge.mapfiles": "true",
     "hive.merge.mapredfiles": "false",
-    "hive.metastore.disallow.incompatible.col.type.changes": "true",
+    TYPE_GUARD: "true",
     "hive.msck.path.validation": "throw",
     "hive.optimize.constant.propagation": "true",
     "hive.optimize.ppd": "true",

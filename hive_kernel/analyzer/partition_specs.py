@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.expressions import Binder
 from hive_kernel.analyzer.scope import Scope
-from hive_kernel.catalog.model import Column, Partition, Table
+from hive_kernel.catalog.model import Column, Partition, Stored, Table
 from hive_kernel.catalog.partitions import partition_name, typed_value, value_text
 from hive_kernel.errors import HiveError, Span, did_you_mean
 from hive_kernel.operators.expressions import Expression
@@ -75,6 +75,11 @@ def matching_partitions(context: Context, table: Table, spec: PartitionSpec | No
         for partition in context.namespace.catalog.partitions(table)
         if all(want in (None, have) for want, have in zip(wanted, partition.values, strict=True))
     ]
+
+
+def matching_parts(context: Context, table: Table, spec: PartitionSpec | None) -> Sequence[Stored]:
+    """Without a spec, whatever has files of the table's."""
+    return matching_partitions(context, table, spec) if spec else context.namespace.catalog.parts(table)
 
 
 def _spelling(context: Context, key: Column, item: PartitionItem) -> str:

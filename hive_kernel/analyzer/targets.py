@@ -9,10 +9,9 @@ from hive_kernel.catalog.partitions import partition_name
 from hive_kernel.errors import HiveError, Span
 from hive_kernel.operators.nodes import Target
 from hive_kernel.storage.formats.declared import declared_storage
+from hive_kernel.storage.formats.textfile import MARGINS
 from hive_kernel.storage.locations import check_removable, location_of, resolve
 from hive_kernel.syntax.statement_nodes import IntoDirectory, IntoTable
-
-_SKIPPED_LINES = ("skip.header.line.count", "skip.footer.line.count")
 
 
 def check_has_files(table: Table, span: Span) -> None:
@@ -32,7 +31,7 @@ def table_target(context: Context, into: IntoTable) -> Target:
     static = tuple(value for key in keys if (value := values[key]))
     if dynamic := [key for key, value in values.items() if not value]:
         _check_dynamic(context, into, keys, dynamic)
-    if skipped := [name for name in _SKIPPED_LINES if table.layout.properties.get(name, "0").strip() != "0"]:
+    if skipped := [name for name in MARGINS if table.layout.properties.get(name, "0").strip() != "0"]:
         context.warn(
             f"INSERT writes no header or footer, so {skipped[0]} will hide some of the new rows of {table.name}."
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
@@ -93,6 +94,10 @@ class Stored:
         """A value of None removes the property."""
         merged = {**self.properties, **changes}
         return replace(self, properties={name: str(value) for name, value in merged.items() if value is not None})
+
+    def touched(self) -> Self:
+        """With now as the time of its last change."""
+        return self.with_properties({"transient_lastDdlTime": int(time.time())})
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -46,7 +45,7 @@ def alter(state: State, statement: nodes.AlterTable) -> Result:
                 altered = _altered(change, table, part, wanted)
                 if not table.view:
                     altered = as_its_serde_reports(altered if isinstance(altered, Table) else table, altered)
-                change.catalog.put(table, altered.with_properties({"transient_lastDdlTime": int(time.time())}))
+                change.catalog.put(table, altered.touched())
     return Result(note=f"Altered {table.full_name}")
 
 

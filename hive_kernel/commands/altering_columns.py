@@ -10,15 +10,14 @@ from itertools import compress
 from hive_kernel.catalog.model import Column, Stored, Table
 from hive_kernel.catalog.partitions import typed_values
 from hive_kernel.commands.change import Change
-from hive_kernel.commands.table_definitions import check_partition_key, distinct_columns
-from hive_kernel.errors import HiveError, Span, did_you_mean
+from hive_kernel.commands.table_definitions import check_partition_key, distinct_columns, position_of
+from hive_kernel.errors import HiveError, Span
+from hive_kernel.settings import TYPE_GUARD
 from hive_kernel.storage.formats import BY_POSITION, format_name
 from hive_kernel.storage.formats.declared import as_its_serde_reports
 from hive_kernel.syntax.definition_nodes import AddColumns, ChangeColumn, ColumnDefinition
 from hive_kernel.syntax.nodes import Name
 from hive_kernel.types.conversion import converts_implicitly
-
-_GUARD = "hive.metastore.disallow.incompatible.col.type.changes"
 
 
 def with_changed_columns(change: Change, table: Table, part: Stored, wanted: AddColumns | ChangeColumn) -> Stored:
@@ -34,7 +33,7 @@ def with_changed_columns(change: Change, table: Table, part: Stored, wanted: Add
     moves = isinstance(wanted, ChangeColumn) and (wanted.is_first or wanted.after)
     if format_name(part.storage) == "ORC" and (moves or len(new) < len(old)):
         raise HiveError("Hive cannot move or drop the columns of an ORC table.", wanted.span)
-    if part is table and change.context.settings.enabled(_GUARD):
+    if part is table and change.context.settings.enabled(TYPE_GUARD):
         _check_types(old, new, wanted.span)
     is_renamed = isinstance(wanted, ChangeColumn) and wanted.old.name != wanted.new.name
     if is_renamed and (name := format_name(part.storage)) in BY_POSITION:
@@ -50,7 +49,7 @@ def with_changed_columns(change: Change, table: Table, part: Stored, wanted: Add
 def with_changed_key(change: Change, table: Table, key: ColumnDefinition) -> Table:
     keys = list(table.partition_keys)
     check_partition_key(key, ())
-    at = _position(keys, Name(key.span, key.name))
+    at = position_of(keys, Name(key.span, key.name))
     keys[at] = Column(key.name, key.type, key.comment)
     changed, partitions = replace(table, partition_keys=tuple(keys)), change.catalog.partitions(table)
     default = change.context.settings["hive.exec.default.partition.name"]
@@ -61,21 +60,14 @@ def with_changed_key(change: Change, table: Table, key: ColumnDefinition) -> Tab
 
 
 def _with_one_changed(columns: list[Column], wanted: ChangeColumn) -> list[Column]:
-    at, new = _position(columns, wanted.old), wanted.new
+    at, new = position_of(columns, wanted.old), wanted.new
     old = columns.pop(at)
     if wanted.after and wanted.after.name != old.name:
-        at = _position(columns, wanted.after) + 1
+        at = position_of(columns, wanted.after) + 1
     columns.insert(
         0 if wanted.is_first else at, Column(new.name, new.type, old.comment if new.comment is None else new.comment)
     )
     return columns
-
-
-def _position(columns: Sequence[Column], name: Name) -> int:
-    names = [column.name for column in columns]
-    if name.name not in names:
-        raise HiveError(f"Invalid column reference {name.name}.{did_you_mean(name.name, names)}", name.span)
-    return names.index(name.name)
 
 
 def _check_types(old: Sequence[Column], new: Sequence[Column], span: Span) -> None:
@@ -83,6 +75,6 @@ def _check_types(old: Sequence[Column], new: Sequence[Column], span: Span) -> No
         if not converts_implicitly(before.type, after.type):
             raise HiveError(
                 f"The files hold {before.type} as column {at}, which would be read as {after.name} {after.type}."
-                f" To allow that, SET {_GUARD}=false.",
+                f" To allow that, SET {TYPE_GUARD}=false.",
                 span,
             )

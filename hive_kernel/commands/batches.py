@@ -64,5 +64,5 @@ def _written(
 ) -> Batch:
     folder, write = Path(mkdtemp(dir=staging)), format_of(table.storage).write
     results = [write(table.layout, rows, folder / f"{at:06}_0", settings) for at, rows in enumerate(files)]
-    extent = Extent(sum(each.rows for _, each in results), sum(each.raw_bytes for _, each in results))
+    extent = Extent.total([each for _, each in results])
     return Batch(values, [path for path, _ in results], extent)

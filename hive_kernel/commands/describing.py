@@ -11,11 +11,10 @@ from hive_kernel.commands.state import State
 from hive_kernel.commands.statistics import BASIC
 from hive_kernel.errors import HiveError, did_you_mean, unsupported
 from hive_kernel.results import Result, text_result
+from hive_kernel.storage.serdes.interface import FROM_DESERIALIZER
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.nodes import Name
 from hive_kernel.types.model import StructType
-
-_FROM_SERDE = "from deserializer"
 
 
 def database(state: State, statement: nodes.DescribeDatabase) -> Result:
@@ -59,7 +58,7 @@ def _inside(columns: Sequence[Column], name: Name) -> list[Column]:
         raise HiveError(f"There is no column or field {name.name}.{did_you_mean(name.name, types)}", name.span)
     found = types[name.name]
     fields = zip(found.names, found.types, strict=True) if isinstance(found, StructType) else [(name.name, found)]
-    return [Column(*field, _FROM_SERDE) for field in fields]
+    return [Column(*field, FROM_DESERIALIZER) for field in fields]
 
 
 def function(state: State, statement: nodes.DescribeFunction) -> Result:

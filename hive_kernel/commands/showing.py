@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
-from hive_kernel.analyzer.partition_specs import matching_partitions
+from hive_kernel.analyzer.partition_specs import matching_partitions, matching_parts
 from hive_kernel.analyzer.targets import check_has_files
 from hive_kernel.commands.state import State
 from hive_kernel.errors import execution_error
@@ -60,7 +60,7 @@ def files(state: State, statement: nodes.ShowFiles) -> Result:
     with state.reading() as namespace:
         table, spec = namespace.table(statement.table), statement.partition
         check_has_files(table, statement.table.span)
-        parts = matching_partitions(state.context(namespace), table, spec) if spec else namespace.catalog.parts(table)
+        parts = matching_parts(state.context(namespace), table, spec)
         folders = [Folder(state.warehouse.root, table, part, state.settings) for part in parts]
         rows = [row for folder in folders for file in folder.files for row in _inside(folder, file)]
     schema = {name: polars_type(hive_type) for name, hive_type in _FILE_COLUMNS}

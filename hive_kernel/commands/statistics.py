@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from hive_kernel.analyzer.partition_specs import given_values, matching_partitions, require_keys
+from hive_kernel.analyzer.partition_specs import given_values, matching_parts, require_keys
 from hive_kernel.catalog.definitions import AnyStored
 from hive_kernel.catalog.model import ACCURATE, Stored
 from hive_kernel.commands.state import State
@@ -24,8 +23,7 @@ BASIC = ("numFiles", "numRows", "totalSize", "rawDataSize")
 
 def with_files(part: AnyStored, sizes: Sequence[int]) -> AnyStored:
     """With the statistics that need no scan."""
-    changes = {"numFiles": len(sizes), "totalSize": sum(sizes), "transient_lastDdlTime": int(time.time())}
-    return part.with_properties(changes)
+    return part.with_properties({"numFiles": len(sizes), "totalSize": sum(sizes)}).touched()
 
 
 def counted(part: AnyStored, extent: Extent, sizes: Sequence[int]) -> AnyStored:
@@ -67,7 +65,7 @@ def analyze(state: State, statement: AnalyzeTable) -> Result:
             keys = ", ".join(key.name for key in table.partition_keys)
             raise HiveError(f"{table.name} is partitioned: add PARTITION ({keys}).", statement.table.span, 10115)
         require_keys(table, given_values(change.context, table, spec), statement.span)
-        parts: Sequence[Stored] = matching_partitions(change.context, table, spec) if spec else [table]
+        parts = matching_parts(change.context, table, spec)
         parts = [_analyzed(Folder(change.root, table, part, state.settings), statement.scan) for part in parts]
         for part in parts:
             change.catalog.put(table, part)

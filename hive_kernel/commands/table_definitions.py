@@ -83,11 +83,14 @@ def skew_of(clause: SkewedBy, columns: Sequence[Column]) -> Skew:
 
 
 def _among(names: Sequence[Name], columns: Sequence[Column], code: int = 10002) -> tuple[str, ...]:
+    return tuple(columns[position_of(columns, name, code)].name for name in names)
+
+
+def position_of(columns: Sequence[Column], name: Name, code: int | None = None) -> int:
     known = [column.name for column in columns]
-    for name in names:
-        if name.name not in known:
-            raise HiveError(f"Invalid column reference {name.name}.{did_you_mean(name.name, known)}", name.span, code)
-    return tuple(name.name for name in names)
+    if name.name not in known:
+        raise HiveError(f"Invalid column reference {name.name}.{did_you_mean(name.name, known)}", name.span, code)
+    return known.index(name.name)
 
 
 def _check_clauses(statement: CreateTable) -> None:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import time
 import uuid
-from collections.abc import Sequence
 from dataclasses import replace
 
 from hive_kernel.analyzer.context import Context
-from hive_kernel.analyzer.partition_specs import NOT_FOUND, matching_partitions
+from hive_kernel.analyzer.partition_specs import NOT_FOUND, matching_parts
 from hive_kernel.analyzer.sinks import to_new_table
-from hive_kernel.catalog.model import Stored, Table
+from hive_kernel.catalog.model import Table
 from hive_kernel.commands import inserting, removal, statistics
 from hive_kernel.commands.state import State
 from hive_kernel.commands.table_definitions import defined_table
@@ -48,7 +46,7 @@ def create(state: State, statement: CreateTable) -> Result:
         folder = change.folder(table)
         change.files.make_folder(folder)
         removal.adopt(change, table, folder, (statement.location or statement.table).span)
-        table = table.with_properties({"transient_lastDdlTime": int(time.time())})
+        table = table.touched()
         table = table if table.partition_keys else statistics.as_found(table, folder)
         change.catalog.put_table(table.with_properties(statement.properties))  # which may give statistics
         state.warnings += [] if table.partition_keys else file_warnings(table, table, data_files(folder))
@@ -75,9 +73,7 @@ def truncate(state: State, statement: Truncate) -> Result:
             raise HiveError(
                 f"TRUNCATE takes only a managed table, and {table.name} is none.", statement.table.span, 10146
             )
-        parts: Sequence[Stored] = (
-            matching_partitions(change.context, table, spec) if spec else change.catalog.parts(table)
-        )
+        parts = matching_parts(change.context, table, spec)
         if spec and not parts:
             raise HiveError(f"{table.name} has no such partition.", spec.span, NOT_FOUND)
         for part in parts:

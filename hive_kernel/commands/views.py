@@ -44,8 +44,7 @@ def create(state: State, statement: CreateView) -> Result:
                 f"{old.name} has partitions, so it must stay partitioned on the same columns.", name.span, 10217
             )
         given = {"comment": statement.comment} if statement.comment else {}
-        properties = {"transient_lastDdlTime": int(time.time()), **given, **statement.properties}
-        change.catalog.put_table(view.with_properties(properties))
+        change.catalog.put_table(view.touched().with_properties({**given, **statement.properties}))
     return Result(note=f"{'Replaced' if old else 'Created'} the view {view.full_name}")
 
 

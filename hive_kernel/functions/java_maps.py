@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from hive_kernel.functions.binding import Argument, Bound
 from hive_kernel.types.hashing import hash_code
@@ -15,7 +17,7 @@ from hive_kernel.types.model import BINARY, ArrayType, HiveType, MapType, Struct
 from hive_kernel.types.staging import each
 
 FEWEST_BUCKETS, LOAD_FACTOR = 16, 0.75
-_Code = TypeVar("_Code", int, pl.Expr)
+_Code = TypeVar("_Code", int, pl.Expr, NDArray[np.uint32])
 
 
 def spread(code: _Code) -> _Code:

@@ -26,11 +26,10 @@ from hive_kernel.operators.nodes import (
 )
 from hive_kernel.operators.spelling import spell
 from hive_kernel.settings import Settings
+from hive_kernel.storage.formats import FORMATS
 from hive_kernel.syntax.nodes import JoinKind, SplitSample
 
-_RESULT_FILES = Storage(
-    "org.apache.hadoop.mapred.SequenceFileInputFormat", "org.apache.hadoop.hive.ql.io.HiveSequenceFileOutputFormat"
-)
+_RESULT_FILES = FORMATS["SEQUENCEFILE"]
 _INTERMEDIATE_FILES = Storage(
     _RESULT_FILES.input_format, _RESULT_FILES.output_format, "org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe"
 )

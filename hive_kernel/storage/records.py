@@ -89,7 +89,7 @@ def written(serde: SerDe, rows: pl.LazyFrame, write: Callable[[Iterator[pl.Serie
             yield batch.to_series()
 
     write(batches())
-    return Extent(sum(each.rows for each in extents), sum(each.raw_bytes for each in extents))
+    return Extent.total(extents)
 
 
 def whole_file(serde: SerDe, lines: pl.LazyFrame, compression: str) -> Block:

@@ -9,7 +9,7 @@ from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.definitions import parse_database_name
 from hive_kernel.syntax.nodes import Name, Node
 from hive_kernel.syntax.sources import parse_table_name
-from hive_kernel.syntax.table_clauses import parse_partition
+from hive_kernel.syntax.table_clauses import parse_name, parse_partition
 from hive_kernel.syntax.tokens import Kind
 
 _SUBJECTS = ("TABLES", "VIEWS", "DATABASES", "SCHEMAS", "COLUMNS", "PARTITIONS", "TBLPROPERTIES", "FUNCTIONS")
@@ -61,7 +61,7 @@ def parse_describe(cursor: Cursor) -> Node:
     form = cursor.take("FORMATTED", "EXTENDED")
     table, partition, column = parse_table_name(cursor), parse_partition(cursor), list[Name]()
     while cursor.sees_name() if not column else cursor.take("."):
-        column.append(Name(cursor.peek().span, cursor.name("a column or field name")))
+        column.append(parse_name(cursor, "a column or field name"))
     return nodes.DescribeTable(cursor.since(first), table, form, partition, tuple(column))
 
 

@@ -19,6 +19,7 @@ from hive_kernel.syntax.nodes import (
     TableSource,
 )
 from hive_kernel.syntax.samples import parse_sample
+from hive_kernel.syntax.table_clauses import parse_names
 from hive_kernel.syntax.tokens import Kind
 
 _JOINS = {
@@ -132,7 +133,7 @@ def _join(cursor: Cursor, nested_query: NestedQuery) -> JoinClause | None:
     if phrase != "," and cursor.take("ON"):
         condition = parse_expression(cursor)
     elif phrase != "," and cursor.take("USING"):
-        using = cursor.parenthesized(lambda: Name(cursor.peek().span, cursor.name("a column name")))
+        using = parse_names(cursor)
     return JoinClause(cursor.since(first), _JOINS[phrase], source, condition, using)
 
 

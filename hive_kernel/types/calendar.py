@@ -10,9 +10,9 @@ import polars as pl
 
 from hive_kernel.types.staging import shared
 
-_LAST_YEAR = 200_000  # Polars' calendar ends soon after
-LAST_DAY = _LAST_YEAR * 365
-_REFORM = -141_427  # 15 October 1582
+LAST_YEAR = 200_000  # Polars' calendar ends soon after
+LAST_DAY = LAST_YEAR * 365
+REFORM = -141_427  # 15 October 1582
 _DROPPED_DAYS = 10
 _SINCE_YEAR_ZERO = 719_468  # days from 1 March of the year 0 to 1970
 DAYS_IN_400_YEARS, _DAYS_IN_JULIAN_CENTURY = 146_097, 36_525
@@ -27,13 +27,13 @@ def julian_lag(held_days: pl.Expr) -> pl.Expr:
     """The days to add to a held date, to get its day number."""
     days = shared(held_days.cast(pl.Int64, strict=False))
     century = ((days + _SINCE_YEAR_ZERO) * 4 + 3) // DAYS_IN_400_YEARS
-    return pl.when(days < _REFORM).then(_drift(century)).otherwise(0)
+    return pl.when(days < REFORM).then(_drift(century)).otherwise(0)
 
 
 def julian_lag_at(number: pl.Expr) -> pl.Expr:
     """The days to take from a day number, to get the held date."""
     days = shared(number.cast(pl.Int64, strict=False))
-    return pl.when(days < _REFORM).then(_drift((days + _SINCE_YEAR_ZERO + 2) // _DAYS_IN_JULIAN_CENTURY)).otherwise(0)
+    return pl.when(days < REFORM).then(_drift((days + _SINCE_YEAR_ZERO + 2) // _DAYS_IN_JULIAN_CENTURY)).otherwise(0)
 
 
 def day_number(date: pl.Expr) -> pl.Expr:
@@ -54,9 +54,9 @@ def from_held_days(days: pl.Expr) -> pl.Expr:
 def from_parts(year: pl.Expr, month: pl.Expr | int, day: pl.Expr | int) -> pl.Expr:
     """Lenient, as Java's calendar is: February 30 is a day in March."""
     months = shared(year.cast(pl.Int64) * 12 + month - 1)
-    first = pl.date(pl.when(months.abs() < _LAST_YEAR * 12).then(months // 12), months % 12 + 1, 1)
+    first = pl.date(pl.when(months.abs() < LAST_YEAR * 12).then(months // 12), months % 12 + 1, 1)
     days = shared(first.cast(pl.Int64) + day - 1)
-    was_dropped = days.is_between(_REFORM - _DROPPED_DAYS, _REFORM - 1)
+    was_dropped = days.is_between(REFORM - _DROPPED_DAYS, REFORM - 1)
     return from_held_days(days + was_dropped.cast(pl.Int64) * _DROPPED_DAYS)
 
 

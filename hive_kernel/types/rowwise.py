@@ -36,12 +36,13 @@ def per_batch(function: Callable[..., pl.Series], dtype: pl.DataType, *arguments
 
 def always_staged(build: Callable[[pl.Expr], pl.Expr], dtype: pl.DataType, value: pl.Expr) -> pl.Expr:
     """`build(value)`, for one that leans on `shared`. Inside a list, each batch of items becomes a frame of its own."""
+    return build(value) if is_staging() else per_batch(lambda items: computed(items, build), dtype, value)
 
-    def in_frame(items: pl.Series) -> pl.Series:
-        frame = project(items.to_frame("item").lazy(), lambda: {"item": build(pl.col("item"))})
-        return frame.collect(engine="in-memory").to_series()
 
-    return build(value) if is_staging() else per_batch(in_frame, dtype, value)
+def computed(items: pl.Series, build: Callable[[pl.Expr], pl.Expr]) -> pl.Series:
+    """`build` over a column at hand, in a frame of its own."""
+    frame = project(items.to_frame("item").lazy(), lambda: {"item": build(pl.col("item"))})
+    return frame.collect(engine="in-memory").to_series()
 
 
 def _unalterable(error: HiveError) -> HiveError:

@@ -6,14 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from hive_kernel.catalog.model import TEXTFILE, Column, Partition, Stored, Table
+from hive_kernel.settings import TYPE_GUARD
 from hive_kernel.storage.serdes import serde_of
 from hive_kernel.storage.serdes.interface import FROM_DESERIALIZER, SerDe
 from hive_kernel.syntax.cursor import quoted_if_needed
 from hive_kernel.syntax.tokens import string_literal
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.model import HiveType
-
-_TYPE_GUARD = "hive.metastore.disallow.incompatible.col.type.changes"
 
 
 class Definition:
@@ -82,7 +81,7 @@ class Definition:
         statement = f"{self._alter_table} {clause}{self._cascade}"
         if all(converts_implicitly(old.type, new.type) for old, new in pairs):
             return statement
-        return f"SET {_TYPE_GUARD}=false; {statement}; SET {_TYPE_GUARD}=true"
+        return f"SET {TYPE_GUARD}=false; {statement}; SET {TYPE_GUARD}=true"
 
 
 def _listed(properties: Mapping[str, str]) -> str:

@@ -10,13 +10,13 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from hive_kernel.functions.java_maps import LOAD_FACTOR, spread
+from hive_kernel.storage.serdes.bytewise import texts_of
 from hive_kernel.types import calendar, times
 from hive_kernel.types.hashing import hash_code
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import BINARY, DATE, TIMESTAMP, ArrayType, HiveType, MapType, StructType, UnionType
-from hive_kernel.types.staging import project
-
-GREGORIAN_SINCE = -141_427  # the day of the calendar's reform
+from hive_kernel.types.rowwise import computed
 
 
 class Decoding(NamedTuple):
@@ -28,10 +28,6 @@ class Decoding(NamedTuple):
 
 class UnfitError(Exception):
     """Arrow cannot hold a value. The message says what it is."""
-
-
-def computed(column: pl.Series, build: Callable[[pl.Expr], pl.Expr]) -> pl.Series:
-    return project(column.to_frame("x").lazy(), lambda: {"x": build(pl.col("x"))}).collect(engine="in-memory")["x"]
 
 
 def divided(nanos: pl.Series, unit: int) -> tuple[pl.Series, pl.Series]:
@@ -76,7 +72,7 @@ def _plain(array: pa.Array, hive_type: HiveType, decoding: Decoding) -> pa.Array
     if hive_type == TIMESTAMP:
         return _held_times(decoding.nanos(array)).cast(pl.Decimal(38, 0)).to_arrow()  # Arrow has no Int128
     if hive_type.is_text and not pa.types.is_null(array.type):
-        text = valid_text(array)
+        text = _valid_text(array)
         return pc.utf8_rtrim(text, " ") if hive_type.name == "char" else text
     return array
 
@@ -86,23 +82,24 @@ def _hash_order(maps: pa.Array, keys: pl.Series, key_type: HiveType) -> pa.Array
     offsets = maps.offsets.to_numpy()
     sizes, places = np.diff(offsets), np.arange(len(keys))
     floors = np.cumsum(maps.is_null().to_numpy(zero_copy_only=False)) * 64  # above the bits of every earlier map
-    bits = np.maximum.accumulate(np.ceil(np.log2(np.maximum(sizes, 1) / 0.75)).astype(np.int64) + floors) - floors
+    bits = (
+        np.maximum.accumulate(np.ceil(np.log2(np.maximum(sizes, 1) / LOAD_FACTOR)).astype(np.int64) + floors) - floors
+    )
     codes = computed(keys, lambda key: hash_code(key, BINARY)) if key_type.is_text else keys.fill_null(0)
     unsigned = codes.to_numpy()[offsets[0] : offsets[-1]].astype(np.uint32)
-    buckets = (unsigned ^ unsigned >> 16) & np.repeat(2**bits - 1, sizes)
+    buckets = spread(unsigned) & np.repeat(2**bits - 1, sizes)
     ranks = np.repeat(np.cumsum(2**bits) - 2**bits, sizes) + buckets
     places[offsets[0] : offsets[-1]] = offsets[0] + np.argsort(ranks, kind="stable")
     return pa.array(places)
 
 
-def valid_text(array: pa.Array) -> pa.Array:
+def _valid_text(array: pa.Array) -> pa.Array:
     """Hive and pyarrow take any bytes for a string, and Polars relies on UTF-8."""
     data = array.cast(pa.large_binary())
     try:
         return data.cast(pa.large_string())
     except pa.ArrowInvalid:
-        texts = [None if value is None else value.decode(errors="replace") for value in data.to_pylist()]
-        return pa.array(texts, pa.large_string())
+        return texts_of(pl.Series(data)).to_arrow(compat_level=pl.CompatLevel.oldest())
 
 
 def _held_times(nanos: pl.Series) -> pl.Series:
@@ -120,7 +117,7 @@ def counted(column: pl.Series, hive_type: HiveType) -> pl.Series:
 
 def _is_julian(counts: pl.Series, per_day: int) -> bool:
     first = counts.min()
-    return isinstance(first, int) and first < GREGORIAN_SINCE * per_day
+    return isinstance(first, int) and first < calendar.REFORM * per_day
 
 
 def to_arrow(column: pl.Series, hive_type: HiveType, timestamps: Callable[[pl.Series], pa.Array]) -> pa.Array:

@@ -21,6 +21,10 @@ class Extent(NamedTuple):
     rows: int
     raw_bytes: int
 
+    @staticmethod
+    def total(extents: Sequence[Extent]) -> Extent:
+        return Extent(sum(each.rows for each in extents), sum(each.raw_bytes for each in extents))
+
 
 class Block(NamedTuple):
     """A stripe, a row group, or the whole of a file that has neither."""

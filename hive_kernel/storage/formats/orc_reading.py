@@ -18,7 +18,7 @@ from hive_kernel.catalog.model import Layout
 from hive_kernel.errors import unsupported
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile
-from hive_kernel.storage.formats import columnar, orc_footers, orc_rows
+from hive_kernel.storage.formats import BY_POSITION, columnar, orc_footers, orc_rows
 from hive_kernel.storage.formats.arrow_columns import Decoding
 from hive_kernel.storage.formats.evolution import Evolution, by_name, by_position
 from hive_kernel.storage.formats.interface import FILE_NUMBER
@@ -44,7 +44,7 @@ class _File(NamedTuple):
 def places(layout: Layout, stored: Sequence[str], settings: Settings) -> list[int | None]:
     """Where each of the table's columns is in a file. Case matters."""
     names = [column.name for column in layout.columns]
-    is_forced = settings.enabled("orc.force.positional.evolution")
+    is_forced = settings.enabled(BY_POSITION["ORC"])
     if is_forced or all(map(_UNNAMED.fullmatch, stored)):
         return by_position(stored, names)
     return by_name(stored, names, str)

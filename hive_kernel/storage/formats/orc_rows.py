@@ -17,10 +17,11 @@ import pyorc
 
 from hive_kernel.catalog.model import Layout
 from hive_kernel.errors import unsupported
-from hive_kernel.storage.formats.arrow_columns import computed, counted, entries_of
+from hive_kernel.storage.formats.arrow_columns import counted, entries_of
 from hive_kernel.storage.formats.columnar import spooled
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import DATE, TIMESTAMP, ArrayType, DecimalType, HiveType, MapType, StructType, UnionType
+from hive_kernel.types.rowwise import computed
 from hive_kernel.types.times import NANOS_PER_SECOND, from_utc
 
 BUFFER_SIZE, DICTIONARY_THRESHOLD = 256 * 1024, 0.8  # Hive's

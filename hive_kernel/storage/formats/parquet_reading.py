@@ -15,11 +15,13 @@ from hive_kernel.catalog.model import Column, Layout
 from hive_kernel.errors import unsupported
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile
-from hive_kernel.storage.formats import columnar, damage, int96
-from hive_kernel.storage.formats.arrow_columns import GREGORIAN_SINCE, Decoding, valid_text
+from hive_kernel.storage.formats import BY_POSITION, columnar, damage, int96
+from hive_kernel.storage.formats.arrow_columns import Decoding
 from hive_kernel.storage.formats.evolution import Evolution, by_name, by_position, mismatch
 from hive_kernel.storage.formats.interface import FILE_NUMBER
+from hive_kernel.storage.serdes.bytewise import texts_of
 from hive_kernel.types import calendar, casts, importing, times
+from hive_kernel.types.calendar import REFORM
 from hive_kernel.types.holding import literal, polars_type
 from hive_kernel.types.model import (
     BIGINT,
@@ -40,7 +42,7 @@ from hive_kernel.types.rowwise import always_staged, failing_where, per_batch
 from hive_kernel.types.staging import project
 
 _PATH = "file path"
-_INDEX_ACCESS = "parquet.column.index.access"
+_INDEX_ACCESS = BY_POSITION["PARQUET"]
 
 
 class _Run(NamedTuple):
@@ -194,7 +196,7 @@ def _has_julian_dates(run: _Run, leaves: Sequence[int]) -> bool:
     """Without them a date needs no conversion, which would keep a filter from the scan."""
     groups = (footer.row_group(at) for footer in run.footers for at in range(footer.num_row_groups) if leaves)
     known = (group.column(leaf).statistics for group in groups for leaf in leaves)
-    return not all(it and it.has_min_max and it.min_raw >= GREGORIAN_SINCE for it in known)
+    return not all(it and it.has_min_max and it.min_raw >= REFORM for it in known)
 
 
 class _MayOverflowError(Exception):
@@ -234,7 +236,7 @@ class _ParquetEvolution(Evolution):
         if source == target or (source.is_text and target.is_text) or (source, target) == (FLOAT, DOUBLE):
             return casts.cast(value, source, target)
         if (source, target) == (BINARY, STRING):
-            return per_batch(lambda data: pl.Series(valid_text(data.to_arrow())), dtype, value)
+            return per_batch(texts_of, dtype, value)
         is_integer = source.is_integer or self._is_unsigned
         if is_integer and (target.is_floating or INTEGER_BITS.get(target, 0) > INTEGER_BITS.get(source, 64)):
             return value.cast(dtype)

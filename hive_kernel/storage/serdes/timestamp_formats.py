@@ -11,10 +11,10 @@ import polars as pl
 from hive_kernel.errors import unsupported
 from hive_kernel.functions.date_patterns import DAYS, MONTHS, Piece, pieces
 from hive_kernel.types import times
+from hive_kernel.types.calendar import LAST_YEAR
 from hive_kernel.types.staging import shared
 
 _MILLIS = "millis"
-_LAST_YEAR = 200_000  # about the last that Polars holds
 _NAMES = {"M": MONTHS, "E": DAYS, "a": ["AM", "PM"]}
 _OFFSET = r"Z|[+-](?:[01][0-9]|2[0-3])(?::?[0-5][0-9])?"
 
@@ -76,7 +76,7 @@ def _timestamp(groups: pl.Expr, pattern: str) -> pl.Expr:
         for letter, default in zip("yMdHhamsS", (1970, 1, 1, 0, 12, 1, 0, 0, 0), strict=True)
     )
     first = shared(
-        pl.date(pl.when(year.abs() <= _LAST_YEAR).then(year), pl.when(month.is_between(1, 12)).then(month), 1)
+        pl.date(pl.when(year.abs() <= LAST_YEAR).then(year), pl.when(month.is_between(1, 12)).then(month), 1)
     )
     stated = shared(pl.when(day.is_between(1, first.dt.days_in_month())).then(first + pl.duration(days=day - 1)))
     if "E" in fields:  # the weekday wins, within a week that starts on Monday
