@@ -118,7 +118,7 @@ class Result:
         return pl.DataFrame(columns)
 
 
-def text_result(names: Sequence[str], rows: Sequence[Sequence[str | None]]) -> Result:
+def text_result(names: Sequence[str], rows: Sequence[Sequence[str]]) -> Result:
     """The answer of SHOW, DESCRIBE or SET."""
     return Result([(name, STRING) for name in names], pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row"))
 

@@ -56,10 +56,8 @@ class Catalog:
         return sorted({name for (name,) in rows} | {name for owner, name in self.temporary if owner == database})
 
     def table(self, database: str, name: str) -> Table | None:
-        return self.temporary.get((database, name)) or self.lasting_table(database, name)
-
-    def lasting_table(self, database: str, name: str) -> Table | None:
-        """Even if a temporary table hides it."""
+        if temporary := self.temporary.get((database, name)):
+            return temporary
         query = "SELECT definition FROM tables WHERE database = ? AND name = ?"
         row = self._connection.execute(query, [database, name]).fetchone()
         return decode(Table, row[0]) if row else None

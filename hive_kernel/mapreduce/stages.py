@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hive_kernel.mapreduce.graph import Fetch, Job, MapInput, Stage, StageGraph, Step, TableWork
 from hive_kernel.mapreduce.lateral_views import LateralViewJoin
-from hive_kernel.operators.nodes import FileSink, Join, Operator, ReduceSink, TableScan, Target, Union
+from hive_kernel.operators.nodes import FileSink, Join, Operator, ReduceSink, TableScan, Union
 from hive_kernel.operators.walking import Sinks, consumers, inputs_first
 from hive_kernel.settings import Settings
 
@@ -88,17 +88,17 @@ class _Cutter:
         self._stage_of_sink[sink] = stage
         self._note_root(stage)
         ending = self._endings[sink]
-        if sink.target is None:
+        if (target := sink.target) is None:
             self.graph.fetch = ending
             return
 
-        def step(name: Step, target: Target = sink.target) -> Stage:
+        def step(name: Step) -> Stage:
             return self.graph.new(TableWork(name, target))
 
-        kind, merges = sink.target.kind, "hive.merge.mapredfiles" if _job(stage).reducer else "hive.merge.mapfiles"
+        kind, merges = target.kind, "hive.merge.mapredfiles" if _job(stage).reducer else "hive.merge.mapfiles"
         gathers = kind in ("table", "new table") and self._settings.enabled("hive.stats.autogather")
         statistics = step("statistics") if gathers else None
-        if kind == "local directory" or sink.target.table.buckets.count > 0 or not self._settings.enabled(merges):
+        if kind == "local directory" or target.table.buckets.count > 0 or not self._settings.enabled(merges):
             stage.then(ending)
         else:  # Mappers may leave many small files. Hive then merges them, moves them, or does some of each.
             merge, move, merge_some, move_the_rest = step("merge"), step("move"), step("merge"), step("move")

@@ -48,8 +48,9 @@ def job_splits(folders: Sequence[Folder], sample: Sample | None, settings: Setti
                 room = most if most > 0 else 2**63
             splits[-1].append(piece)
             room -= piece.end - piece.start
-    is_by_size = isinstance(sample, SplitSample) and sample.unit != "rows"
-    return [split for split, _ in _sampled(splits, sample, settings)] if is_by_size else splits
+    if isinstance(sample, SplitSample) and sample.unit != "rows":
+        return [split for split, _ in _sampled(splits, sample, settings)]
+    return splits
 
 
 def fetched_pieces(folders: Sequence[Folder], sample: SplitSample, settings: Settings) -> Split:
@@ -86,9 +87,8 @@ def _combines(one: Folder, other: Folder, settings: Settings) -> bool:
     return len(kinds) == 1 and combines_files(settings)
 
 
-def _sampled(splits: Sequence[Split], sample: Sample | None, settings: Settings) -> Iterator[tuple[Split, int]]:
+def _sampled(splits: Sequence[Split], sample: SplitSample, settings: Settings) -> Iterator[tuple[Split, int]]:
     """Each chosen split, and how many bytes were still wanted before it."""
-    assert isinstance(sample, SplitSample)
     sizes = [sum(piece.end - piece.start for piece in split) for split in splits]
     wanted = int(sum(sizes) * sample.amount / 100 if sample.unit == "percent" else sample.amount)
     first = int(settings.number("hive.sample.seednumber"))

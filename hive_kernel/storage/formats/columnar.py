@@ -36,11 +36,6 @@ def reading(path: Path, format_name: str) -> Iterator[None]:
         raise execution_error(f"{path} is damaged, or is no {format_name} file: {cause}") from error
 
 
-def check_serde(layout: Layout, expected: str, format_name: str) -> None:
-    if layout.storage.serde != expected:
-        raise unsupported(f"The SerDe {layout.storage.serde} on {format_name} files")
-
-
 def joined(frames: Sequence[pl.LazyFrame], layout: Layout, wanted: Mapping[str, int]) -> pl.LazyFrame:
     schema = {FILE_NUMBER: pl.UInt32(), **{name: polars_type(layout.columns[at].type) for name, at in wanted.items()}}
     return pl.concat(frames) if frames else pl.LazyFrame(schema=schema)

@@ -15,7 +15,7 @@ from hive_kernel.catalog.model import Column, Layout
 from hive_kernel.errors import HiveError
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile
-from hive_kernel.storage.formats import FORMATS, columnar, orc_footers, orc_reading, orc_rows
+from hive_kernel.storage.formats import columnar, orc_footers, orc_reading, orc_rows
 from hive_kernel.storage.formats.arrow_columns import UnfitError, divided, to_arrow
 from hive_kernel.storage.formats.interface import Block, Extent
 from hive_kernel.storage.formats.orc_footers import opened
@@ -27,7 +27,6 @@ _STRIPE_SIZE = 64 * 2**20
 
 
 def columns(layout: Layout) -> tuple[Column, ...]:
-    columnar.check_serde(layout, FORMATS["ORC"].serde, "ORC")
     return layout.columns
 
 

@@ -14,7 +14,7 @@ from hive_kernel.catalog.model import Column, Layout
 from hive_kernel.errors import execution_error
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile
-from hive_kernel.storage.formats import FORMATS, columnar, int96, parquet_reading
+from hive_kernel.storage.formats import columnar, int96, parquet_reading
 from hive_kernel.storage.formats.arrow_columns import UnfitError, to_arrow
 from hive_kernel.storage.formats.interface import Block, Extent
 from hive_kernel.storage.formats.parquet_reading import footer_of
@@ -36,7 +36,6 @@ _PUNCTUATION = frozenset(" ,;{}()\n\t=")  # of the schema's text, which Hive pri
 
 
 def columns(layout: Layout) -> tuple[Column, ...]:
-    columnar.check_serde(layout, FORMATS["PARQUET"].serde, "Parquet")
     for column in layout.columns:
         if "uniontype<" in str(column.type):
             raise execution_error(
