@@ -164,29 +164,35 @@ def _copy(call: _Call) -> None:
 
 def _move(call: _Call) -> None:
     with call.state.committing() as change:
+        reach = _reach(change)
         for place, source in _destinations(call).items():
-            _check_reach(change, source)
+            _check_reach(change.root, reach, source)
             change.files.move(source, place)
 
 
 def _remove(call: _Call) -> list[str]:
     with call.state.committing() as change:
         paths = list(call.matches(call.words, may_be_none="-f" in call.flags))
+        named, reach = set(paths), _reach(change)
         for path in paths:
             if path.is_dir() and not {"-r", "-R"} & call.flags:
                 raise execution_error(f"{call.shown(path)} is a directory. -r removes it with all that it holds.")
-            _check_reach(change, path)
-            if set(paths).isdisjoint(path.parents):
+            _check_reach(change.root, reach, path)
+            if named.isdisjoint(path.parents):
                 change.files.remove(path)
     return [f"Deleted {call.shown(path)}" for path in paths]
 
 
-def _check_reach(change: Change, path: Path) -> None:
+def _reach(change: Change) -> set[Path]:
+    """The warehouse, and the folders of all tables and partitions."""
+    return {change.root.resolve(), *((change.root / location).resolve() for location in change.catalog.locations())}
+
+
+def _check_reach(root: Path, reach: set[Path], path: Path) -> None:
     """A script that was written for a cluster's /data must not empty this machine's."""
-    check_removable(change.root, path, deep=True)
+    check_removable(root, path, deep=True)
     path, temporary = path.parent.resolve() / path.name, Path(tempfile.gettempdir()).resolve()
-    folders = [change.root, *(change.root / location for location in change.catalog.locations())]
-    is_within = any(path.is_relative_to(folder.resolve()) for folder in folders)
+    is_within = not reach.isdisjoint((path, *path.parents))
     if path.suffix == ".ipynb" or not (
         is_within or temporary in path.parents or Path("/tmp").resolve() in path.parents
     ):

@@ -40,11 +40,13 @@ def add(change: Change, table: Table, wanted: AddPartitions) -> None:
 
 def _register(change: Change, table: Table, partition: Partition, at: int) -> None:
     if not table.view:
-        check_spelling(change.folder(partition), change.folder(table))
-        change.files.make_folder(change.folder(partition))
-        partition = statistics.as_found(partition, change.folder(partition))
+        folder = change.folder(partition)
+        check_spelling(folder, change.folder(table))
+        change.files.make_folder(folder)
+        files = data_files(folder)
+        partition = statistics.as_found(partition, files)
         if at < SAMPLED_PARTITIONS:
-            change.context.warnings.extend(file_warnings(table, partition, data_files(change.folder(partition))))
+            change.context.warnings.extend(file_warnings(table, partition, files))
     change.catalog.put(table, partition)
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from hive_kernel.analyzer.partition_specs import given_values, matching_parts, require_keys
 from hive_kernel.catalog.definitions import AnyStored
@@ -12,7 +11,7 @@ from hive_kernel.catalog.model import ACCURATE, Stored
 from hive_kernel.commands.state import State
 from hive_kernel.errors import HiveError
 from hive_kernel.results import Result
-from hive_kernel.storage.files import data_files
+from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.folders import Folder
 from hive_kernel.storage.formats import format_of
 from hive_kernel.storage.formats.interface import Extent
@@ -31,9 +30,9 @@ def counted(part: AnyStored, extent: Extent, sizes: Sequence[int]) -> AnyStored:
     return with_files(part, sizes).with_properties(changes)
 
 
-def as_found(part: AnyStored, folder: Path) -> AnyStored:
+def as_found(part: AnyStored, files: Sequence[DataFile]) -> AnyStored:
     """For a new table or partition, whose folder may hold files already."""
-    sizes = [file.size for file in data_files(folder)]
+    sizes = [file.size for file in files]
     return with_files(part, sizes) if sizes else counted(part, Extent(0, 0), [])
 
 

@@ -47,9 +47,11 @@ def create(state: State, statement: CreateTable) -> Result:
         change.files.make_folder(folder)
         removal.adopt(change, table, folder, (statement.location or statement.table).span)
         table = table.touched()
-        table = table if table.partition_keys else statistics.as_found(table, folder)
+        if not table.partition_keys:
+            files = data_files(folder)
+            table = statistics.as_found(table, files)
+            state.warnings += file_warnings(table, table, files)
         change.catalog.put_table(table.with_properties(statement.properties))  # which may give statistics
-        state.warnings += [] if table.partition_keys else file_warnings(table, table, data_files(folder))
     return Result(note=f"Created the table {table.full_name}")
 
 
