@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from hive_kernel.analyzer import sorting
+from hive_kernel.analyzer.clauses import clause
 from hive_kernel.analyzer.correlation import Correlation, Subquery, subqueries_in
 from hive_kernel.analyzer.expressions import MISPLACED_WINDOW, Binder
 from hive_kernel.analyzer.grouping import (
@@ -55,7 +56,8 @@ class Block:
         operator = self._selected()
         self._windows.check_used(self._context)
         if sort_keys or partition_by:
-            operator = sorting.shuffle(operator, sort_keys, partition_by)
+            spans = (*clause(query.distribute_by), *clause(query.order_by or query.sort_by))
+            operator = sorting.shuffle(operator, sort_keys, partition_by, tuple(dict.fromkeys(spans)))
         if len(self._values) > len(self._columns):
             operator = Select((operator,), numbered(operator.columns[: len(self._columns)]))
         return operator, self._columns
@@ -83,8 +85,8 @@ class Block:
         for condition in qualify:
             rows.keep(condition)
         is_star = all(isinstance(item.value, syntax.Star) for item in query.items)
-        selected = Select((rows.operator,), numbered(map(rows.local, self._values)), is_star)
-        return GroupBy((selected,), selected.columns) if is_distinct_late else selected
+        selected = Select((rows.operator,), numbered(map(rows.local, self._values)), is_star, spans=clause(query.items))
+        return GroupBy((selected,), selected.columns, spans=selected.spans) if is_distinct_late else selected
 
     def _group(self, late: Sequence[Expression], *, is_distinct: bool) -> None:
         query, keys = self._query, self._keys()
@@ -106,7 +108,8 @@ class Block:
             Binder(self._context, self._source.scope).bind(key)  # so that a view spells it as it does the key
         if sets and GROUPING_ID.name in column_names(*late, *having):
             self._context.warn("grouping__id has other values before Hive 2.3, where a bit was set for a key in use.")
-        grouping = Grouping(self._source, [*keys, *self._correlation.carried], aggregates, sets)
+        spans = clause(query.items if is_distinct else query.group_by)
+        grouping = Grouping(self._source, [*keys, *self._correlation.carried], aggregates, sets, spans)
         self._rows.extend(grouping.operator, grouping.on_groups)
         for condition in having:
             keep_where(self._context, self._rows, condition)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.scope import UNKNOWN_NAME, Relation, Scope, Visible
-from hive_kernel.errors import HiveError
+from hive_kernel.errors import HiveError, Span
 from hive_kernel.operators.calls import call
 from hive_kernel.operators.expressions import (
     Aggregate,
@@ -76,12 +76,20 @@ def _ids(clause: GroupingSets, keys: Sequence[Node]) -> tuple[int, ...]:
 
 class Grouping:
     def __init__(
-        self, source: Relation, keys: Sequence[Expression], aggregates: Sequence[Aggregate], sets: Sequence[int] = ()
+        self,
+        source: Relation,
+        keys: Sequence[Expression],
+        aggregates: Sequence[Aggregate],
+        sets: Sequence[int] = (),
+        spans: Sequence[Span] = (),
     ) -> None:
         everything = Select((source.operator,), {c.name: c for c in source.operator.columns}, is_star=True)
         self._scope, self._keys = source.scope, list(keys if sets else dict.fromkeys(keys))
+        written = (*(each.span for each in aggregates if each.span), *spans)
         self._id = [GROUPING_ID] if sets else []
-        self.operator = GroupBy((everything,), (*self._keys, *[_ZERO] * bool(sets)), tuple(aggregates), tuple(sets))
+        self.operator = GroupBy(
+            (everything,), (*self._keys, *[_ZERO] * bool(sets)), tuple(aggregates), tuple(sets), spans=written
+        )
         named = zip([*self._keys, *self._id, *aggregates], self.operator.columns, strict=True)
         self._columns = dict(reversed(list(named)))
 

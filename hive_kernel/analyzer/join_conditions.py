@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from hive_kernel.errors import Span
 from hive_kernel.operators.expressions import Expression, column_names, is_call
 from hive_kernel.operators.nodes import Matches
 from hive_kernel.syntax.nodes import JoinKind
@@ -34,6 +35,7 @@ class Link:
 
     kind: JoinKind
     right: int
+    span: Span
     keys: list[Key] = field(default_factory=list)
     # Conditions on one side. They filter that side beforehand, unless the join keeps its rows.
     on_left: list[Expression] = field(default_factory=list)

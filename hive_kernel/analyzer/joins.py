@@ -95,7 +95,7 @@ def _links(
     links: list[Link] = []
     visible = placed(0)
     for at, clause in enumerate(clauses, 1):
-        links.append(link := Link(clause.kind, at))
+        links.append(link := Link(clause.kind, at, clause.span))
         if clause.condition:
             scope = Scope([*visible, *placed(at)], of_join_condition=True)
             binder = Binder(context, scope, join_keys=equalities(clause.condition))
@@ -153,7 +153,8 @@ def join_inputs(context: Context, inputs: list[JoinInput], links: list[Link]) ->
         if link.kind != JoinKind.INNER:
             steps[at] = replace(steps[at], residual=tuple(substitute(each, columns) for each in link.on_both))
     shuffled = tuple(shuffle_names(operator.columns, key) for operator, key in zip(operators, keys, strict=True))
-    join = Join(tuple(operators), keys, null_safe, tuple(steps), outputs, shuffled, context.block)
+    spans = tuple(link.span for link in links)
+    join = Join(tuple(operators), keys, null_safe, tuple(steps), outputs, shuffled, context.block, spans=spans)
     return JoinInput(join, columns).filtered(afterwards)
 
 
@@ -178,8 +179,8 @@ def _keys(inputs: Sequence[JoinInput], links: Sequence[Link]) -> tuple[tuple[Exp
 def _distinct_for_semi_join(right: JoinInput, link: Link) -> JoinInput:
     names = column_names(*(key.right for key in link.keys), *link.on_right, *link.on_both)
     used = [name for name in names if name in right.columns]
-    select = Select((right.operator,), numbered(right.columns[name] for name in used))
-    distinct = GroupBy((select,), select.columns, is_map_only=True)
+    select = Select((right.operator,), numbered(right.columns[name] for name in used), spans=(link.span,))
+    distinct = GroupBy((select,), select.columns, is_map_only=True, spans=(link.span,))
     return JoinInput(distinct, dict(zip(used, distinct.columns, strict=True)))
 
 

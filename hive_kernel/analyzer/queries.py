@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from hive_kernel.analyzer import common_tables, misplaced_names, set_operations, sorting, sources, table_functions
 from hive_kernel.analyzer.block import Block
+from hive_kernel.analyzer.clauses import clause
 from hive_kernel.analyzer.context import Context, Input
 from hive_kernel.analyzer.correlation import INVALID_SUBQUERY, Correlation, Subquery
 from hive_kernel.analyzer.expressions import Binder
@@ -94,7 +95,7 @@ def _ordered(context: Context, rows: Relation, order_by: Sequence[syntax.Orderin
         return sorting.by_position(context, node, rows.scope.columns, "order") or Binder(context, rows.scope).bind(node)
 
     keys = [sorting.sort_key(key, value(key.value)) for key in order_by]
-    return sorting.shuffle(rows.operator, keys) if keys else rows.operator
+    return sorting.shuffle(rows.operator, keys, spans=clause(order_by)) if keys else rows.operator
 
 
 def _subquery(outer: Binder, node: syntax.Subquery) -> Subquery:
@@ -119,8 +120,8 @@ def _subquery(outer: Binder, node: syntax.Subquery) -> Subquery:
 
 
 def _from(context: Context, query: syntax.Query, outer: Binder | None, lets_names_repeat: bool = False) -> Relation:
-    clause = query.source
-    written = [clause.first, *(join.source for join in clause.joins)] if clause else []
+    given = query.source
+    written = [given.first, *(join.source for join in given.joins)] if given else []
     aliases = [source.alias for source in written]
     for at, source in enumerate(written):
         if source.alias in aliases[:at]:
@@ -128,13 +129,13 @@ def _from(context: Context, query: syntax.Query, outer: Binder | None, lets_name
     for hint in query.hints:
         for table in sorted(set(hint.tables) - set(aliases)):
             context.warn(f"The hint {hint.name} names {table}, but no table here is called so.")
-    if not clause:
+    if not given:
         return sources.one_row(context)
     relations = [_source(context, source, at, lets_names_repeat) for at, source in enumerate(written)]
-    if clause.joins:
-        return join_sources(context, relations, clause.joins, query.where, outer)
+    if given.joins:
+        return join_sources(context, relations, given.joins, query.where, outer)
     rows = relations[0]
-    for view in clause.lateral_views:
+    for view in given.lateral_views:
         rows = table_functions.lateral_view(context, rows, view)
     return rows
 
@@ -156,7 +157,7 @@ def _source(
             context.respell(source.table.span, (table.database, table.name))
             context.inputs.append(Input((context.rank, position), table, context.views))
             if not table.view:
-                rows = sources.scan(context, table, source.alias, (1, position))
+                rows = sources.scan(context, table, source.alias, (1, position), (source.span,))
                 return sampled(context, rows, source.sample) if source.sample else rows
             rows = view_rows(inside, table, source.table.span, analyze_query)
     if isinstance(source, syntax.TableSource) and source.sample:

@@ -46,4 +46,4 @@ def _bucket(context: Context, rows: Relation, scan: TableScan, sample: BucketSam
         keys, sample = [rows.scope.resolve(Name(sample.span, name)) for name in clustering], replace(sample, on=())
     positive = call("&", call("hash", *keys), Constant(INT, 2**31 - 1))
     predicate = call("=", call("%", positive, Constant(INT, sample.out_of)), Constant(INT, sample.bucket - 1))
-    return Relation(Filter((replace(scan, sample=sample),), predicate), rows.scope)
+    return Relation(Filter((replace(scan, sample=sample),), predicate, spans=(sample.span,)), rows.scope)

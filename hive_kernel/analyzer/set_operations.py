@@ -26,22 +26,26 @@ def combine(operation: SetOperation, operands: Sequence[Relation]) -> Relation:
     rows = [[cast_to(c.value, type_) for c, type_ in zip(each.scope.columns, types, strict=True)] for each in operands]
     operator: Operator
     if operation.operator == "UNION":
-        operator = _union(operands, rows)
+        operator = _union(operation, operands, rows)
         if not operation.keeps_duplicates:
-            operator = GroupBy((operator,), operator.columns)
+            operator = GroupBy((operator,), operator.columns, spans=operator.spans)
     else:
-        operator = _by_counting(operation, _union(operands, [[*rows[0], _ONE, _ZERO], [*rows[1], _ZERO, _ONE]]))
+        operator = _by_counting(
+            operation, _union(operation, operands, [[*rows[0], _ONE, _ZERO], [*rows[1], _ZERO, _ONE]])
+        )
     named = zip(operands[0].scope.columns, operator.columns, strict=True)
     return Relation(operator, Scope(replace(column, value=value) for column, value in named))
 
 
-def _union(operands: Sequence[Relation], rows: Sequence[Sequence[Expression]]) -> Union:
+def _union(operation: SetOperation, operands: Sequence[Relation], rows: Sequence[Sequence[Expression]]) -> Union:
     inputs = tuple(Select((each.operator,), numbered(values)) for each, values in zip(operands, rows, strict=True))
-    return Union(inputs, inputs[0].columns)
+    return Union(inputs, inputs[0].columns, spans=(operation.span,))
 
 
 def _by_counting(operation: SetOperation, union: Union) -> Operator:
-    grouped = GroupBy((union,), union.columns[:-2], tuple(aggregate("sum", side) for side in union.columns[-2:]))
+    grouped = GroupBy(
+        (union,), union.columns[:-2], tuple(aggregate("sum", side) for side in union.columns[-2:]), spans=union.spans
+    )
     *values, left, right = grouped.columns
     if operation.operator == "INTERSECT":
         copies = call("if", call("<", left, right), left, right)

@@ -107,8 +107,8 @@ def _sink(rows: Relation, target: Target, span: Span, listed: Sequence[Name] = (
                 f"{table.name} is clustered by {min(missing)}, which is no longer one of its columns.", span
             )
         order = [SortKey(named[name], descends, not descends) for name, descends in table.buckets.order]
-        converted = shuffle(converted, order, [named[name] for name in table.buckets.columns])
-    return FileSink((converted,), tuple(values), target)
+        converted = shuffle(converted, order, [named[name] for name in table.buckets.columns], (span,))
+    return FileSink((converted,), tuple(values), target, spans=(span,))
 
 
 def _filled_columns(table: str, columns: list[Column], listed: Sequence[Name]) -> list[Column]:

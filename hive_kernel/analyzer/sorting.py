@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.scope import Visible
-from hive_kernel.errors import HiveError
+from hive_kernel.errors import HiveError, Span
 from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, SortKey, substitute
 from hive_kernel.operators.nodes import Limit, Operator, ReduceSink, Select, internal_name, numbered
 from hive_kernel.syntax import nodes as syntax
@@ -31,7 +31,12 @@ def by_position(context: Context, node: syntax.Node, columns: Sequence[Visible],
     return columns[int(node.value) - 1].value
 
 
-def shuffle(source: Operator, keys: Sequence[SortKey] = (), partition_by: Sequence[Expression] = ()) -> Select:
+def shuffle(
+    source: Operator,
+    keys: Sequence[SortKey] = (),
+    partition_by: Sequence[Expression] = (),
+    spans: tuple[Span, ...] = (),
+) -> Select:
     """The source's columns again, after a sort. A value travels once, and a constant not at all."""
     origins = source.values if isinstance(source, Select) else {}
 
@@ -49,17 +54,19 @@ def shuffle(source: Operator, keys: Sequence[SortKey] = (), partition_by: Sequen
             travelling[computed] = name = f"VALUE.{internal_name(len(values))}"
             values[name] = column
         restored.append(computed if isinstance(computed, Constant) else ColumnRef(column.type, travelling[computed]))
-    return Select((ReduceSink((source,), tuple(keys), tuple(partition_by), values),), numbered(restored))
+    sink = ReduceSink((source,), tuple(keys), tuple(partition_by), values, spans=spans)
+    return Select((sink,), numbered(restored), spans=spans)
 
 
 def limited(source: Operator, limit: syntax.Limit, *, in_two_steps: bool, is_sorted: bool) -> Operator:
     """Where several tasks each keep their first rows, one more job cuts them down to one set."""
+    spans = (limit.span,)
     if in_two_steps:
-        each_task = Limit((source,), limit.count, limit.offset, is_final=False)
+        each_task = Limit((source,), limit.count, limit.offset, is_final=False, spans=spans)
         sink = source.input if isinstance(source, Select) else None
         source = (
-            shuffle(each_task, sink.keys, sink.partition_by)
+            shuffle(each_task, sink.keys, sink.partition_by, spans)
             if isinstance(sink, ReduceSink) and is_sorted
-            else shuffle(each_task)
+            else shuffle(each_task, spans=spans)
         )
-    return Limit((source,), limit.count, limit.offset)
+    return Limit((source,), limit.count, limit.offset, spans=spans)

@@ -7,6 +7,7 @@ import polars as pl
 from hive_kernel.analyzer.context import Context, Input
 from hive_kernel.analyzer.scope import Relation, Scope, Visible
 from hive_kernel.catalog.model import Column, Table
+from hive_kernel.errors import Span
 from hive_kernel.operators.expressions import ColumnRef
 from hive_kernel.operators.nodes import VIRTUAL_COLUMNS, TableScan
 from hive_kernel.storage.folders import Folder
@@ -16,7 +17,9 @@ from hive_kernel.types.model import STRING
 DUMMY_TABLE = Table("_dummy_database", "_dummy_table", properties={"totalSize": "1"}, rows=pl.LazyFrame(height=1))
 
 
-def scan(context: Context, table: Table, alias: str, rank: tuple[int, ...] = ()) -> Relation:
+def scan(
+    context: Context, table: Table, alias: str, rank: tuple[int, ...] = (), spans: tuple[Span, ...] = ()
+) -> Relation:
     own = tuple(ColumnRef(column.type, column.name) for column in table.all_columns)
     parts = context.namespace.catalog.parts(table) if table.rows is None else ()
     operator = TableScan(
@@ -27,6 +30,7 @@ def scan(context: Context, table: Table, alias: str, rank: tuple[int, ...] = ())
         (*own, *VIRTUAL_COLUMNS),
         tuple(column.name for column in own),
         tuple(Folder(context.warehouse.root, table, part, context.settings) for part in parts),
+        spans=spans,
     )
     virtual = [Visible(alias, column.name.lower(), column, is_virtual=True) for column in VIRTUAL_COLUMNS]
     return Relation(operator, Scope([*(Visible(alias, column.name, column) for column in own), *virtual]))
@@ -50,4 +54,4 @@ def values_table(context: Context, values: Values) -> Relation:
         properties={"totalSize": str(size)},
         rows=rows.select(pl.all().replace(r"\N", None)).lazy(),
     )
-    return scan(context, table, table.name)
+    return scan(context, table, table.name, spans=(values.span,))

@@ -83,7 +83,7 @@ class _Joiner:
         for argument in subquery.arguments:
             self.answer(argument)
         test = self._equal_to_operand(subquery) if subquery.node.kind == "in" else None
-        self._join(subquery, subquery.rows, Link(JoinKind.SEMI, self._sources), test)
+        self._join(subquery, subquery.rows, Link(JoinKind.SEMI, self._sources, subquery.node.span), test)
 
     def _in_place(self, expression: Expression) -> Expression:
         def replacement(part: Expression) -> Expression | None:
@@ -118,7 +118,7 @@ class _Joiner:
     ) -> tuple[Expression, Expression]:
         """Whether a row of the subquery matches, and its value."""
         marked = Select((copied(subquery.rows),), numbered([*subquery.rows.columns, TRUE]))
-        link = Link(JoinKind.LEFT, self._sources, matches=matches, warning=warning)
+        link = Link(JoinKind.LEFT, self._sources, subquery.node.span, matches=matches, warning=warning)
         value, *_, marker = self._join(subquery, marked, link, test)
         return call("isnotnull", marker), value
 

@@ -53,7 +53,9 @@ def selected(context: Context, source: Relation, node: syntax.Call, query: synta
         grouping = Grouping(source, [], aggregates)
         rows.extend(grouping.operator, grouping.on_groups)
     add_windows(rows, arguments)
-    operator = UDTF((Select((rows.operator,), numbered(map(rows.local, arguments))),), node.name, bound)
+    operator = UDTF(
+        (Select((rows.operator,), numbered(map(rows.local, arguments))),), node.name, bound, spans=(node.span,)
+    )
     named = zip(aliases or bound.names, operator.columns, strict=True)
     return Relation(operator, Scope(Visible(None, name, column) for name, column in named))
 
@@ -62,7 +64,9 @@ def lateral_view(context: Context, source: Relation, view: syntax.LateralView) -
     bound, arguments = _bind(Binder(context, source.scope), view.function, view.columns)
     passed = numbered(source.operator.columns)
     made = tuple(ColumnRef(type_, internal_name(at)) for at, type_ in enumerate(bound.types, len(passed)))
-    operator = LateralView((source.operator,), view.function.name, bound, tuple(arguments), passed, made, view.is_outer)
+    operator = LateralView(
+        (source.operator,), view.function.name, bound, tuple(arguments), passed, made, view.is_outer, spans=(view.span,)
+    )
     renamed = {old.name: new for old, new in zip(source.operator.columns, columns_for(passed), strict=True)}
     columns = [replace(column, value=substitute(column.value, renamed)) for column in source.scope.columns]
     columns += [Visible(view.alias, *pair) for pair in zip(view.columns or bound.names, made, strict=True)]

@@ -46,11 +46,12 @@ def _add_group(rows: Rows, windows: dict[str, Expression]) -> None:
     keys = {key.value: key for key in (*map(SortKey, first.partition_by), *first.order_by)}
     places = shuffle_names(source.columns, keys)
     values: dict[str, Expression] = {places[c.name]: c for c in source.columns if places[c.name].startswith("VALUE")}
-    sink = ReduceSink((source,), tuple(keys.values()), first.partition_by, values)
+    spans = tuple(window.span for window in windows.values() if window.span)
+    sink = ReduceSink((source,), tuple(keys.values()), first.partition_by, values, spans=spans)
     restored = Select((sink,), numbered(ColumnRef(column.type, places[column.name]) for column in source.columns))
     renamed = {old.name: new for old, new in zip(source.columns, restored.columns, strict=True)}
     functions = {name: w for name, each in windows.items() if isinstance(w := substitute(each, renamed), Window)}
-    ptf = PTF((restored,), functions)
+    ptf = PTF((restored,), functions, spans=spans)
     computed = {window: ColumnRef(window.type, name) for name, window in functions.items()}
     rows.extend(
         Select((ptf,), {column.name: column for column in ptf.columns}, is_star=True),

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from hive_kernel.explain.measures import HeaviestKey
+
 DEPENDENCIES, STAGE_PLANS = "STAGE DEPENDENCIES:", "STAGE PLANS:"
 
 
@@ -13,6 +15,8 @@ class Line:
     text: str
     children: list[Line] = field(default_factory=list)
     indent: int = 2  # of its children, beyond its own; Hive's layout is not regular
+    subject: object = field(default=None, compare=False, repr=False)  # the stage or operator, in a plan of ours
+    heaviest_key: HeaviestKey | None = field(default=None, compare=False)  # of a shuffle, after ANALYZE
 
     @property
     def name(self) -> str:
@@ -29,6 +33,12 @@ class Line:
         """An attribute's value, or the empty string."""
         child = self.find(name)
         return child.value if child else ""
+
+    def walk(self) -> Iterator[Line]:
+        """This line and all beneath it, as they are printed."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
 
     def lines(self, margin: int = 0) -> Iterator[str]:
         yield " " * margin + self.text

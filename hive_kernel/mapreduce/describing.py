@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, Line
 from hive_kernel.mapreduce import operator_text as text
+from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.estimates import Estimate
-from hive_kernel.mapreduce.graph import Fetch, Job, LocalWork, MapInput, Stage, StageGraph, TableWork
+from hive_kernel.mapreduce.graph import Fetch, Job, LocalWork, MapInput, Stage, TableWork
 from hive_kernel.mapreduce.table_work import table_work
 from hive_kernel.operators.nodes import UDTF, FileSink, Join, Operator, ReduceSink, TableScan
-from hive_kernel.operators.walking import Sinks, consumers
 from hive_kernel.settings import Settings
 
 
-def describe(graph: StageGraph, sinks: Sinks, estimates: Mapping[Operator, Estimate], settings: Settings) -> list[Line]:
+def describe(compiled: Compiled) -> list[Line]:
+    """The line of each stage and each operator has that as its subject."""
+    graph = compiled.graph
     stages = graph.in_order()
     dependencies = [_dependencies(stage, stage.parents, stage in graph.roots) for stage in stages]
     if graph.fetch:
@@ -23,8 +25,8 @@ def describe(graph: StageGraph, sinks: Sinks, estimates: Mapping[Operator, Estim
             _dependencies(graph.fetch, [stage for stage in stages if not (stage.children or stage.options)], True)
         )
         stages.append(graph.fetch)
-    printer = _Printer(consumers(sinks), estimates, settings)
-    plans = [Line(f"Stage: {stage.name}", [printer.work(stage)]) for stage in stages]
+    printer = _Printer(compiled.readers, compiled.estimates, compiled.settings)
+    plans = [Line(f"Stage: {stage.name}", [printer.work(stage)], subject=stage) for stage in stages]
     return [Line(DEPENDENCIES, dependencies), Line(STAGE_PLANS, plans)]
 
 
@@ -89,7 +91,7 @@ class _Printer:
     def _tree(self, node: Operator, job: Job | None) -> Line:
         """The operator, and those that read it in the same job."""
         if isinstance(node, FileSink) and job is None:
-            return Line("ListSink")
+            return Line("ListSink", subject=node)
         if (
             job
             and isinstance(node, ReduceSink)
@@ -97,10 +99,11 @@ class _Printer:
             and join in job.map_joins
         ):
             if join.inputs[job.map_joins[join]] is not node:
-                return text.hash_table_sink(join)
+                return replace(text.hash_table_sink(join), subject=node)
             node, line = join, text.join_line(join, str(self.estimates[join]), in_mappers=True)
         else:
             line = text.operator_line(node, str(self.estimates[node]), self.settings)
+        line.subject = node
         for reader in () if isinstance(node, ReduceSink) else self.readers[node]:
             line.children.append(
                 text.intermediate_output() if job and reader in job.ends_before else self._tree(reader, job)

@@ -3,30 +3,24 @@
 from __future__ import annotations
 
 from hive_kernel.catalog.model import ACCURATE
-from hive_kernel.mapreduce.graph import Fetch, StageGraph
+from hive_kernel.mapreduce.graph import Fetch
 from hive_kernel.operators.expressions import Cast, ColumnRef, Constant, Expression
 from hive_kernel.operators.nodes import UDTF, FileSink, Filter, GroupBy, LateralView, Limit, Operator, Select, TableScan
 from hive_kernel.operators.walking import Sinks, inputs_first
 from hive_kernel.settings import Settings
 
 
-def plan_without_job(sinks: Sinks, settings: Settings) -> StageGraph | None:
+def plan_without_job(sinks: Sinks, settings: Settings) -> Fetch | None:
     sink = sinks[0]
     scan, *steps, _ = inputs_first(sinks)
     assert isinstance(scan, TableScan)
     if sink.target is not None:
         return None
     if sink.limit == 0:
-        work = Fetch(0)
-    elif settings.enabled("hive.compute.query.using.stats") and _counts_known_rows(scan, steps):
-        work = Fetch(1)
-    elif _is_fetchable(scan, steps, sink, settings):
-        work = Fetch(sink.limit, scan)
-    else:
-        return None
-    graph = StageGraph()
-    graph.fetch = graph.new(work)
-    return graph
+        return Fetch(0)
+    if settings.enabled("hive.compute.query.using.stats") and _counts_known_rows(scan, steps):
+        return Fetch(1)
+    return Fetch(sink.limit, scan) if _is_fetchable(scan, steps, sink, settings) else None
 
 
 def _counts_known_rows(scan: TableScan, steps: list[Operator]) -> bool:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hive_kernel.operators.expressions import ColumnRef
 from hive_kernel.operators.nodes import UDTF, Columns, LateralView, Operator, Select, numbered
+from hive_kernel.operators.walking import AnyOperator
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +23,11 @@ class LateralViewJoin(Operator):
         return self.schema
 
 
-def forked(view: LateralView) -> LateralViewJoin:
-    forward = LateralViewForward(view.inputs)
+def forked(view: LateralView, origin: Operator) -> LateralViewJoin:
+    def stamped(node: AnyOperator) -> AnyOperator:
+        return replace(node, origin=origin, spans=origin.spans)
+
+    forward = stamped(LateralViewForward(view.inputs))
     kept = Select((forward,), {c.name: c for c in view.passed.values() if isinstance(c, ColumnRef)}, is_star=True)
-    made = UDTF((Select((forward,), numbered(view.arguments)),), view.name, view.bound, view.is_outer)
-    return LateralViewJoin((kept, made), view.columns)
+    made = UDTF((stamped(Select((forward,), numbered(view.arguments))),), view.name, view.bound, view.is_outer)
+    return stamped(LateralViewJoin((stamped(kept), stamped(made)), view.columns))

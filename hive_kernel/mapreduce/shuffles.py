@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from hive_kernel.mapreduce.lateral_views import forked
+from hive_kernel.mapreduce.lateral_views import LateralViewJoin, forked
 from hive_kernel.operators.calls import call
 from hive_kernel.operators.expressions import Aggregate, ColumnRef, Constant, Expression, SortKey
 from hive_kernel.operators.nodes import (
@@ -44,15 +44,23 @@ class GroupByPhase(Operator):
 
 
 def add_shuffles(sinks: Sinks, settings: Settings) -> Sinks:
-    def expand(node: Operator, _: Operator) -> Operator:
+    def expand(node: Operator, original: Operator) -> Operator:
         if isinstance(node, Join):
             return replace(node, inputs=tuple(_join_sink(node, at) for at in range(len(node.inputs))))
         if isinstance(node, LateralView):
-            return forked(node)
+            return forked(node, original)
         return _phases(node, settings) if isinstance(node, GroupBy) else node
 
-    sinks = rebuild(sinks, expand)
+    sinks = rebuild(sinks, lambda node, original: _stamped(expand(node, original), original))
     return _mark_top_n(sinks) if settings.number("hive.limit.pushdown.memory.usage") > 0 else sinks
+
+
+def _stamped(node: Operator, origin: Operator) -> Operator:
+    """All that one operator has become knows where it came from."""
+    if isinstance(node, LateralViewJoin):
+        return node
+    inputs = tuple(each if each.origin else _stamped(each, origin) for each in node.inputs)
+    return replace(node, inputs=inputs, origin=origin, spans=origin.spans)
 
 
 def _join_sink(join: Join, at: int) -> ReduceSink:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from hive_kernel.catalog.model import Table
+from hive_kernel.errors import Span
 from hive_kernel.functions.binding import BoundTable
 from hive_kernel.operators.expressions import Aggregate, ColumnRef, Expression, SortKey, Window, column_names
 from hive_kernel.storage.folders import Folder
@@ -38,6 +39,8 @@ def columns_for(values: Mapping[str, Expression]) -> Columns:
 @dataclass(frozen=True, eq=False)
 class Operator:
     inputs: tuple[Operator, ...]
+    spans: tuple[Span, ...] = field(default=(), kw_only=True, repr=False)  # the SQL that it came from
+    origin: Operator | None = field(default=None, kw_only=True, repr=False)  # what it was before `mapreduce` split it
 
     @property
     def input(self) -> Operator:

@@ -24,7 +24,7 @@ class Reset(Node):
 @dataclass(frozen=True)
 class Explain(Node):
     statement: Node
-    form: str | None
+    forms: frozenset[str]  # such as EXTENDED, or VECTORIZATION and DETAIL
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.alterations import parse_alter
 from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.definitions import parse_create, parse_database_name, parse_drop
+from hive_kernel.syntax.explain import parse_explain
 from hive_kernel.syntax.inquiries import parse_describe, parse_show
 from hive_kernel.syntax.inserts import parse_query_or_insert
 from hive_kernel.syntax.nodes import Literal, Node
@@ -23,7 +24,6 @@ _OTHER_STATEMENTS = re.compile(
     r"|start|commit|rollback)\b|!",
     re.I,
 )
-_EXPLAIN_FORMS = ("EXTENDED", "FORMATTED", "AUTHORIZATION", "VECTORIZATION", "LOGICAL", "CBO", "LOCKS")
 _DFS_WORD = re.compile(r"""'([^']*)'|"([^"]*)"|(\S+)""")
 
 
@@ -64,13 +64,6 @@ def _setting(span: Span, command: str, rest: str) -> Node:
         return nodes.Reset(span, tuple(name for name in rest.split() if name != "-d"))
     name, equals, value = rest.partition("=")
     return nodes.Set(span, "" if name.strip() == "-v" else name.strip(), value.strip() if equals else None)
-
-
-def _explain(cursor: Cursor) -> Node:
-    first = cursor.advance()
-    cursor.refuse_after("EXPLAIN", *_EXPLAIN_FORMS, "ANALYZE", "AST")
-    form, statement = cursor.take("DEPENDENCY"), _statement(cursor)
-    return nodes.Explain(cursor.since(first), statement, form)
 
 
 def _use(cursor: Cursor) -> Node:
@@ -117,7 +110,7 @@ def _analyze(cursor: Cursor) -> Node:
 
 _PARSERS: dict[str, Callable[[Cursor], Node]] = {
     **dict.fromkeys(["SELECT", "WITH", "FROM", "(", "INSERT"], parse_query_or_insert),
-    "EXPLAIN": _explain,
+    "EXPLAIN": lambda cursor: parse_explain(cursor, _statement),
     "CREATE": parse_create,
     "DROP": parse_drop,
     "ALTER": parse_alter,

@@ -1,0 +1,41 @@
+"""EXPLAIN, with a module for each form that has a layout of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from hive_kernel.commands.explaining.authorization import authorization
+from hive_kernel.commands.explaining.dependency import dependencies
+from hive_kernel.commands.explaining.locks import locks
+from hive_kernel.commands.explaining.logical import logical
+from hive_kernel.commands.explaining.plans import planned
+from hive_kernel.commands.explaining.relational import relational
+from hive_kernel.commands.explaining.subject import Subject
+from hive_kernel.commands.explaining.syntax_tree import syntax_tree
+from hive_kernel.commands.state import State
+from hive_kernel.results import Result, plan_result, text_result
+from hive_kernel.syntax.statement_nodes import Explain
+
+# Of several forms in one statement, Hive prints the first of these.
+_OWN_LAYOUTS: dict[str, Callable[[Subject], Result]] = {
+    "CBO": relational,
+    "LOGICAL": logical,
+    "AUTHORIZATION": authorization,
+    "DEPENDENCY": dependencies,
+    "LOCKS": locks,
+    "AST": syntax_tree,
+}
+
+
+def explain(state: State, statement: Explain) -> Result:
+    with state.reading() as namespace:
+        subject = Subject(state.context(namespace), statement.statement, statement.forms)
+        for form, layout in _OWN_LAYOUTS.items():
+            if form in subject.forms:
+                return layout(subject)
+        plan = planned(subject)
+    if "FORMATTED" not in subject.forms:
+        return plan_result(plan)
+    result = text_result(["Explain"], [[plan.to_json()]])
+    result._make_plan = lambda: plan
+    return result

@@ -1,0 +1,11 @@
+"""EXPLAIN AUTHORIZATION."""
+
+from __future__ import annotations
+
+from hive_kernel.commands.explaining.subject import Subject
+from hive_kernel.errors import unsupported
+from hive_kernel.results import Result
+
+
+def authorization(subject: Subject) -> Result:
+    raise unsupported("EXPLAIN AUTHORIZATION", subject.statement.span)

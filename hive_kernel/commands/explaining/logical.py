@@ -1,0 +1,11 @@
+"""EXPLAIN LOGICAL."""
+
+from __future__ import annotations
+
+from hive_kernel.commands.explaining.subject import Subject
+from hive_kernel.errors import unsupported
+from hive_kernel.results import Result
+
+
+def logical(subject: Subject) -> Result:
+    raise unsupported("EXPLAIN LOGICAL", subject.statement.span)

@@ -1,0 +1,37 @@
+"""The statement that an EXPLAIN is about."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from hive_kernel.analyzer.context import Context
+from hive_kernel.analyzer.sinks import to_new_table, to_targets, to_user
+from hive_kernel.commands.table_definitions import defined_table
+from hive_kernel.operators.walking import Sinks
+from hive_kernel.optimizer import optimize
+from hive_kernel.syntax.definition_nodes import CreateTable
+from hive_kernel.syntax.nodes import Node, Query
+from hive_kernel.syntax.statement_nodes import Insert
+
+
+@dataclass(frozen=True)
+class Subject:
+    context: Context
+    statement: Node
+    forms: frozenset[str]
+
+    @cached_property
+    def sinks(self) -> Sinks:
+        """Its optimized operators. There are none if it reads no rows."""
+        context = self.context
+        match self.statement:
+            case Query() as query:
+                sinks = to_user(context, query)
+            case Insert() as insert:
+                sinks = to_targets(context, insert)
+            case CreateTable(query=Query() as query) as creation:
+                sinks = to_new_table(context, query, defined_table(context, creation))
+            case _:
+                return ()
+        return optimize(sinks, context.settings)

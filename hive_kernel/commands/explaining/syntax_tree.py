@@ -1,0 +1,11 @@
+"""EXPLAIN AST."""
+
+from __future__ import annotations
+
+from hive_kernel.commands.explaining.subject import Subject
+from hive_kernel.errors import unsupported
+from hive_kernel.results import Result
+
+
+def syntax_tree(subject: Subject) -> Result:
+    raise unsupported("EXPLAIN AST", subject.statement.span)

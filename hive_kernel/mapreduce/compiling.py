@@ -1,0 +1,44 @@
+"""A statement as Hive compiles it: explicit shuffles, stages and estimates."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from hive_kernel.mapreduce.estimates import Estimate, estimate
+from hive_kernel.mapreduce.fetching import plan_without_job
+from hive_kernel.mapreduce.graph import StageGraph
+from hive_kernel.mapreduce.map_joins import convert_joins
+from hive_kernel.mapreduce.shuffles import add_shuffles
+from hive_kernel.mapreduce.stages import cut_into_stages
+from hive_kernel.operators.nodes import Operator, TableScan
+from hive_kernel.operators.walking import Sinks, consumers, inputs_first
+from hive_kernel.settings import Settings
+
+
+@dataclass(frozen=True)
+class Compiled:
+    sinks: Sinks  # with the shuffles; each operator's `origin` is the one that Polars runs for it
+    graph: StageGraph
+    settings: Settings
+
+    @cached_property
+    def readers(self) -> Mapping[Operator, list[Operator]]:
+        return consumers(self.sinks)
+
+    @cached_property
+    def estimates(self) -> Mapping[Operator, Estimate]:
+        return estimate(self.sinks)
+
+
+def compiled(sinks: Sinks, settings: Settings) -> Compiled:
+    fetch = plan_without_job(sinks, settings)
+    sinks = add_shuffles(sinks, settings)
+    if fetch:
+        graph, scan = StageGraph(), inputs_first(sinks)[0]
+        graph.fetch = graph.new(fetch._replace(scan=scan) if fetch.scan and isinstance(scan, TableScan) else fetch)
+    else:
+        graph = cut_into_stages(sinks, settings)
+        convert_joins(graph, settings)
+    return Compiled(sinks, graph, settings)
