@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from hive_kernel.errors import HiveError
 from hive_kernel.explain import structure, tree
 from hive_kernel.explain.as_json import to_document
+from hive_kernel.explain.reading import read_plan
 
 
 class Plan:
@@ -18,13 +18,8 @@ class Plan:
 
     @classmethod
     def parse(cls, text: str) -> Plan:
-        """Read the indented text that EXPLAIN prints."""
-        titles = (tree.DEPENDENCIES, tree.STAGE_PLANS)
-        sections = [section for section in tree.from_lines(text.splitlines()) if section.text.strip() in titles]
-        if not structure.stages(sections):
-            message = "This is no plan: it needs a line STAGE PLANS:, with indented stages beneath it."
-            raise HiveError(message, kind="ParseException")
-        return cls(sections)
+        """Read what EXPLAIN printed, as text or JSON."""
+        return cls(read_plan(text))
 
     def to_text(self) -> str:
         """As EXPLAIN prints it."""
