@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import zip_longest
 
-from hive_kernel.catalog.model import Table
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce import operator_text as text
+from hive_kernel.mapreduce.creation import creation
 from hive_kernel.mapreduce.graph import TableWork
 from hive_kernel.storage.locations import cluster_path
 
@@ -16,7 +16,7 @@ def table_work(work: TableWork) -> Line:
     if work.step == "statistics":
         return Line("Stats-Aggr Operator")
     if work.step == "create":
-        return _creation(table)
+        return creation(table)
     if work.step == "merge":
         tree = Line("TableScan", [text.file_output(table, None)])
         return Line("Map Reduce", [Line("Map Operator Tree:", [tree], indent=4)])
@@ -34,15 +34,3 @@ def table_work(work: TableWork) -> Line:
         "table": text.table_line(table),
     }
     return Line("Move Operator", [text.line("tables:", loading, indent=4)])
-
-
-def _creation(table: Table) -> Line:
-    storage = table.storage
-    attributes = {
-        "columns": ", ".join(f"{column.name} {column.type}" for column in table.columns),
-        "input format": storage.input_format,
-        "output format": storage.output_format.replace("HiveIgnoreKey", "IgnoreKey"),
-        "serde name": storage.serde,
-        "name": table.full_name,
-    }
-    return Line("  Create Table Operator:", [text.line("Create Table", attributes)], indent=4)
