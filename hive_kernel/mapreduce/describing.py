@@ -11,7 +11,8 @@ from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.estimates import Estimate
 from hive_kernel.mapreduce.graph import Fetch, Job, LocalWork, MapInput, Stage, TableWork
 from hive_kernel.mapreduce.table_work import table_work
-from hive_kernel.operators.nodes import UDTF, FileSink, Join, Operator, ReduceSink, TableScan
+from hive_kernel.mapreduce.vectorization import is_vectorized
+from hive_kernel.operators.nodes import FileSink, Join, Operator, ReduceSink, TableScan
 from hive_kernel.settings import Settings
 
 
@@ -25,7 +26,7 @@ def describe(compiled: Compiled) -> list[Line]:
             _dependencies(graph.fetch, [stage for stage in stages if not (stage.children or stage.options)], True)
         )
         stages.append(graph.fetch)
-    printer = _Printer(compiled.readers, compiled.estimates, compiled.settings)
+    printer = _Printer(compiled.readers, compiled.estimates, compiled.settings, compiled)
     plans = [Line(f"Stage: {stage.name}", [printer.work(stage)], subject=stage) for stage in stages]
     return [Line(DEPENDENCIES, dependencies), Line(STAGE_PLANS, plans)]
 
@@ -45,6 +46,7 @@ class _Printer:
     readers: Mapping[Operator, list[Operator]]
     estimates: Mapping[Operator, Estimate]
     settings: Settings
+    compiled: Compiled
 
     def work(self, stage: Stage) -> Line:
         match stage.work:
@@ -66,23 +68,13 @@ class _Printer:
         return Line("Conditional Operator")
 
     def _job(self, job: Job) -> Line:
-        vectorizes = self.settings.enabled("hive.vectorized.execution.enabled") and all(
-            self._vectorizes(each.first) for each in job.inputs
-        )
         sides: text.Attributes = {
             "map": Line("Map Operator Tree:", [self._input(each, job) for each in job.inputs], indent=4),
-            "Execution mode": "vectorized" if vectorizes else None,
+            "Execution mode": "vectorized" if is_vectorized(job, self.compiled) else None,
             "local": Line("Local Work:", [Line("Map Reduce Local Work")]) if job.hashed else None,
             "reduce": Line("Reduce Operator Tree:", [self._tree(job.reducer, job)]) if job.reducer else None,
         }
         return text.line("Map Reduce", sides)
-
-    def _vectorizes(self, node: Operator) -> bool:
-        """Hive 2 has no vectors of nested values, and runs table functions row by row."""
-        if isinstance(node, ReduceSink | UDTF):
-            return isinstance(node, ReduceSink)
-        read = [column for column in node.columns if column.name in node.needed] if isinstance(node, TableScan) else []
-        return all(column.type.is_primitive for column in read) and all(map(self._vectorizes, self.readers[node]))
 
     def _input(self, source: MapInput, job: Job) -> Line:
         tree = self._tree(source.first, job)
