@@ -62,6 +62,8 @@ class TableScan(Operator):
     needed: tuple[str, ...]
     folders: tuple[Folder, ...] = ()  # the table's, or those of the partitions that are left after pruning
     sample: Sample | None = None
+    pruned_by: Expression | None = None  # the condition on the partition keys, which no Filter need still hold
+    pruned: int = 0  # how many partitions that left out
 
     @property
     def bytes_on_disk(self) -> int:

@@ -29,7 +29,9 @@ def prune_partitions(sinks: Sinks, settings: Settings) -> Sinks:
             demand = simplify(_on_keys(_demand(node, readers), _keys(node)), {})
             null_name = None if _suits_the_metastore(demand) else settings["hive.exec.default.partition.name"]
             kept = passing(node.table, [folder.partition for folder in node.folders], demand, null_name)
-            return replace(node, folders=tuple(compress(node.folders, kept)))
+            condition = None if demand == TRUE else demand
+            folders = tuple(compress(node.folders, kept))
+            return replace(node, folders=folders, pruned_by=condition, pruned=len(kept) - len(folders))
         return _without_settled(node) if isinstance(node, Filter) else node
 
     return rebuild(sinks, prune)
