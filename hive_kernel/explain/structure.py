@@ -1,29 +1,68 @@
-"""Finding the stages and operators in a tree of lines."""
+"""Finding the stages, vertices and operators in a tree of lines. `dataflow.nodes` links the operators across them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, Line
 
 _STAGE = re.compile(r"Stage-\d+")
-_ESTIMATE = re.compile(r"Num rows: (\d+)(?:/\d+)? Data size: (\d+)")
+_ROWS = re.compile(r"Num rows: (\d{1,30})(?:/(\d{1,30}))? Data size: (-?\d{1,30})")
+_EDGE = re.compile(r"(\w[\w ]*) \(([^(),]+)(?:, \d+)?\)")
+_SIDES = {
+    "Map Operator Tree": "Map",
+    "Reduce Operator Tree": "Reduce",
+    "Alias -> Map Local Operator Tree": "Local",
+    "Processor Tree": "Fetch",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Vertex:
+    """Operators that run in one task. In MapReduce it is a side of a stage: Map, Reduce, Local or Fetch."""
+
+    name: str  # in Tez and Spark, such as Map 1 or Reducer 2
+    roots: list[Line]
+    line: Line  # which holds attributes such as Execution mode
+    edges: Sequence[tuple[str, str]] = ()  # in Tez and Spark: each vertex that it reads, and the kind of edge
+    union: str = ""  # the Tez union that it is part of
 
 
 @dataclass(frozen=True)
 class Stage:
     name: str
-    work: Line  # such as Map Reduce, or Fetch Operator
+    work: Line  # such as Map Reduce, Tez, or Fetch Operator
     depends_on: list[str]
     options: list[str]  # the stages between which a conditional stage chooses
     backup: list[str]
 
+    @cached_property
+    def vertices(self) -> list[Vertex]:
+        """Empty if the stage has no operators."""
+        if not (vertices := self.work.find("Vertices")):
+            sides: dict[str, list[Line]] = {}
+            for side, root in _roots(self.work):
+                sides.setdefault(side, []).append(root)
+            return [Vertex(side, roots, self.work) for side, roots in sides.items()]
+        edges = dict(map(edges_into, (self.work.find("Edges") or Line("")).children))
+        return [
+            Vertex(
+                line.name,
+                [root for _, root in _roots(line)],
+                line,
+                [(source, kind) for source, kind in edges.get(line.name, ()) if kind != "CONTAINS"],
+                next((union for union, kind in edges.get(line.name, ()) if kind == "CONTAINS"), ""),
+            )
+            for line in vertices.children
+        ]
+
 
 def stages(sections: Sequence[Line]) -> list[Stage]:
     by_title = {section.text.strip(): section.children for section in sections}
-    dependencies = {line.text.split()[0]: line.text for line in by_title.get(DEPENDENCIES, ())}
+    dependencies = {line.text.partition(" ")[0]: line.text for line in by_title.get(DEPENDENCIES, ())}
 
     def listed(name: str, phrase: str) -> list[str]:
         found = re.search(rf"{phrase}((?:,? {_STAGE.pattern})+)", dependencies.get(name, ""))
@@ -32,31 +71,56 @@ def stages(sections: Sequence[Line]) -> list[Stage]:
     return [
         Stage(
             line.value,
-            line.children[0],
+            line.children[0] if line.children else Line(""),
             *(listed(line.value, phrase) for phrase in ("depends on stages:", "consists of", "backup stage:")),
         )
         for line in by_title.get(STAGE_PLANS, ())
-        if line.children
     ]
+
+
+def edges_into(line: Line) -> tuple[str, list[tuple[str, str]]]:
+    """Reads `Reducer 2 <- Map 1 (SIMPLE_EDGE), Map 3 (BROADCAST_EDGE)`."""
+    vertex, _, sources = line.text.partition(" <- ")
+    return vertex, [(found[1], found[2]) for found in map(_EDGE.match, re.split(r"(?<=\)), ", sources)) if found]
+
+
+def _roots(work: Line) -> Iterator[tuple[str, Line]]:
+    for child in work.children:
+        if (side := _SIDES.get(child.name)) == "Local":
+            yield from ((side, scan) for alias in child.children for scan in operators_under(alias))
+        elif side:
+            yield from ((side, root) for root in operators_under(child))
+        elif child.name in ("Local Work", "Map Reduce Local Work", "Merge File Operator"):
+            yield from _roots(child)
 
 
 def operators_under(line: Line) -> list[Line]:
     """Hive prints an operator's readers beside its attributes. Only attributes have a colon."""
-    return [child for child in line.children if ":" not in child.text]
+    return [child for child in line.children if ":" not in child.text and child.text]
 
 
 def attributes_of(operator: Line) -> list[Line]:
     return [child for child in operator.children if ":" in child.text]
 
 
+def by_input(join: Line, name: str) -> list[str]:
+    """An attribute with a numbered line for each input, such as a join's keys."""
+    return [side.text.partition(" ")[2].strip() for side in (join.find(name) or Line("")).children]
+
+
 def flow(roots: Sequence[Line]) -> list[tuple[Line, list[Line]]]:
     """Each operator once, with its readers. Hive prints one that has several inputs, and all after it, under each."""
     found: list[tuple[Line, list[Line]]] = []
-    unions: list[Line] = []
+    merges: list[Line] = []
+    numbered: dict[str, Line] = {}
 
     def visit(operator: Line, view_joins: list[Line]) -> Line:
-        if operator.name in ("Union", "Lateral View Join Operator"):
-            seen = unions if operator.name == "Union" else view_joins
+        if operator.operator_id:
+            if operator.operator_id in numbered:
+                return numbered[operator.operator_id]
+            numbered[operator.operator_id] = operator
+        elif operator.name in ("Union", "Mux Operator", "Lateral View Join Operator"):
+            seen = view_joins if operator.name == "Lateral View Join Operator" else merges
             if operator in seen:
                 return seen[seen.index(operator)]
             seen.append(operator)
@@ -71,5 +135,11 @@ def flow(roots: Sequence[Line]) -> list[tuple[Line, list[Line]]]:
 
 def estimate(operator: Line) -> tuple[int, int] | None:
     """Rows and bytes."""
-    found = _ESTIMATE.match(operator.get("Statistics"))
-    return (int(found[1]), int(found[2])) if found else None
+    found = _ROWS.match(operator.get("Statistics"))
+    return (int(found[1]), int(found[3])) if found else None
+
+
+def actual_rows(operator: Line) -> int | None:
+    """What EXPLAIN ANALYZE counted."""
+    found = _ROWS.match(operator.get("Statistics"))
+    return int(found[2]) if found and found[2] else None

@@ -17,6 +17,7 @@ class Line:
     indent: int = 2  # of its children, beyond its own; Hive's layout is not regular
     subject: object = field(default=None, compare=False, repr=False)  # the stage or operator, in a plan of ours
     heaviest_key: HeaviestKey | None = field(default=None, compare=False)  # of a shuffle, after ANALYZE
+    operator_id: str = field(default="", compare=False, repr=False)  # such as RS_3, where Hive's output had it
 
     @property
     def name(self) -> str:
