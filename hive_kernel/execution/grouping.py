@@ -25,7 +25,7 @@ def group(node: GroupBy, source: pl.LazyFrame, ordered: bool) -> pl.LazyFrame:
     rows = compute(source, numbered(node.keys) | {name: value for value, name in inputs.items()})
     rows = with_copied_maps(rows, key_columns)
     if node.sets:
-        rows = _once_for_each_set(rows, keys, node.sets)
+        rows = once_for_each_set(rows, keys, node.sets)
     parts = []
     for at, (aggregate, values) in enumerate(zip(node.aggregates, arguments, strict=True)):
         columns = [pl.col(frame_name(inputs[value])) for value in values]
@@ -64,7 +64,7 @@ def _groups(
     return groups.sort(list(compared)) if ordered else groups  # as they leave a single reducer
 
 
-def _once_for_each_set(rows: pl.LazyFrame, keys: Sequence[str], sets: Sequence[int]) -> pl.LazyFrame:
+def once_for_each_set(rows: pl.LazyFrame, keys: Sequence[str], sets: Sequence[int]) -> pl.LazyFrame:
     *keys, grouping_id = keys
     copies = rows.join(pl.LazyFrame({"set": pl.Series(sets, dtype=pl.Int32)}), how="cross", maintain_order="left")
     kept = {key: pl.when(pl.col("set") & (1 << bit) == 0).then(pl.col(key)) for bit, key in enumerate(reversed(keys))}

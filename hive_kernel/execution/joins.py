@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from typing import Literal
 
@@ -32,6 +33,12 @@ def join(node: Join, sources: Sequence[pl.LazyFrame], ordered: bool) -> pl.LazyF
     for step in node.steps:
         joined = _step(node, step, joined, frames[step.right], ordered)
     return joined
+
+
+def height_with_all_matches(joined: pl.DataFrame) -> int:
+    """Where we keep only a row's first match, Hive's join gives them all."""
+    matches = joined.select(pl.col(f"^{_MATCHES} .*$").cast(pl.Int64).fill_null(1))
+    return int(matches.fold(operator.mul).sum()) if matches.width else joined.height
 
 
 def _input(node: Join, at: int, source: pl.LazyFrame) -> pl.LazyFrame:
@@ -79,8 +86,7 @@ def _first_matches(rows: pl.LazyFrame, keys: Sequence[str], step: JoinStep) -> p
     """One row for each key, if the step wants no more."""
     if step.matches == "all":
         return rows
-    if step.matches == "only":
-        rows = rows.with_columns((pl.len().over(keys) if keys else pl.len()).alias(_MATCHES))
+    rows = rows.with_columns((pl.len().over(keys) if keys else pl.len()).alias(f"{_MATCHES} {step.right}"))
     return rows.unique(keys) if keys else rows.head(1)
 
 
@@ -88,9 +94,9 @@ def _with_single_matches(rows: pl.LazyFrame, step: JoinStep) -> pl.LazyFrame:
     if step.matches != "only":
         return rows
     collected = rows.collect()
-    if (collected[_MATCHES] > 1).any():
+    if (collected[f"{_MATCHES} {step.right}"] > 1).any():
         raise execution_error("A subquery that stands for one value gave more than one row.")
-    return collected.lazy().drop(_MATCHES)
+    return collected.lazy()
 
 
 def _keys(node: Join, step: JoinStep, at: int, refusal: int) -> list[pl.Expr]:

@@ -38,11 +38,11 @@ from hive_kernel.types.staging import project, shared
 
 def rows_of(sinks: Sinks, settings: Settings, warnings: list[str], *, in_job: bool = True) -> list[pl.LazyFrame]:
     """For each sink, exactly its columns, in order. Adds to `warnings`."""
-    lowering = _Lowering(sinks, settings, warnings, in_job)
+    lowering = Lowering(sinks, settings, warnings, in_job)
     return [lowering.rows(sink.input, ordered=True).select(frame_name(c.name) for c in sink.columns) for sink in sinks]
 
 
-class _Lowering:
+class Lowering:
     def __init__(self, sinks: Sinks, settings: Settings, warnings: list[str], in_job: bool) -> None:
         self._readers, self._settings, self._warnings, self._in_job = consumers(sinks), settings, warnings, in_job
         self._shared: dict[Operator, pl.LazyFrame] = {}

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from itertools import groupby
+from pathlib import Path
 
 import polars as pl
 
@@ -26,7 +27,7 @@ from hive_kernel.types.staging import project
 
 def scan(node: TableScan, settings: Settings, *, in_job: bool) -> pl.LazyFrame:
     sample = node.sample if isinstance(node.sample, SplitSample) else None
-    count = int(sample.amount) if sample and sample.unit == "rows" else None
+    count = _rows_per_split(node)
     reader = _Reader(node, settings, in_job)
     if node.table.rows is not None:
         return reader.from_memory(node.table.rows).slice(0, count)
@@ -40,13 +41,27 @@ def scan(node: TableScan, settings: Settings, *, in_job: bool) -> pl.LazyFrame:
     return pl.concat(frames) if frames else reader.no_rows()
 
 
+def scan_each_split(node: TableScan, settings: Settings) -> dict[Hashable, pl.LazyFrame]:
+    """The rows of each mapper, by the place at which it starts to read. A table without files has one mapper too."""
+    splits = job_splits(node.folders, node.sample, settings)
+    if not splits:
+        return {node: scan(node, settings, in_job=True)}
+    reader, count = _Reader(node, settings, in_job=True, reads_all_pieces=True), _rows_per_split(node)
+    return {(split[0].file.path, split[0].start): reader.rows(split).slice(0, count) for split in splits}
+
+
+def _rows_per_split(node: TableScan) -> int | None:
+    return int(node.sample.amount) if isinstance(node.sample, SplitSample) and node.sample.unit == "rows" else None
+
+
 class _Reader:
-    def __init__(self, node: TableScan, settings: Settings, in_job: bool) -> None:
+    def __init__(self, node: TableScan, settings: Settings, in_job: bool, reads_all_pieces: bool = False) -> None:
         self._table, self._settings, self._in_job = node.table, settings, in_job
         self._needed = [column for column in node.schema if column.name in node.needed]
         self._positions = {c.name: at for at, c in enumerate(node.table.columns) if c.name in node.needed}
         self._needs_offsets = BLOCK_OFFSET in self._needed
         self._offsets = cache(self._offsets_in)
+        self._kept: dict[Path, pl.LazyFrame] | None = {} if reads_all_pieces else None  # files that mappers share
 
     def no_rows(self) -> pl.LazyFrame:
         empty = pl.LazyFrame(schema={frame_name(column.name): polars_type(column.type) for column in self._needed})
@@ -72,6 +87,10 @@ class _Reader:
             offsets = format_of(layout.storage).row_offsets(layout, first.file)
             rows = rows.with_columns(pl.lit(offsets).alias(BLOCK_OFFSET.name))
         if not first.is_whole:
+            if self._kept is not None:
+                if first.file.path not in self._kept:
+                    self._kept[first.file.path] = rows.collect().lazy()
+                rows = self._kept[first.file.path]
             offsets = self._offsets(first._replace(start=0, end=0))
             start, end = offsets.search_sorted(pl.Series([first.start or -1, first.end]), side="right")
             rows = rows.slice(start, end - start)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from hive_kernel.commands.explaining.analysis import with_counts
 from hive_kernel.commands.explaining.definitions import definition_sections
 from hive_kernel.commands.explaining.details import with_details
 from hive_kernel.commands.explaining.subject import Subject
-from hive_kernel.errors import unsupported
 from hive_kernel.explain.plan import Plan
 from hive_kernel.mapreduce import as_plan
 from hive_kernel.mapreduce.compiling import compiled
@@ -13,9 +13,10 @@ from hive_kernel.mapreduce.describing import describe
 
 
 def planned(subject: Subject) -> Plan:
-    if "ANALYZE" in subject.forms:
-        raise unsupported("EXPLAIN ANALYZE", subject.statement.span)
     if not subject.sinks:
         return Plan(definition_sections(subject))
     stages = compiled(subject.sinks, subject.context.settings.snapshot())
-    return as_plan(with_details(describe(stages), stages, subject), stages)
+    sections = describe(stages)
+    if "ANALYZE" in subject.forms:
+        sections = with_counts(sections, stages, subject)
+    return as_plan(with_details(sections, stages, subject), stages)

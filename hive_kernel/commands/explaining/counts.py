@@ -1,0 +1,102 @@
+"""How many rows leave each operator of Hive's plan. Polars runs the logical operators; the phases follow from those."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from hive_kernel.execution import tallies
+from hive_kernel.execution.joins import height_with_all_matches
+from hive_kernel.execution.tracing import Flow, trace
+from hive_kernel.explain.measures import HeaviestKey
+from hive_kernel.mapreduce.compiling import Compiled
+from hive_kernel.mapreduce.graph import Job
+from hive_kernel.mapreduce.lateral_views import LateralViewJoin
+from hive_kernel.mapreduce.shuffles import FINAL_MODES, GroupByPhase
+from hive_kernel.operators.nodes import (
+    UDTF,
+    Filter,
+    GroupBy,
+    Join,
+    Limit,
+    Operator,
+    ReduceSink,
+    Select,
+    TableScan,
+    Union,
+)
+from hive_kernel.operators.walking import Sinks, inputs_first
+
+
+class Counts:
+    """Making one runs the statement, up to where it would write."""
+
+    def __init__(self, logical: Sinks, compiled: Compiled, warnings: list[str]) -> None:
+        jobs = [stage.work for stage in compiled.graph.in_order() if isinstance(stage.work, Job)]
+        map_joins = {join.origin or join: big for job in jobs for join, big in job.map_joins.items()}
+        self._traced = trace(logical, compiled.settings, warnings, map_joins)
+        self._readers = compiled.readers
+        self._flow, self._sent = cache(self._flow_of), cache(self._sent_by)
+        self.rows: dict[Operator, int] = {}
+        for node in inputs_first(compiled.sinks):
+            self.rows[node] = self._count(node)
+            if isinstance(node, Limit):
+                self._stop_early(node)
+
+    def heaviest_key(self, sink: ReduceSink) -> HeaviestKey | None:
+        """There is none where rows are spread at random."""
+        if not sink.partition_by or not all(key.is_deterministic for key in sink.partition_by):
+            return None
+        key = tallies.heaviest_key(self._sent(sink), sink.partition_by)
+        return key and key._replace(rows=key.rows * self._copies(sink))
+
+    def _count(self, node: Operator) -> int:
+        match node:
+            case ReduceSink():
+                return self._sent(node).rows.height * self._copies(node)
+            case GroupByPhase(input=ReduceSink(keeps_top=True), keys=[_, *_]):
+                return tallies.partial_groups(self._flow(node.input), node.keys).rows.height
+            case Join():
+                return height_with_all_matches(self._flow(node).rows)
+            case TableScan() | Filter() | GroupByPhase() | Limit() | Union() | UDTF() | LateralViewJoin():
+                return self._flow(node).rows.height
+        return self.rows[node.input]
+
+    def _flow_of(self, node: Operator) -> Flow:
+        """Of a shuffle or a partial aggregate, only the keys."""
+        origin = node.origin or node
+        if isinstance(node, ReduceSink):
+            return tallies.at_reducer(self._sent(node), dict([*node.emitted.items()][: len(node.keys)]))
+        if isinstance(node, GroupByPhase) and node.mode not in FINAL_MODES:
+            assert isinstance(origin, GroupBy)
+            sets = origin.sets if node.mode == "hash" else ()
+            return tallies.partial_groups(self._flow(node.input), node.keys, sets, len(origin.keys))
+        return self._traced[origin]
+
+    def _sent_by(self, sink: ReduceSink) -> Flow:
+        """The rows of its input that it sends. Before a LIMIT, each mapper sends only its first."""
+        flow, keys, whole_groups = self._flow(sink.input), sink.keys, False
+        node: Operator = sink
+        while sink.keeps_top and self._readers[node]:
+            node = self._readers[node][0]
+            if isinstance(node, GroupByPhase):
+                keys, whole_groups = keys[: len(node.keys)], True
+            if isinstance(node, Limit) and (keys or not whole_groups):
+                return tallies.top_rows(flow, keys, node.offset + node.count, whole_groups=whole_groups)
+        return flow
+
+    def _copies(self, sink: ReduceSink) -> int:
+        """A row is sent once for each DISTINCT aggregate."""
+        reader = self._readers[sink][0]
+        return sum(each.distinct for each in reader.aggregates) or 1 if isinstance(reader, GroupByPhase) else 1
+
+    def _stop_early(self, limit: Limit) -> None:
+        """A Limit is done at the first row too many, and each operator before it learns so one row later."""
+        node, most = limit.input, limit.offset + limit.count + 2
+        while isinstance(node, Select | Filter | TableScan) and len(self._readers[node]) == 1:
+            first = tallies.top_rows(self._flow(node), (), most, whole_groups=False)
+            self.rows[node] = min(self.rows[node], first.rows.height)
+            if isinstance(node, Filter) and isinstance(scan := node.input, TableScan) and len(self._readers[scan]) == 1:
+                self.rows[scan] = tallies.rows_read_until(self._flow(scan), node.predicate, most)
+            if not isinstance(node, Select):
+                return
+            node, most = node.input, most + 1
