@@ -17,6 +17,7 @@ from hive_kernel.operators.expressions import Constant, Expression, SortKey, cas
 from hive_kernel.operators.nodes import FileSink, Select, Target, internal_name, numbered
 from hive_kernel.operators.walking import Sinks
 from hive_kernel.storage.formats.declared import as_its_serde_reports
+from hive_kernel.syntax.definition_nodes import CreateTable
 from hive_kernel.syntax.nodes import Name, Query
 from hive_kernel.syntax.statement_nodes import Insert, IntoTable, Values
 from hive_kernel.types.casts import can_cast
@@ -45,7 +46,9 @@ def to_targets(context: Context, insert: Insert) -> Sinks:
     return tuple(sinks)
 
 
-def to_new_table(context: Context, query: Query, table: Table) -> Sinks:
+def to_new_table(context: Context, creation: CreateTable, table: Table) -> Sinks:
+    query = creation.query
+    assert query
     rows = analyze_query(context, query)
     columns = columns_of(rows, query.span)
     for column in columns:
@@ -53,7 +56,7 @@ def to_new_table(context: Context, query: Query, table: Table) -> Sinks:
             raise HiveError(f"{column.name} is always NULL, so it has no type. CAST gives it one.", query.span, 10305)
         if column.type.is_interval:
             raise unsupported(f"A table column of the type {column.type}", query.span)
-    return (_sink(rows, _with_columns(Target(table, "new table"), columns), query.span),)
+    return (_sink(rows, _with_columns(Target(table, "new table", creation=creation), columns), query.span),)
 
 
 def columns_of(rows: Relation, span: Span) -> list[Column]:

@@ -36,10 +36,10 @@ def create(state: State, statement: CreateTable) -> Result:
         raise execution_error(message, statement.table.span)
 
     exists = Result(note=f"The table {statement.table.name} already exists")
-    if query := statement.query:
+    if statement.query:
         with state.reading() as namespace:
             planned = new_table(state.context(namespace))
-        return inserting.write(state, lambda context: to_new_table(context, query, planned)) if planned else exists
+        return inserting.write(state, lambda context: to_new_table(context, statement, planned)) if planned else exists
     with state.committing() as change:
         if not (table := new_table(change.context)):
             return exists

@@ -15,8 +15,8 @@ def table_work(work: TableWork) -> Line:
     target, table = work.target, work.target.table
     if work.step == "statistics":
         return Line("Stats-Aggr Operator")
-    if work.step == "create":
-        return creation(table)
+    if work.step == "create" and target.creation:
+        return creation(target.creation, table)
     if work.step == "merge":
         tree = Line("TableScan", [text.file_output(table, None)])
         return Line("Map Reduce", [Line("Map Operator Tree:", [tree], indent=4)])

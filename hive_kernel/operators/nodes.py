@@ -11,6 +11,7 @@ from hive_kernel.errors import Span
 from hive_kernel.functions.binding import BoundTable
 from hive_kernel.operators.expressions import Aggregate, ColumnRef, Expression, SortKey, Window, column_names
 from hive_kernel.storage.folders import Folder
+from hive_kernel.syntax.definition_nodes import CreateTable
 from hive_kernel.syntax.nodes import JoinKind, Sample
 from hive_kernel.types.model import BIGINT, INT, STRING, StructType
 
@@ -248,6 +249,7 @@ class Target:
     overwrite: bool = True
     static_values: tuple[str, ...] = ()  # of the first partition keys; the others are the last columns of the rows
     if_not_exists: bool = False
+    creation: CreateTable | None = None  # of a new table
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,8 +30,10 @@ class Subject:
                 sinks = to_user(context, query)
             case Insert() as insert:
                 sinks = to_targets(context, insert)
-            case CreateTable(query=Query() as query) as creation:
-                sinks = to_new_table(context, query, defined_table(context, creation))
+            case CreateTable(query=Query()) as creation if not (
+                creation.if_not_exists and context.namespace.find_table(creation.table)
+            ):
+                sinks = to_new_table(context, creation, defined_table(context, creation))
             case _:
                 return ()
         return optimize(sinks, context.settings)
