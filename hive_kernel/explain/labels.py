@@ -61,7 +61,7 @@ def _windows(ptf: Line) -> list[str]:
 def flow(operator: Line) -> str:
     """How much leaves an operator."""
     estimate = structure.estimate(operator)
-    return f"{estimate[0]:,} row{'s' * (estimate[0] != 1)} · {_size(estimate[1])}" if estimate else ""
+    return f"{estimate[0]:,} row{'s' * (estimate[0] != 1)} · {size(estimate[1])}" if estimate else ""
 
 
 def shuffle(sink: Line) -> str:
@@ -73,7 +73,7 @@ def _untyped(text: str) -> str:
     return _TYPE.sub("", text)
 
 
-def _size(count: float) -> str:
+def size(count: float) -> str:
     for unit in ("B", "KB", "MB", "GB", "TB"):
         if count < 1024 or unit == "TB":
             break
