@@ -58,7 +58,7 @@ DEFAULTS: Mapping[str, str] = {
     "mapreduce.output.fileoutputformat.compress.type": "RECORD",
     "orc.force.positional.evolution": "false",
 }
-_OLD_NAMES = {
+OLD_NAMES = {
     "mapred.input.dir.recursive": "mapreduce.input.fileinputformat.input.dir.recursive",
     "mapred.max.split.size": "mapreduce.input.fileinputformat.split.maxsize",
     "mapred.output.compression.codec": "mapreduce.output.fileoutputformat.compress.codec",
@@ -96,12 +96,12 @@ class Settings:
 
     def set(self, name: str, value: str) -> list[str]:
         """Store a value, and return any warnings about it."""
-        if name in _OLD_NAMES:
-            self.set(_OLD_NAMES[name], value)
+        if name in OLD_NAMES:
+            self.set(OLD_NAMES[name], value)
         if name in DEFAULTS and (expected := _unmet_expectation(name, value)):
             raise HiveError(f"{name} takes {expected}, not '{value}'.")
         self.configuration[name] = value
-        if name not in (*DEFAULTS, *_OLD_NAMES) and (suggestion := did_you_mean(name, DEFAULTS, cutoff=0.92)):
+        if name not in (*DEFAULTS, *OLD_NAMES) and (suggestion := did_you_mean(name, DEFAULTS, cutoff=0.92)):
             return [f"The setting {name} has no effect here.{suggestion}"]
         return []
 
