@@ -49,6 +49,8 @@ DEFAULTS: Mapping[str, str] = {
     "hive.stats.autogather": "true",
     "hive.strict.checks.bucketing": "true",
     "hive.support.quoted.identifiers": "column",
+    "hive.txn.ext.locking.enabled": "false",
+    "hive.txn.strict.locking.mode": "true",
     "hive.typecheck.on.insert": "true",
     "hive.variable.substitute": "true",
     "hive.vectorized.execution.enabled": "false",

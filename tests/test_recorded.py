@@ -9,7 +9,7 @@ from conftest import TESTS
 from hive_kernel import HiveError, Plan
 
 CASES = sorted((TESTS / "cases").rglob("*.json"))
-REFUSED_BY_NAME = re.compile(r"explain (drop|authorization|extended|vectorization)", re.I)
+REFUSED_BY_NAME = re.compile(r"explain (extended|vectorization)", re.I)
 # Hive updates these row by row, which leaves other last digits.
 MOMENTS = re.compile(r"\b(variance|std|stddev|corr|(var|stddev|covar|regr)_\w+)\(", re.I)
 # Hive garbles the year 10000.

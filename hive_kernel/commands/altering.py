@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import matching_partitions, one_partition
 from hive_kernel.catalog.model import ACCURATE, Buckets, Stored, Table
 from hive_kernel.commands import partitions, renaming, statistics
@@ -34,14 +35,13 @@ _ACTIONS: dict[type[Node], Callable[[Change, Table, Any], None]] = {
 
 def alter(state: State, statement: nodes.AlterTable) -> Result:
     with state.committing() as change:
-        table, wanted, spec = change.namespace.table(statement.table), statement.change, statement.partition
-        _check_kind(table, statement)
+        table, wanted, spec = table_to_alter(change.context, statement), statement.change, statement.partition
         if type(wanted) in _ACTIONS:
             _ACTIONS[type(wanted)](change, table, wanted)
         elif spec and isinstance(wanted, nodes.RenamePartition):
             renaming.partition(change, table, spec, wanted.to)
         else:
-            for part in _affected(change, table, statement):
+            for part in affected_parts(change.context, table, statement):
                 altered = _altered(change, table, part, wanted)
                 if not table.view:
                     altered = as_its_serde_reports(altered if isinstance(altered, Table) else table, altered)
@@ -49,22 +49,23 @@ def alter(state: State, statement: nodes.AlterTable) -> Result:
     return Result(note=f"Altered {table.full_name}")
 
 
-def _check_kind(table: Table, statement: nodes.AlterTable) -> None:
-    span = statement.table.span
+def table_to_alter(context: Context, statement: nodes.AlterTable) -> Table:
+    table, span = context.namespace.table(statement.table), statement.table.span
     if table.view and not statement.is_view:
         raise HiveError(f"{table.name} is a view. Use ALTER VIEW.", span, 10131)
     if statement.is_view and not table.view:
         raise HiveError(f"{table.name} is a table. Use ALTER TABLE.", span, 10132)
     if table.rows is not None and not isinstance(statement.change, nodes.UpdateStatistics):
         raise HiveError(f"{table.name} is a registered frame. To change it, register another.", span)
+    return table
 
 
-def _affected(change: Change, table: Table, statement: nodes.AlterTable) -> Sequence[Stored]:
+def affected_parts(context: Context, table: Table, statement: nodes.AlterTable) -> Sequence[Stored]:
     spec = statement.partition
     if spec and all(item.value for item in spec.items):
-        return [one_partition(change.context, table, spec)]
+        return [one_partition(context, table, spec)]
     if spec:
-        return matching_partitions(change.context, table, spec)
+        return matching_partitions(context, table, spec)
     return [table]
 
 
@@ -75,9 +76,7 @@ def _altered(change: Change, table: Table, part: Stored, wanted: Node) -> Stored
         case nodes.ChangePartitionKey():
             return with_changed_key(change, table, wanted.key)
         case nodes.SetProperties():
-            for name, value in wanted.properties.items():
-                if value is None and name not in part.properties and not wanted.if_exists:
-                    raise HiveError(f"{table.name} has no property {name}. Add IF EXISTS to allow that.", code=10215)
+            check_unset(table, wanted)
             return part.with_properties(wanted.properties)
         case nodes.UpdateStatistics():
             return statistics.updated(part, wanted.statistics)
@@ -100,17 +99,23 @@ def _altered(change: Change, table: Table, part: Stored, wanted: Node) -> Stored
             return replace(table, skew=skew_of(wanted, table.columns))
         case nodes.Unset(what="SKEWED"):
             return replace(table, skew=None)
-    return rebucketed(part, _buckets(part, wanted), change.folder(part))
+    return rebucketed(part, new_buckets(part, wanted), change.folder(part))
 
 
-def _buckets(part: Stored, wanted: Node) -> Buckets:
+def check_unset(table: Table, wanted: nodes.SetProperties) -> None:
+    for name, value in wanted.properties.items():
+        if value is None and name not in table.properties and not wanted.if_exists:
+            raise HiveError(f"{table.name} has no property {name}. Add IF EXISTS to allow that.", code=10215)
+
+
+def new_buckets(part: Stored, wanted: Node) -> Buckets:
     match wanted:
         case nodes.ClusteredBy():
             return buckets_of(wanted, part.columns)
         case nodes.SetBucketCount() if part.buckets.columns:
             return replace(part.buckets, count=checked_bucket_count(wanted.count))
         case nodes.SetBucketCount():
-            raise HiveError("A number of buckets needs CLUSTERED BY (…) before it.", wanted.span)
+            raise HiveError("A number of buckets needs CLUSTERED BY (…) before it.", wanted.span, 10145)
         case nodes.Unset(what="SORTED"):
             return replace(part.buckets, order=())
     return Buckets()

@@ -9,6 +9,7 @@ from tempfile import mkdtemp
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import all_values
 from hive_kernel.analyzer.targets import check_has_files
+from hive_kernel.catalog.model import Table
 from hive_kernel.catalog.partitions import partition_name
 from hive_kernel.commands.change import Change
 from hive_kernel.commands.state import State
@@ -26,17 +27,11 @@ from hive_kernel.syntax.statement_nodes import LoadData
 
 def load_data(state: State, statement: LoadData) -> Result:
     with state.reading() as namespace:
-        target = _target(state.context(namespace), statement)
+        target = load_target(state.context(namespace), statement)
     table, root, span = target.table, state.warehouse.root, statement.path.span
     path = resolve(root, statement.path.value, span)
-    sources = _files(path, statement.path)
+    sources = files_for(table, path, statement.path)
     for source in sources:
-        if not format_of(table.storage).recognizes(source):
-            raise HiveError(
-                f"{source.name} does not have the file format of {table.name}, {format_name(table.storage)}. LOAD DATA"
-                " converts nothing: load it into a table of its own format, and INSERT from there.",
-                span,
-            )
         if not statement.is_local and source != path:
             check_removable(root, source.parent, span, advice="LOAD DATA LOCAL, which copies")
     with state.warehouse.staging() as staging:
@@ -51,7 +46,7 @@ def load_data(state: State, statement: LoadData) -> Result:
     return Result(note=f"{'Loaded' if statement.is_local else 'Moved'} {files} into {table.full_name}")
 
 
-def _target(context: Context, statement: LoadData) -> Target:
+def load_target(context: Context, statement: LoadData) -> Target:
     table, span = context.namespace.table(statement.table), statement.table.span
     check_has_files(table, span)
     if table.partition_keys and not statement.partition:
@@ -65,6 +60,18 @@ def _target(context: Context, statement: LoadData) -> Target:
         )
     static = all_values(context, table, statement.partition) if statement.partition else ()
     return Target(table, "table", statement.overwrite, static)
+
+
+def files_for(table: Table, path: Path, written: Literal) -> list[Path]:
+    sources = _files(path, written)
+    for source in sources:
+        if not format_of(table.storage).recognizes(source):
+            raise HiveError(
+                f"{source.name} does not have the file format of {table.name}, {format_name(table.storage)}. LOAD DATA"
+                " converts nothing: load it into a table of its own format, and INSERT from there.",
+                written.span,
+            )
+    return sources
 
 
 def _misfits(change: Change, target: Target, copies: list[Path]) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import compress
 
+from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import all_values, constant_of, key_of
 from hive_kernel.catalog.model import Partition, Table
 from hive_kernel.catalog.partitions import new_partition, partition_name
@@ -20,7 +21,7 @@ from hive_kernel.storage.files import data_files
 from hive_kernel.storage.fit import SAMPLED_PARTITIONS, file_warnings
 from hive_kernel.storage.folders import nested_files, partition_folders
 from hive_kernel.storage.locations import check_spelling, location_of
-from hive_kernel.syntax.definition_nodes import AddPartitions, DropPartitions, PartitionItem
+from hive_kernel.syntax.definition_nodes import AddPartitions, DropPartitions, PartitionItem, PartitionSpec
 from hive_kernel.syntax.statement_nodes import CheckTable
 from hive_kernel.types.casts import can_cast
 
@@ -53,15 +54,19 @@ def _register(change: Change, table: Table, partition: Partition, at: int) -> No
 def drop(change: Change, table: Table, wanted: DropPartitions) -> None:
     """As in Hive, it is no error if none matches."""
     for spec in wanted.partitions:
-        partitions = change.catalog.partitions(table)
-        for item in spec.items:
-            partitions = list(compress(partitions, _meeting(change, table, partitions, item)))
-        removal.discard_partitions(change, table, partitions)
+        removal.discard_partitions(change, table, partitions_to_drop(change.context, table, spec))
 
 
-def _meeting(change: Change, table: Table, partitions: Sequence[Partition], item: PartitionItem) -> list[bool]:
-    key, value = key_of(table, item), constant_of(change.context, item)
-    if value.value == change.context.settings["hive.exec.default.partition.name"]:
+def partitions_to_drop(context: Context, table: Table, spec: PartitionSpec) -> list[Partition]:
+    partitions = context.namespace.catalog.partitions(table)
+    for item in spec.items:
+        partitions = list(compress(partitions, _meeting(context, table, partitions, item)))
+    return partitions
+
+
+def _meeting(context: Context, table: Table, partitions: Sequence[Partition], item: PartitionItem) -> list[bool]:
+    key, value = key_of(table, item), constant_of(context, item)
+    if value.value == context.settings["hive.exec.default.partition.name"]:
         if item.operator not in ("=", "==", "<>", "!="):
             raise HiveError("The default partition has no place in an order. Compare it with = or <>.", item.span)
         at = table.partition_keys.index(key)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import NOT_FOUND, all_values, matching_partitions
 from hive_kernel.catalog.model import Partition, Table
 from hive_kernel.catalog.names import check_name
@@ -44,15 +45,20 @@ def partition(change: Change, owner: Table, old: PartitionSpec, new: PartitionSp
 
 
 def exchange(change: Change, target: Table, wanted: ExchangePartition) -> None:
-    source = change.namespace.table(wanted.source)
+    source, partitions = to_exchange(change.context, target, wanted)
+    for each in partitions:
+        _transfer(change, source, each, target, each.values, moves=True)
+
+
+def to_exchange(context: Context, target: Table, wanted: ExchangePartition) -> tuple[Table, list[Partition]]:
+    source = context.namespace.table(wanted.source)
     shapes = {tuple((column.name, column.type) for column in each.all_columns) for each in (source, target)}
     if len(shapes) > 1 or len(source.columns) != len(target.columns) or source.view:
         raise HiveError(f"{source.name} and {target.name} need the same columns and keys.", wanted.source.span, 10235)
-    partitions = matching_partitions(change.context, source, wanted.partition)
+    partitions = matching_partitions(context, source, wanted.partition)
     if not partitions:
         raise HiveError(f"{source.name} has no such partition.", wanted.partition.span, NOT_FOUND)
-    for each in partitions:
-        _transfer(change, source, each, target, each.values, moves=True)
+    return source, partitions
 
 
 def _transfer(

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
+from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import given_values, matching_parts, require_keys
 from hive_kernel.catalog.definitions import AnyStored
-from hive_kernel.catalog.model import ACCURATE, Stored
+from hive_kernel.catalog.model import ACCURATE, Stored, Table
 from hive_kernel.commands.state import State
 from hive_kernel.errors import HiveError
 from hive_kernel.results import Result
@@ -57,19 +58,24 @@ def updated(part: AnyStored, statistics: Mapping[str, str]) -> AnyStored:
 
 def analyze(state: State, statement: AnalyzeTable) -> Result:
     with state.committing() as change:
-        table, spec = change.namespace.table(statement.table), statement.partition
-        if table.view or table.rows is not None:
-            raise HiveError(f"{table.name} has no files to analyze.", statement.table.span, 10091)
-        if table.partition_keys and not spec:
-            keys = ", ".join(key.name for key in table.partition_keys)
-            raise HiveError(f"{table.name} is partitioned: add PARTITION ({keys}).", statement.table.span, 10115)
-        require_keys(table, given_values(change.context, table, spec), statement.span)
-        parts = matching_parts(change.context, table, spec)
+        table = table_to_analyze(change.context, statement)
+        parts = matching_parts(change.context, table, statement.partition)
         parts = [_analyzed(Folder(change.root, table, part, state.settings), statement.scan) for part in parts]
         for part in parts:
             change.catalog.put(table, part)
     shown = ", ".join(f"{name}={sum(part.statistic(name) for part in parts)}" for name in BASIC)
     return Result(note=f"Statistics of {table.full_name}: {shown}")
+
+
+def table_to_analyze(context: Context, statement: AnalyzeTable) -> Table:
+    table, span = context.namespace.table(statement.table), statement.table.span
+    if table.view or table.rows is not None:
+        raise HiveError(f"{table.name} has no files to analyze.", span, 10091)
+    if table.partition_keys and not statement.partition:
+        keys = ", ".join(key.name for key in table.partition_keys)
+        raise HiveError(f"{table.name} is partitioned: add PARTITION ({keys}).", span, 10115)
+    require_keys(table, given_values(context, table, statement.partition), statement.span)
+    return table
 
 
 def _analyzed(folder: Folder, scans: bool) -> Stored:

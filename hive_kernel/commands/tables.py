@@ -70,11 +70,7 @@ def drop(state: State, statement: DropTable) -> Result:
 
 def truncate(state: State, statement: Truncate) -> Result:
     with state.committing() as change:
-        table, spec = change.namespace.table(statement.table), statement.partition
-        if table.kind != "MANAGED_TABLE" or table.rows is not None:
-            raise HiveError(
-                f"TRUNCATE takes only a managed table, and {table.name} is none.", statement.table.span, 10146
-            )
+        table, spec = table_to_truncate(change.context, statement), statement.partition
         parts = matching_parts(change.context, table, spec)
         if spec and not parts:
             raise HiveError(f"{table.name} has no such partition.", spec.span, NOT_FOUND)
@@ -82,3 +78,12 @@ def truncate(state: State, statement: Truncate) -> Result:
             removal.empty(change, change.folder(part))
             change.catalog.put(table, statistics.counted(part, Extent(0, 0), []))
     return Result(note=f"Truncated {table.full_name}")
+
+
+def table_to_truncate(context: Context, statement: Truncate) -> Table:
+    table, span = context.namespace.table(statement.table), statement.table.span
+    if table.kind != "MANAGED_TABLE" or table.rows is not None:
+        raise HiveError(f"TRUNCATE takes only a managed table, and {table.name} is none.", span, 10146)
+    if statement.partition and not table.partition_keys:
+        raise HiveError(f"{table.name} is not a partitioned table.", statement.partition.span, 10148)
+    return table

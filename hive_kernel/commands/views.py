@@ -23,22 +23,16 @@ from hive_kernel.syntax.tokens import quoted
 
 def create(state: State, statement: CreateView) -> Result:
     name = statement.view
-    check_name(name.name, name.span)
-    if statement.replaces and statement.if_not_exists:
-        raise HiveError("OR REPLACE and IF NOT EXISTS contradict each other.", name.span)
     with state.committing() as change:
-        namespace = change.namespace
-        old = namespace.find_table(name)
-        if statement.must_exist and not old:
-            raise HiveError(f"There is no view {name.name}. CREATE VIEW makes one.", name.span, 10216)
+        old = holder_of_name(change.context, statement)
         if old and statement.if_not_exists:
             return Result(note=f"{old.full_name} already exists")
         if old and not old.view:
-            raise HiveError(f"{old.name} is a table, not a view.", name.span, 10218 if statement.replaces else None)
+            raise HiveError(f"{old.name} is a table, not a view.", name.span)
         if old and not statement.replaces:
             raise execution_error(f"The view {old.name} already exists. CREATE OR REPLACE VIEW replaces it.", name.span)
-        view = old or Table(namespace.database_of(name).name, name.name, created=int(time.time()))
-        view = _defined(change.context, view, statement)
+        view = old or Table(change.namespace.database_of(name).name, name.name, created=int(time.time()))
+        view = defined_view(change.context, view, statement)
         if old and old.partition_keys != view.partition_keys and change.catalog.partitions(old):
             raise HiveError(
                 f"{old.name} has partitions, so it must stay partitioned on the same columns.", name.span, 10217
@@ -48,7 +42,21 @@ def create(state: State, statement: CreateView) -> Result:
     return Result(note=f"{'Replaced' if old else 'Created'} the view {view.full_name}")
 
 
-def _defined(context: Context, view: Table, statement: CreateView) -> Table:
+def holder_of_name(context: Context, statement: CreateView) -> Table | None:
+    """The table or view that has the name already, once it is known that the statement may be tried."""
+    name = statement.view
+    check_name(name.name, name.span)
+    if statement.replaces and statement.if_not_exists:
+        raise HiveError("OR REPLACE and IF NOT EXISTS contradict each other.", name.span)
+    old = context.namespace.find_table(name)
+    if statement.must_exist and not old:
+        raise HiveError(f"There is no view {name.name}. CREATE VIEW makes one.", name.span, 10216)
+    if old and not old.view and statement.replaces:
+        raise HiveError(f"{old.name} is a table, not a view.", name.span, 10218)
+    return old
+
+
+def defined_view(context: Context, view: Table, statement: CreateView) -> Table:
     respellings = {alias: quoted(alias.text) for alias in statement.aliases if not alias.text.startswith("`")}
     inside = replace(context, views=(view,), respellings=respellings)
     rows = analyze_query(inside, statement.query)

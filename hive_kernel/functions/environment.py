@@ -50,10 +50,14 @@ def current_schema() -> Bound:
 @generic("current_user", example=("current_user() is not null", "true"), errors=BY_COUNT)
 def current_user() -> Bound:
     """The name under which you are logged in to this machine."""
+    return _constant(user_name())
+
+
+def user_name() -> str:
     try:
-        return _constant(getpass.getuser())
+        return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
-        return _constant("anonymous")
+        return "anonymous"
 
 
 @generic("logged_in_user", example=("logged_in_user()", "NULL"), errors=BY_COUNT)

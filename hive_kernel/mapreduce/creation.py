@@ -43,7 +43,7 @@ def creation(statement: CreateTable, table: Table) -> Line:
         attributes = {
             "bucket columns": ", ".join(map(as_written, buckets.columns)).lower() if buckets else None,
             "collection delimiter": delimiters.get("colelction.delim"),
-            "columns": column_list(statement.columns or table.columns),
+            "columns": column_list(statement.columns or [Column(each.name, each.type) for each in table.columns]),
             "comment": statement.comment,
             "field delimiter": delimiters.get("field.delim"),
             "field escape": delimiters.get("escape.delim"),
