@@ -40,7 +40,7 @@ class Result:
         self._make_plan = plan
         self._count_mappers = mappers
         self._unpadded = unpadded  # the columns that print without trailing zeros or spaces
-        self._note = note  # what a statement without rows did
+        self._note = note  # what a statement without rows did, or what an EXPLAIN supposes
         self._is_plan = False
         self._is_setting = False  # the CLI reports no time for SET and RESET
         self.warnings: list[str] = []

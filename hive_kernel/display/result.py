@@ -14,7 +14,8 @@ def has_something_to_show(result: Result) -> bool:
 
 def result_bundle(result: Result) -> dict[str, str]:
     if result._is_plan and result.plan:
-        html, text = plan_html(result.plan), result.plan.to_text()
+        html = markup.note(result._note) + plan_html(result.plan)
+        text = "\n".join(filter(None, [result._note, result.plan.to_text()]))
     elif result.schema:
         grid = Grid(result)
         html, text = grid.to_html(), grid.to_text()

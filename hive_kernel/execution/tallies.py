@@ -50,6 +50,11 @@ def top_rows(flow: Flow, keys: Sequence[SortKey], most: int, *, whole_groups: bo
     return flow._replace(rows=rows.filter(place_in_task() < most))
 
 
+def first_rows(flow: Flow, most: int) -> int:
+    """How many there are if each task stops after so many."""
+    return sum(min(count, most) for count in flow.rows[TASK_COLUMN].unique_counts())
+
+
 def rows_read_until(scanned: Flow, predicate: Expression, passing: int) -> int:
     """Each task stops one row after so many have passed."""
     passes = pl.col(frame_name("passes")).fill_null(False).cast(pl.Int64)

@@ -7,10 +7,10 @@ from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce.compiling import Compiled, compiled
 from hive_kernel.mapreduce.describing import describe
 from hive_kernel.mapreduce.graph import Job
+from hive_kernel.mapreduce.mappers import mappers_for
 from hive_kernel.operators.nodes import TableScan
 from hive_kernel.operators.walking import Sinks
 from hive_kernel.settings import Settings
-from hive_kernel.storage.splits import job_splits
 
 
 def plan_of(sinks: Sinks, settings: Settings) -> Plan:
@@ -26,4 +26,4 @@ def mappers_of(sinks: Sinks, settings: Settings) -> int:
     """Those that read tables. The small side of a map join has none."""
     jobs = [stage.work for stage in compiled(sinks, settings).graph.in_order() if isinstance(stage.work, Job)]
     scans = {each.first for job in jobs for each in job.inputs if isinstance(each.first, TableScan)}
-    return sum(len(job_splits(scan.folders, scan.sample, settings)) or 1 for scan in scans)
+    return sum(mappers_for(scan, settings) for scan in scans)

@@ -65,9 +65,12 @@ class TableScan(Operator):
     sample: Sample | None = None
     pruned_by: Expression | None = None  # the condition on the partition keys, which no Filter need still hold
     pruned: int = 0  # how many partitions that left out
+    is_supposed: bool = False  # under WHAT IF, where the statistics tell of files that are not there
 
     @property
     def bytes_on_disk(self) -> int:
+        if self.is_supposed:
+            return sum(part.statistic("totalSize") for part in [each.part for each in self.folders] or [self.table])
         return sum(file.size for folder in self.folders for file in folder.files)
 
     @property

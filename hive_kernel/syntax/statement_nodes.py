@@ -22,9 +22,27 @@ class Reset(Node):
 
 
 @dataclass(frozen=True)
+class SupposedSize(Node):
+    """It has the rows, the bytes on disk, or both."""
+
+    table: TableName
+    rows: int | None
+    size: int | None
+
+
+@dataclass(frozen=True)
 class Explain(Node):
     statement: Node
     forms: frozenset[str]  # such as EXTENDED, or VECTORIZATION and DETAIL
+    suppositions: tuple[SupposedSize | Set, ...] = ()  # after WHAT IF
+
+
+@dataclass(frozen=True)
+class Compare(Node):
+    """It stands only in an EXPLAIN, whose forms and suppositions hold for both sides."""
+
+    left: Explain
+    right: Explain
 
 
 @dataclass(frozen=True)

@@ -34,8 +34,8 @@ _clock: ContextVar[Clock] = ContextVar("clock")
 
 
 @contextmanager
-def clock_started(zone: str, integers_are_seconds: bool) -> Iterator[None]:
-    now = time.time_ns() // NANOS_PER_MILLI * NANOS_PER_MILLI  # Java's clock counts milliseconds
+def clock_started(zone: str, integers_are_seconds: bool, now: int = 0) -> Iterator[None]:
+    now = now or time.time_ns() // NANOS_PER_MILLI * NANOS_PER_MILLI  # Java's clock counts milliseconds
     token = _clock.set(Clock(zone, now, integers_are_seconds))
     try:
         yield

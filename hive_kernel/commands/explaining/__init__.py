@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from hive_kernel.commands.explaining.authorization import authorization
 from hive_kernel.commands.explaining.dependency import dependencies
@@ -12,7 +13,9 @@ from hive_kernel.commands.explaining.plans import planned
 from hive_kernel.commands.explaining.relational import relational
 from hive_kernel.commands.explaining.subject import Subject
 from hive_kernel.commands.explaining.syntax_tree import syntax_tree
+from hive_kernel.commands.explaining.what_if import require_read, supposed, supposing
 from hive_kernel.commands.state import State
+from hive_kernel.mapreduce import mappers_of
 from hive_kernel.results import Result, plan_result, text_result
 from hive_kernel.syntax.statement_nodes import Explain
 
@@ -29,13 +32,20 @@ _OWN_LAYOUTS: dict[str, Callable[[Subject], Result]] = {
 
 def explain(state: State, statement: Explain) -> Result:
     with state.reading() as namespace:
-        subject = Subject(state.context(namespace), statement.statement, statement.forms)
-        for form, layout in _OWN_LAYOUTS.items():
-            if form in subject.forms:
-                return layout(subject)
-        plan = planned(subject)
-    if "FORMATTED" not in subject.forms:
-        return plan_result(plan)
-    result = text_result(["Explain"], [[plan.to_json()]])
+        context = state.context(namespace)
+        with supposing(context, statement) as subject:
+            require_read(statement.suppositions, subject)
+            for form, layout in _OWN_LAYOUTS.items():
+                if form in subject.forms:
+                    return layout(subject)
+            plan = planned(subject)
+    result = text_result(["Explain"], [[plan.to_json()]]) if "FORMATTED" in subject.forms else plan_result(plan)
     result._make_plan = lambda: plan
+    if subject.sinks:
+        result._count_mappers = partial(mappers_of, subject.sinks, subject.compiled.settings)
+    if statement.suppositions:
+        result._note = (
+            f"What if {supposed(statement.suppositions, subject)}"
+            + f"; number of mappers: {result.mappers:,}" * bool(result.mappers)
+        )
     return result

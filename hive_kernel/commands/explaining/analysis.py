@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import re
 
-from hive_kernel.commands.explaining.counts import Counts
 from hive_kernel.commands.explaining.subject import Subject
 from hive_kernel.explain.tree import Line
-from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.graph import Job, Stage, StageGraph
 from hive_kernel.operators.nodes import Operator, ReduceSink
 
 
-def with_counts(sections: list[Line], compiled: Compiled, subject: Subject) -> list[Line]:
+def with_counts(sections: list[Line], subject: Subject) -> list[Line]:
     """Hive shows no counts for a fetch or for local work, nor in or after a conditional stage."""
-    context, graph = subject.context, compiled.graph
+    context, graph = subject.context, subject.compiled.graph
     jobs = {stage for stage in graph.in_order() if isinstance(stage.work, Job)}
     if not jobs:
         context.warn(
@@ -27,7 +25,7 @@ def with_counts(sections: list[Line], compiled: Compiled, subject: Subject) -> l
         context.warn(
             "Hive shows no counts in or after a conditional stage. For them all, SET hive.auto.convert.join=false."
         )
-    counts = Counts(subject.sinks, compiled, context.warnings)
+    counts = subject.counts
     for stage in (line for section in sections for line in section.children if line.subject in counted):
         for line in stage.walk():
             if isinstance(node := line.subject, Operator) and (statistics := line.find("Statistics")):

@@ -57,6 +57,9 @@ class Counts:
                 return tallies.partial_groups(self._flow(node.input), node.keys).rows.height
             case Join():
                 return height_with_all_matches(self._flow(node).rows)
+            case Limit(is_final=True):  # in mappers, each has its own, and the fetch cuts their rows down
+                flow = self._flow(node.input)
+                return tallies.first_rows(flow, node.offset + node.count) - tallies.first_rows(flow, node.offset)
             case TableScan() | Filter() | GroupByPhase() | Limit() | Union() | UDTF() | LateralViewJoin():
                 return self._flow(node).rows.height
         return self.rows[node.input]
@@ -93,8 +96,7 @@ class Counts:
         """A Limit is done at the first row too many, and each operator before it learns so one row later."""
         node, most = limit.input, limit.offset + limit.count + 2
         while isinstance(node, Select | Filter | TableScan) and len(self._readers[node]) == 1:
-            first = tallies.top_rows(self._flow(node), (), most, whole_groups=False)
-            self.rows[node] = min(self.rows[node], first.rows.height)
+            self.rows[node] = min(self.rows[node], tallies.first_rows(self._flow(node), most))
             if isinstance(node, Filter) and isinstance(scan := node.input, TableScan) and len(self._readers[scan]) == 1:
                 self.rows[scan] = tallies.rows_read_until(self._flow(scan), node.predicate, most)
             if not isinstance(node, Select):

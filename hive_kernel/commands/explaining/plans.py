@@ -8,15 +8,14 @@ from hive_kernel.commands.explaining.details import with_details
 from hive_kernel.commands.explaining.subject import Subject
 from hive_kernel.explain.plan import Plan
 from hive_kernel.mapreduce import as_plan
-from hive_kernel.mapreduce.compiling import compiled
 from hive_kernel.mapreduce.describing import describe
 
 
 def planned(subject: Subject) -> Plan:
     if not subject.sinks:
         return Plan(definition_sections(subject))
-    stages = compiled(subject.sinks, subject.context.settings.snapshot())
+    stages = subject.compiled
     sections = describe(stages)
     if "ANALYZE" in subject.forms:
-        sections = with_counts(sections, stages, subject)
+        sections = with_counts(sections, subject)
     return as_plan(with_details(sections, stages, subject), stages)

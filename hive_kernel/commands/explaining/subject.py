@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.sinks import to_new_table, to_targets, to_user
+from hive_kernel.commands.explaining.counts import Counts
+from hive_kernel.commands.explaining.sizes import SupposedTable, resized
 from hive_kernel.commands.table_definitions import defined_table
+from hive_kernel.mapreduce.compiling import Compiled, compiled
 from hive_kernel.operators.walking import Sinks
 from hive_kernel.optimizer import optimize
 from hive_kernel.syntax.definition_nodes import CreateTable
@@ -20,6 +24,16 @@ class Subject:
     context: Context
     statement: Node
     forms: frozenset[str]
+    sizes: Mapping[str, SupposedTable] = field(default_factory=dict)  # by the table's full name
+
+    @cached_property
+    def compiled(self) -> Compiled:
+        return compiled(self.sinks, self.context.settings.snapshot())
+
+    @cached_property
+    def counts(self) -> Counts:
+        """Asking runs the statement, without its writes."""
+        return Counts(self.sinks, self.compiled, self.context.warnings)
 
     @cached_property
     def sinks(self) -> Sinks:
@@ -36,4 +50,4 @@ class Subject:
                 sinks = to_new_table(context, creation, defined_table(context, creation))
             case _:
                 return ()
-        return optimize(sinks, context.settings)
+        return optimize(resized(sinks, self.sizes), context.settings)

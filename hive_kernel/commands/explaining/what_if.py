@@ -1,0 +1,74 @@
+"""WHAT IF: settings and sizes that hold for one EXPLAIN."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from hive_kernel.analyzer.context import Context
+from hive_kernel.commands.explaining.sizes import SupposedTable, supposed_table
+from hive_kernel.commands.explaining.subject import Subject
+from hive_kernel.errors import HiveError, did_you_mean
+from hive_kernel.explain.labels import size
+from hive_kernel.operators.nodes import TableScan
+from hive_kernel.operators.walking import inputs_first
+from hive_kernel.settings import DEFAULTS, OLD_NAMES
+from hive_kernel.syntax.statement_nodes import Explain, Set, SupposedSize
+from hive_kernel.types.times import clock, clock_started
+
+Suppositions = Sequence[SupposedSize | Set]
+_FOLLOWED = (*DEFAULTS, *OLD_NAMES, "hive.mapred.mode")
+
+
+@contextmanager
+def supposing(context: Context, explain: Explain) -> Iterator[Subject]:
+    """Of two suppositions about the same thing, the later holds."""
+    context = replace(context, settings=(settings := context.settings.snapshot()))
+    for setting in explain.suppositions:
+        if isinstance(setting, Set):
+            _apply(context, setting)
+    zone, in_seconds = settings["hive.local.time.zone"], settings.enabled("hive.int.timestamp.conversion.in.seconds")
+    with clock_started(zone, in_seconds, clock().now):
+        sizes: dict[str, SupposedTable] = {
+            _table_name(context, each): supposed_table(context, each)
+            for each in explain.suppositions
+            if isinstance(each, SupposedSize)
+        }
+        yield Subject(context, explain.statement, explain.forms, sizes)
+
+
+def require_read(suppositions: Suppositions, *subjects: Subject) -> None:
+    for each in suppositions:
+        if isinstance(each, SupposedSize):
+            scans = [node for subject in subjects for node in inputs_first(subject.sinks)]
+            read = sorted({scan.table.full_name for scan in scans if isinstance(scan, TableScan)})
+            if (name := _table_name(subjects[0].context, each)) not in read:
+                others = f" It reads {', '.join(read)}." if read else ""
+                raise HiveError(f"The statement does not read {name}, so its size changes nothing.{others}", each.span)
+
+
+def supposed(suppositions: Suppositions, subject: Subject) -> str:
+    """In words, with the rows that follow from a size, and the size that follows from rows."""
+
+    def in_words(each: SupposedSize | Set) -> str:
+        if isinstance(each, Set):
+            return f"{each.name}={each.value}"
+        rows, _, file_bytes = subject.sizes[_table_name(subject.context, each)].whole
+        return f"{each.table.span.text} has {rows:,} row{'s' * (rows != 1)} in {size(file_bytes)}"
+
+    return ", ".join(dict.fromkeys(map(in_words, suppositions)))
+
+
+def _table_name(context: Context, supposed: SupposedSize) -> str:
+    return f"{supposed.table.database or context.namespace.current}.{supposed.table.name}"
+
+
+def _apply(context: Context, setting: Set) -> None:
+    try:
+        context.settings.set(setting.name, setting.value or "")
+    except HiveError as error:
+        raise error._at(setting.span) from None
+    if setting.name not in _FOLLOWED:
+        suggestion = did_you_mean(setting.name, DEFAULTS, cutoff=0.9)
+        context.warn(f"The setting {setting.name} has no effect here, whatever it does on a cluster.{suggestion}")
