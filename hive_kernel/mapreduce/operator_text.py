@@ -30,7 +30,7 @@ from hive_kernel.storage.formats import FORMATS
 from hive_kernel.syntax.nodes import JoinKind, SplitSample
 
 _RESULT_FILES = FORMATS["SEQUENCEFILE"]
-_INTERMEDIATE_FILES = Storage(
+INTERMEDIATE_FILES = Storage(
     _RESULT_FILES.input_format, _RESULT_FILES.output_format, "org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe"
 )
 _JOIN_NAMES = {
@@ -157,7 +157,7 @@ def file_output(table: Table | None, statistics: str | None) -> Line:
 
 
 def intermediate_output() -> Line:
-    return _file_output(_files(_INTERMEDIATE_FILES), None)
+    return _file_output(_files(INTERMEDIATE_FILES), None)
 
 
 def _file_output(files: Line, statistics: str | None) -> Line:

@@ -3,12 +3,23 @@
 from __future__ import annotations
 
 from hive_kernel.commands.explaining.subject import Subject
-from hive_kernel.errors import unsupported
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce.compiling import Compiled
+from hive_kernel.mapreduce.extended import extend
+from hive_kernel.mapreduce.vectorization import ENABLED, lines
 
 
-def with_details(sections: list[Line], compiled: Compiled, subject: Subject) -> list[Line]:
-    for form in sorted(subject.forms & {"EXTENDED", "VECTORIZATION"}):
-        raise unsupported(f"EXPLAIN {form}", subject.statement.span)
-    return sections
+def with_details(sections: list[Line], compiled: Compiled | None, subject: Subject) -> list[Line]:
+    """A statement that reads no rows is not compiled."""
+    forms, settings = subject.forms, subject.context.settings
+    if "ONLY" in forms and not settings.enabled(ENABLED):
+        return [lines.heading(settings)]
+    if compiled and "VECTORIZATION" in forms:
+        lines.annotate(sections, compiled, forms)
+        if forms & {"EXPRESSION", "DETAIL"} and settings.enabled(ENABLED):
+            subject.context.warn("Hive would also list each expression's Java class and scratch column.")
+    if compiled and "EXTENDED" in forms:
+        extend(sections, compiled)
+    if "ONLY" in forms:
+        lines.keep_only_vectorization(sections, forms)
+    return [lines.heading(settings), *sections] if "VECTORIZATION" in forms else sections

@@ -13,7 +13,7 @@ from hive_kernel.mapreduce.describing import describe
 
 def planned(subject: Subject) -> Plan:
     if not subject.sinks:
-        return Plan(definition_sections(subject))
+        return Plan(with_details(definition_sections(subject), None, subject))
     stages = subject.compiled
     sections = describe(stages)
     if "ANALYZE" in subject.forms:
