@@ -9,7 +9,6 @@ from conftest import TESTS
 from hive_kernel import HiveError, Plan
 
 CASES = sorted((TESTS / "cases").rglob("*.json"))
-REFUSED_BY_NAME = re.compile(r"explain (extended|vectorization)", re.I)
 # Hive updates these row by row, which leaves other last digits.
 MOMENTS = re.compile(r"\b(variance|std|stddev|corr|(var|stddev|covar|regr)_\w+)\(", re.I)
 # Hive garbles the year 10000.
@@ -27,12 +26,11 @@ def test_answers_and_plans_are_hives(hive, case, subtests):
 
 def check(hive, step):
     sql, kind = step["sql"], step["kind"]
-    if kind == "error" or REFUSED_BY_NAME.match(sql):
+    if kind == "error":
         with pytest.raises(HiveError) as refusal:
             hive.execute(sql)
         if number := re.search(r"\[Error (\d+)\]", step.get("error", "")):
             assert refusal.value.code == int(number[1])
-        assert kind == "error" or "is not supported" in refusal.value.message
         return
     result = hive.execute(sql)
     lines = [line for row in result.to_lines() for line in row.split("\n")]
