@@ -66,7 +66,7 @@ def _parser() -> argparse.ArgumentParser:
     ):
         parser.add_argument(*flags, metavar="NAME=VALUE", type=_pair, action="append", default=[], help=meaning)
     parser.add_argument("--database", metavar="NAME", help="the database to start in")
-    parser.add_argument("-S", "--silent", action="store_true", help="print only rows, warnings and errors")
+    parser.add_argument("-S", "--silent", action="store_true", help="print only rows, warnings, advice and errors")
     parser.add_argument("--warehouse", metavar="DIR", help="default: $HIVE_KERNEL_WAREHOUSE, else ./hive-warehouse")
     parser.add_argument("--version", action="version", version=f"hive-kernel {version('hive-kernel')}")
     return parser
@@ -108,5 +108,7 @@ def _print(result: Result, seconds: float, silent: bool, with_header: bool) -> N
         print("\t".join(name for name, _ in result.schema))
     sys.stdout.writelines(f"{line}\n" for line in lines)
     sys.stdout.flush()
+    if result._is_plan and result.plan:
+        sys.stderr.writelines(f"ADVICE: {advice}\n" for advice in result.plan.advice)
     if reports:
         print(f"Time taken: {seconds:.3f} seconds{f', Fetched: {len(lines)} row(s)' if lines else ''}", file=sys.stderr)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hive_kernel.display import markup
 from hive_kernel.display.grid import Grid
-from hive_kernel.display.plan import plan_html
+from hive_kernel.display.plan import plan_html, plan_text
 from hive_kernel.results import Result
 
 
@@ -15,7 +15,7 @@ def has_something_to_show(result: Result) -> bool:
 def result_bundle(result: Result) -> dict[str, str]:
     if result._is_plan and result.plan:
         html = markup.note(result._note) + plan_html(result.plan)
-        text = "\n".join(filter(None, [result._note, result.plan.to_text()]))
+        text = "\n".join(filter(None, [result._note, plan_text(result.plan)]))
     elif result.schema:
         grid = Grid(result)
         html, text = grid.to_html(), grid.to_text()

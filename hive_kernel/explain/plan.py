@@ -4,22 +4,41 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from functools import cached_property
 
 from hive_kernel.explain import structure, tree
+from hive_kernel.explain.advice import Advice, findings
 from hive_kernel.explain.as_json import to_document
+from hive_kernel.explain.meaning.insight import Planner
+from hive_kernel.explain.meaning.records import PlanOperator, records
+from hive_kernel.explain.meaning.steps import Step, steps
 from hive_kernel.explain.reading import read_plan
 
 
 class Plan:
     """A Hive plan. Get one from `Result.plan` or `Plan.parse`."""
 
-    def __init__(self, sections: Sequence[tree.Line]) -> None:
+    def __init__(self, sections: Sequence[tree.Line], planner: Planner | None = None) -> None:
         self._sections = sections
+        self._planner = planner
 
     @classmethod
     def parse(cls, text: str) -> Plan:
         """Read what EXPLAIN printed, as text or JSON."""
         return cls(read_plan(text))
+
+    @cached_property
+    def operators(self) -> tuple[PlanOperator, ...]:
+        """Each stage and then its operators, in the order of the text."""
+        return tuple(self._records.values())
+
+    @cached_property
+    def advice(self) -> tuple[Advice, ...]:
+        """What would be slow or wrong on a cluster, each with its fix. A good query has none."""
+        return tuple(
+            Advice(kind, message, fix, self._records[id(step.line)])
+            for kind, step, (message, fix) in findings(self._steps, self._planner)
+        )
 
     def to_text(self) -> str:
         """As EXPLAIN prints it."""
@@ -40,6 +59,14 @@ class Plan:
         from hive_kernel.explain.layout import to_svg
 
         return to_svg(self.to_dot())
+
+    @cached_property
+    def _steps(self) -> list[Step]:
+        return steps(self._sections, self._planner)
+
+    @cached_property
+    def _records(self) -> dict[int, PlanOperator]:
+        return records(self._sections, self.to_text(), self._steps, self._planner)
 
     def __str__(self) -> str:
         return self.to_text()

@@ -8,6 +8,7 @@ from hive_kernel.mapreduce.compiling import Compiled, compiled
 from hive_kernel.mapreduce.describing import describe
 from hive_kernel.mapreduce.graph import Job
 from hive_kernel.mapreduce.mappers import mappers_for
+from hive_kernel.mapreduce.meaning import LocalPlanner
 from hive_kernel.operators.nodes import TableScan
 from hive_kernel.operators.walking import Sinks
 from hive_kernel.settings import Settings
@@ -19,7 +20,7 @@ def plan_of(sinks: Sinks, settings: Settings) -> Plan:
 
 
 def as_plan(sections: list[Line], stages: Compiled) -> Plan:
-    return Plan(sections)
+    return Plan(sections, LocalPlanner(stages))
 
 
 def mappers_of(sinks: Sinks, settings: Settings) -> int:

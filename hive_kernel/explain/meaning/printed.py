@@ -1,0 +1,35 @@
+"""Expressions as Hive prints them, which is all that a pasted plan has."""
+
+from __future__ import annotations
+
+import re
+
+from hive_kernel.explain.meaning.insight import Names
+
+INTERNAL = re.compile(r"_col\d+|(?:KEY|VALUE)\..*|.*_window_\d+")
+_TYPE = re.compile(r" \(type: (?:[^()]|\([^()]*\))*\)(?:, |$)")
+_STRING = r"'[^']*'"
+_WORD = re.compile(rf"{_STRING}|(?<![\w.])((?:KEY|VALUE)\.\w+(?::\d+\.\w+)?|\w+)(?![\w(])")
+
+
+def split(text: str) -> list[str]:
+    """A list of expressions, without their types."""
+    if _TYPE.search(text):
+        return [each for each in _TYPE.split(text) if each]
+    items, depth = [""], 0
+    for token in re.findall(rf"{_STRING}|, |.", text, re.S):
+        depth += (token in "([") - (token in ")]")
+        if token == ", " and depth == 0:
+            items.append("")
+        else:
+            items[-1] += token
+    return [each for each in items if each]
+
+
+def names_in(text: str) -> list[str]:
+    """Every word that could be a column."""
+    return [name for each in split(text) for name in _WORD.findall(each) if name]
+
+
+def renamed(expression: str, names: Names, prefix: str = "") -> str:
+    return _WORD.sub(lambda found: names.get(prefix + found[1], found[0]) if found[1] else found[0], expression)

@@ -1,0 +1,49 @@
+"""What a stage does, from its text."""
+
+from __future__ import annotations
+
+from hive_kernel.explain.meaning.wording import listed
+from hive_kernel.explain.structure import Stage
+from hive_kernel.explain.tree import Line
+
+_STATISTICS = "Stores in the catalog how many rows and bytes the table has."
+_FIXED = {
+    "Map Reduce Local Work": "Reads the small side of a map join into hash tables, on the client, before the job runs.",
+    "Tez": "Runs a graph of tasks on Tez, which pass rows to each other without a job for each shuffle.",
+    "Spark": "Runs a graph of tasks on Spark, which pass rows to each other without a job for each shuffle.",
+    "Stats-Aggr Operator": _STATISTICS,
+    "Stats Work": _STATISTICS,
+    "Dependency Collection": "Waits until all the rows are written, so that no files move before then.",
+    "Merge File Operator": "Merges small files without decoding their rows.",
+}
+
+
+def stage_action(stage: Stage) -> str:
+    work, sides = stage.work, {vertex.name for vertex in stage.vertices}
+    match work.name:
+        case "Map Reduce" if "Reduce" in sides:
+            return "Runs a job: mappers read the input, a shuffle sorts their rows, and reducers finish them."
+        case "Map Reduce":
+            return "Runs a job of mappers alone, with no shuffle."
+        case "Conditional Operator":
+            return f"Looks at the sizes of files as the query runs, and then chooses among {listed(stage.options)}."
+        case "Fetch Operator":
+            limit = work.get("limit")
+            rows = f"at most {limit} of the rows" if limit.isdecimal() else "the rows"
+            if any(line.name == "TableScan" for line in work.walk()):
+                return f"Reads the table in the client, and returns {rows}."
+            return f"Returns {rows} to the client."
+        case "Move Operator":
+            return _move(work)
+    return _FIXED.get(work.name, "")
+
+
+def _move(work: Line) -> str:
+    if not (tables := work.find("tables")):
+        return f"Moves the written files to {(work.find('files') or work).get('destination') or 'their place'}."
+    name = (tables.find("table") or tables).get("name") or "the table"
+    keys = [line.text.strip().partition(" ") for line in (tables.find("partition") or Line("")).children]
+    spec = ", ".join(f"{key}={value}" if value else key for key, _, value in keys)
+    place = f"the partition{'s' * any(not value for *_, value in keys)} ({spec}) of {name}" if keys else name
+    old = "in place of" if tables.get("replace") == "true" else "beside"
+    return f"Moves the written files into {place}, {old} the old ones."

@@ -1,0 +1,116 @@
+"""The SQL that an operator came from, and why the plan has it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+
+from hive_kernel.errors import Span
+from hive_kernel.explain.meaning.insight import Names, is_order_by
+from hive_kernel.explain.meaning.typed import real
+from hive_kernel.explain.meaning.wording import bare, listed
+from hive_kernel.mapreduce.compiling import Compiled
+from hive_kernel.mapreduce.meaning.lineage import Lineage
+from hive_kernel.mapreduce.shuffles import GroupByPhase
+from hive_kernel.operators.calls import conjuncts
+from hive_kernel.operators.expressions import Expression, is_call
+from hive_kernel.operators.nodes import PTF, FileSink, Filter, GroupBy, Join, Limit, Operator, ReduceSink, Select
+from hive_kernel.settings import Settings
+
+_CLAUSE = re.compile(r"(order|sort|distribute|cluster)\s+by\s", re.I)
+
+
+def spans_of(node: Operator, readers: Mapping[Operator, list[Operator]]) -> tuple[Span, ...]:
+    """In the order of the text, without those that lie within another."""
+    found = [*node.spans]
+    if isinstance(node, Filter) and not found:
+        for condition in conjuncts(node.predicate):
+            found += _join_after(node, readers) if _is_added(condition) else _written(condition)
+    if isinstance(node, Select) and not found:  # Hive adds it for its reader, or to finish its input
+        found += readers[node][0].spans or node.input.spans
+    kept: list[Span] = []
+    for span in sorted(found, key=lambda each: (each.source.text, each.start, -each.end)):
+        if not (kept and kept[-1].source == span.source and span.end <= kept[-1].end):
+            kept.append(span)
+    return tuple(kept)
+
+
+def _is_added(condition: Expression) -> bool:
+    return is_call(condition, "isnotnull") and not condition.span
+
+
+def _join_after(node: Operator, readers: Mapping[Operator, list[Operator]]) -> tuple[Span, ...]:
+    while readers[node] and not isinstance(node, Join):
+        node = readers[node][0]
+    return node.spans if isinstance(node, Join) else ()
+
+
+def _written(value: Expression) -> Iterator[Span]:
+    if value.span:
+        yield value.span
+    else:
+        for argument in value.arguments:
+            yield from _written(argument)
+
+
+def operator_reason(node: Operator, lineage: Lineage, compiled: Compiled) -> str:
+    match node:
+        case Filter():
+            return _filter(node, lineage.given(node))
+        case GroupByPhase():
+            return _phase(node, compiled.settings)
+        case ReduceSink():
+            return _shuffle(node, compiled)
+        case Limit(is_final=False):
+            return "Each task does so for itself, and a later job cuts their rows down to one set."
+        case FileSink(target=target) if target and target.kind != "table":
+            return f"They are for the {target.kind} {target.table.name}, where a later stage moves them."
+    return ""
+
+
+def _filter(node: Filter, given: Names) -> str:
+    if node.spans:
+        return "This is how TABLESAMPLE picks its bucket."
+    added = filter(_is_added, conjuncts(node.predicate))
+    keys = listed(bare(real(each.arguments[0], given)) for each in added)
+    return f"Hive adds the test of {keys} itself, because a NULL matches nothing in the join." if keys else ""
+
+
+def _phase(phase: GroupByPhase, settings: Settings) -> str:
+    if isinstance(phase.origin, GroupBy) and phase.origin.is_map_only:
+        return "The semi join needs each key only once."
+    if phase.mode == "hash":
+        return "It runs before the shuffle to make that smaller, because hive.map.aggr=true."
+    if phase.mode == "mergepartial":
+        return "They come from the hash aggregation that hive.map.aggr=true puts before the shuffle."
+    if phase.mode == "complete" and not settings.enabled("hive.map.aggr"):
+        return "Every row is shuffled, because hive.map.aggr=false."
+    if phase.mode != "final" and settings.enabled("hive.groupby.skewindata"):
+        return "A second job finishes the work, because hive.groupby.skewindata=true spreads it over the reducers."
+    if settings.enabled("hive.groupby.skewindata"):
+        return "The mode is final because hive.groupby.skewindata=true."
+    return ""
+
+
+def shuffle_purpose(sink: ReduceSink, compiled: Compiled) -> str:
+    reader = compiled.readers[sink][0]
+    after = (reader, *compiled.readers[reader])
+    if isinstance(reader, Join):
+        return "the join"
+    if isinstance(reader, GroupByPhase):
+        steps = {"final": "the last step of ", "partials": "the first step of ", "partial1": "the first step of "}
+        return f"{steps.get(reader.mode, '')}the aggregation"
+    if any(isinstance(each, PTF) for each in after):
+        return "a window without PARTITION BY" if all(key.is_constant for key in sink.partition_by) else "a window"
+    if isinstance(sink.input, Limit) and not sink.input.is_final:
+        return "a LIMIT over all the tasks' rows"
+    if any(isinstance(each, FileSink) and each.target and each.spans == sink.spans for each in after):
+        return "the table's buckets"
+    clauses = listed(" ".join(span.text.upper().split()[:2]) for span in sink.spans if _CLAUSE.match(span.text))
+    return clauses or "the sorting"
+
+
+def _shuffle(sink: ReduceSink, compiled: Compiled) -> str:
+    alone = ", which has one reducer" * is_order_by(sink)
+    top = "; each mapper sends only its first rows, because a LIMIT follows" * sink.keeps_top
+    return f"It is the shuffle for {shuffle_purpose(sink, compiled)}{alone}{top}."
