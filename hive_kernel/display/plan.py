@@ -38,7 +38,7 @@ def _advice(advice: Advice) -> str:
 def _operators(plan: Plan) -> str:
     rows = []
     for _, (stage, *operators) in groupby(plan.operators, lambda each: each.stage):
-        rows.append(f'<dt class="hive-stage">{escape(stage.stage)} · {escape(stage.name)}</dt>')
+        rows.append(f'<dt class="hive-stage">{escape(f"{stage.stage} {stage.name}")}</dt>')
         rows.append(f'<dd class="hive-stage">{escape(stage.explanation)}</dd>')
         rows += [f"<dt>{escape(each.name)}</dt><dd>{_operator(each)}</dd>" for each in operators]
     return f'<details class="hive-meaning"><summary>What each operator does</summary><dl>{"".join(rows)}</dl></details>'

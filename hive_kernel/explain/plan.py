@@ -65,7 +65,7 @@ class Plan:
         return steps(self._sections, self._planner)
 
     @cached_property
-    def _records(self) -> dict[int, PlanOperator]:
+    def _records(self) -> dict[object, PlanOperator]:
         return records(self._sections, self.to_text(), self._steps, self._planner)
 
     def __str__(self) -> str:

@@ -30,7 +30,7 @@ def estimate_off(step: Step, survey: Survey) -> Finding | None:
 def _better_statistics(step: Step, survey: Survey) -> str | None:
     tables = survey.tables(step)
     if isinstance(scan := step.subject, TableScan):
-        return analysis_of(scan.table) if scan.table.rows is None and not scan.sample else None
+        return analysis_of(scan.table) if scan.table.rows is None and not (scan.sample or scan.is_supposed) else None
     if step.name == "TableScan":
         return f"Run ANALYZE TABLE with COMPUTE STATISTICS on the table behind {tables}."
     if step.is_join:

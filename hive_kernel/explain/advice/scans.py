@@ -56,11 +56,11 @@ def _is_glance(scan: Step) -> bool:
 
 
 def missing_statistics(step: Step, _: Survey) -> Finding | None:
-    if step.name != "TableScan" or _is_glance(step):
+    if step.name != "TableScan" or not step.readers or _is_glance(step):  # ANALYZE TABLE's own scan has no reader
         return None
     if not isinstance(scan := step.subject, TableScan):
         return _missing_from_text(step)
-    if not (uncounted := sum(map(_is_uncounted, scan.folders))):
+    if scan.is_supposed or not (uncounted := sum(map(_is_uncounted, scan.folders))):
         return None
     table = scan.table
     subject = f"{counted(uncounted, 'partition')} of {table.name}" if table.partition_keys else table.name

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from hive_kernel.catalog.model import ACCURATE
 from hive_kernel.explain.meaning.steps import Step
 from hive_kernel.explain.meaning.wording import listed
 from hive_kernel.operators.nodes import TableScan
@@ -51,9 +52,11 @@ class Survey:
 
     def _is_single_row(self, step: Step) -> bool:
         line = step.line
-        if isinstance(step.subject, TableScan) and step.subject.table.statistic("numRows") == 1:
+        if line.get("alias") == DUMMY:
             return True
-        if line.get("alias") == DUMMY or (step.name == "Limit" and line.get("Number of rows") in ("0", "1")):
+        if isinstance(scan := step.subject, TableScan):
+            return scan.table.statistic("numRows") == 1 and ACCURATE in scan.table.properties
+        if step.name == "Limit" and line.get("Number of rows") in ("0", "1"):
             return True
         if step.name == "Group By Operator" and not line.get("keys"):
             return True

@@ -34,8 +34,8 @@ class PlanOperator:
 
 def records(
     sections: Sequence[Line], text: str, steps: Sequence[Step], planner: Planner | None
-) -> dict[int, PlanOperator]:
-    """By the identity of their lines, in the order of the text."""
+) -> dict[object, PlanOperator]:
+    """In the order of the text: a stage's by its name, and an operator's by the identity of its line."""
     numbers = _line_numbers(sections, text)
 
     def record(stage: str, line: Line, does: str, insight: Insight, step: Step | None = None) -> PlanOperator:
@@ -56,10 +56,12 @@ def records(
         )
 
     made = {id(s.line): record(s.node.stage.name, s.line, action(s), s.insight, s) for s in steps}
+    ordered: dict[object, PlanOperator] = {}
     for stage in structure.stages(sections):
         insight = planner.of_stage(stage.name) if planner else Insight()
-        made[id(stage.work)] = record(stage.name, stage.work, stage_action(stage), insight)
-    return {id(line): made[id(line)] for section in sections for line in section.walk() if id(line) in made}
+        ordered[stage.name] = record(stage.name, stage.work, stage_action(stage), insight)
+        ordered |= {id(line): made[id(line)] for line in stage.work.walk() if id(line) in made}
+    return ordered
 
 
 def _makes(step: Step) -> Names:

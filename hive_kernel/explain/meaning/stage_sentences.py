@@ -7,7 +7,13 @@ from hive_kernel.explain.structure import Stage
 from hive_kernel.explain.tree import Line
 
 _STATISTICS = "Stores in the catalog how many rows and bytes the table has."
+_VERBS = {
+    **{verb: f"{verb}s" for verb in ("Create", "Drop", "Alter", "Add", "Show", "Describe")},
+    "Truncate": "Empties",
+}
+_NAMING = ("name", "table", "table name", "TableName", "old name")
 _FIXED = {
+    "": "Hive prints nothing about this stage, as it does for many changes to the catalog.",
     "Map Reduce Local Work": "Reads the small side of a map join into hash tables, on the client, before the job runs.",
     "Tez": "Runs a graph of tasks on Tez, which pass rows to each other without a job for each shuffle.",
     "Spark": "Runs a graph of tasks on Spark, which pass rows to each other without a job for each shuffle.",
@@ -35,7 +41,17 @@ def stage_action(stage: Stage) -> str:
             return f"Returns {rows} to the client."
         case "Move Operator":
             return _move(work)
-    return _FIXED.get(work.name, "")
+    return _FIXED.get(work.name) or _in_catalog(work)
+
+
+def _in_catalog(work: Line) -> str:
+    verb, _, noun = work.name.removesuffix(" Operator").partition(" ")
+    if verb not in _VERBS:
+        return ""
+    name = next((line.value for line in work.walk() if line.name in _NAMING and line.value), "")
+    if verb in ("Show", "Describe"):
+        return f"Looks up {name or 'the answer'} in the catalog, and writes what it finds to a file. It needs no job."
+    return f"{_VERBS[verb]} the {f'{noun.lower()} {name}'.strip()}. It works on the catalog, and needs no job."
 
 
 def _move(work: Line) -> str:

@@ -17,7 +17,7 @@ from hive_kernel.operators.nodes import Operator
 @dataclass(eq=False)
 class Step:
     node: dataflow.Node
-    insight: Insight
+    insight: Insight = field(default_factory=Insight)
     inputs: list[Step] = field(default_factory=list, repr=False)
     readers: list[Step] = field(default_factory=list, repr=False)
 
@@ -79,40 +79,38 @@ def _texts(attribute: Line) -> Iterator[tuple[str, str]]:
 
 def steps(sections: Sequence[Line], planner: Planner | None) -> list[Step]:
     """Each after its inputs."""
-    found: dict[dataflow.Node, Step] = {}
-    for node in _inputs_first(dataflow.nodes(sections)):
-        inputs = [found[each] for each in node.inputs if each in found]
-        if planner:
-            insight = planner.of_operator(node.stage.name, node.line)
-        else:
-            insight = traced(node, {each.node: each.insight.made for each in inputs})
-        found[node] = Step(node, insight, inputs)
+    found = {node: Step(node) for node in dataflow.nodes(sections)}
     for node, step in found.items():
-        step.readers = [found[each] for each in node.readers]
+        step.inputs, step.readers = [found[each] for each in node.inputs], [found[each] for each in node.readers]
     _link_as_planned(list(found.values()))
-    return list(found.values())
-
-
-def _inputs_first(nodes: Sequence[dataflow.Node]) -> Iterator[dataflow.Node]:
-    """Without recursion, since a pasted plan may be of any length, and may go round in a circle."""
-    seen: set[dataflow.Node] = set()
-    pending = [(node, False) for node in reversed(nodes)]
-    while pending:
-        node, is_ready = pending.pop()
-        if is_ready:
-            yield node
-        elif node not in seen:
-            seen.add(node)
-            pending += [(node, True), *((each, False) for each in reversed(node.inputs))]
+    ordered = list(_inputs_first(list(found.values())))
+    for step in ordered:
+        if planner:
+            step.insight = planner.of_operator(step.node.stage.name, step.line)
+        else:
+            step.insight = traced(step.node, {each.node: each.insight.made for each in step.inputs})
+    return ordered
 
 
 def _link_as_planned(all_steps: Sequence[Step]) -> None:
     """The text only suggests what crosses from one stage to the next. The planner knows."""
-    latest: dict[Operator, Step] = {}
+    printed_as = {step.subject: step for step in reversed(all_steps)}
     for step in all_steps:
-        if subject := step.subject:
-            # The streamed input of a map join has a shuffle that is not printed.
-            sources = (latest.get(each) or latest.get(each.inputs[0]) for each in subject.inputs if each.inputs)
-            if step.is_join or not step.inputs or not step.inputs[0].subject:
-                step.inputs = [source for source in sources if source] or step.inputs
-            latest[subject] = step
+        if step.subject:  # the shuffle of a map join's big input is not printed
+            sources = (printed_as.get(each) or printed_as.get(each.input) for each in step.subject.inputs)
+            step.inputs = [source for source in sources if source]
+
+
+def _inputs_first(all_steps: Sequence[Step]) -> Iterator[Step]:
+    """Without recursion, since a pasted plan may be of any length. One that goes round in a circle is cut."""
+    seen, done = set[Step](), set[Step]()
+    pending = [(step, False) for step in reversed(all_steps)]
+    while pending:
+        step, is_ready = pending.pop()
+        if is_ready:
+            step.inputs = [each for each in step.inputs if each in done]
+            done.add(step)
+            yield step
+        elif step not in seen:
+            seen.add(step)
+            pending += [(step, True), *((each, False) for each in reversed(step.inputs))]
