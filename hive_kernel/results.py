@@ -10,6 +10,7 @@ import polars as pl
 
 from hive_kernel.errors import execution_error
 from hive_kernel.execution.failures import as_hive_errors
+from hive_kernel.explain.comparison import Comparison
 from hive_kernel.explain.plan import Plan
 from hive_kernel.types.casts import to_string
 from hive_kernel.types.export import exported
@@ -44,6 +45,7 @@ class Result:
         self._is_plan = False
         self._is_setting = False  # the CLI reports no time for SET and RESET
         self.warnings: list[str] = []
+        self.comparison: Comparison | None = None  # of an EXPLAIN COMPARE
 
     @property
     def schema(self) -> list[tuple[str, str]]:

@@ -8,13 +8,13 @@ from importlib.resources import files
 
 
 @cache
-def _style() -> str:
-    return " ".join(files(__package__).joinpath("style.css").read_text(encoding="utf-8").split())
+def style(name: str = "style.css") -> str:
+    return " ".join(files(__package__).joinpath(name).read_text(encoding="utf-8").split())
 
 
 def output(*parts: str) -> str:
     """The last two classes keep MathJax from reading a user's dollar signs as formulas."""
-    return f'<style>{_style()}</style><div class="hive-output tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    return f'<style>{style()}</style><div class="hive-output tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
 def note(text: str) -> str:

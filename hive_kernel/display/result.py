@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hive_kernel.display import markup
+from hive_kernel.display.comparison import comparison_html
 from hive_kernel.display.grid import Grid
 from hive_kernel.display.plan import plan_html, plan_text
 from hive_kernel.results import Result
@@ -13,7 +14,9 @@ def has_something_to_show(result: Result) -> bool:
 
 
 def result_bundle(result: Result) -> dict[str, str]:
-    if result._is_plan and result.plan:
+    if result.comparison:
+        html, text = comparison_html(result.comparison), str(result.comparison)
+    elif result._is_plan and result.plan:
         html = markup.note(result._note) + plan_html(result.plan)
         text = "\n".join(filter(None, [result._note, plan_text(result.plan)]))
     elif result.schema:

@@ -41,12 +41,12 @@ class Flow(NamedTuple):
 
 
 def trace(
-    sinks: Sinks, settings: Settings, warnings: list[str], map_joins: Mapping[Operator, int]
+    sinks: Sinks, settings: Settings, warnings: list[str], map_joins: Mapping[Operator, int], *, in_job: bool
 ) -> dict[Operator, Flow]:
     """`map_joins` has the position of each one's big input, in whose mappers it runs. A shuffle has one reducer."""
-    tracing = _Tracing(sinks, settings, warnings, map_joins)
+    tracing = _Tracing(sinks, settings, warnings, map_joins, in_job)
     for sink in sinks:
-        tracing.rows(sink.input, ordered=False)
+        tracing.rows(sink.input, ordered=True)
     return tracing.flows
 
 
@@ -60,9 +60,9 @@ def place_in_task() -> pl.Expr:
 
 class _Tracing(Lowering):
     def __init__(
-        self, sinks: Sinks, settings: Settings, warnings: list[str], map_joins: Mapping[Operator, int]
+        self, sinks: Sinks, settings: Settings, warnings: list[str], map_joins: Mapping[Operator, int], in_job: bool
     ) -> None:
-        super().__init__(sinks, settings, warnings, in_job=True)
+        super().__init__(sinks, settings, warnings, in_job)
         self.flows: dict[Operator, Flow] = {}
         self._map_joins = map_joins
         self._task_of: dict[Hashable, int] = defaultdict(count().__next__)
@@ -73,7 +73,7 @@ class _Tracing(Lowering):
         return self.flows[node].rows.lazy()
 
     def _flow(self, node: Operator, ordered: bool) -> Flow:
-        if isinstance(node, TableScan):
+        if isinstance(node, TableScan) and self._in_job:
             splits = {self._task_of[start]: rows for start, rows in scan_each_split(node, self._settings).items()}
             return Flow(pl.concat(in_task(rows, task) for task, rows in splits.items()).collect(), frozenset(splits))
         if isinstance(node, Limit) and not node.is_final:

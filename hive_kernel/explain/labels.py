@@ -27,11 +27,11 @@ def title(operator: Line) -> str:
 
 
 def details(operator: Line) -> list[str]:
-    found = [word + _untyped(operator.get(name)) for name, word in _SHOWN.items() if operator.get(name)]
+    found = [word + untyped(operator.get(name)) for name, word in _SHOWN.items() if operator.get(name)]
     if conditions := operator.find("condition map"):
         found += [re.sub(r" ?\d+ to \d+$", "", conditions.children[0].text)] if conditions.children else []
     if (keys := operator.find("keys")) and keys.children:
-        sides = [_untyped(side.text.partition(" ")[2]) for side in keys.children]
+        sides = [untyped(side.text.partition(" ")[2]) for side in keys.children]
         found.append(f"on {' = '.join(sides)}" if any(sides) else "no keys: a cross product")
     if operator.name == "PTF Operator":
         found += _windows(operator)
@@ -65,11 +65,11 @@ def flow(operator: Line) -> str:
 
 
 def shuffle(sink: Line) -> str:
-    keys = _untyped(sink.get("Map-reduce partition columns"))
+    keys = untyped(sink.get("Map-reduce partition columns"))
     return f"shuffle by {keys}" if keys else "shuffle"
 
 
-def _untyped(text: str) -> str:
+def untyped(text: str) -> str:
     return _TYPE.sub("", text)
 
 

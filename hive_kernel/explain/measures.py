@@ -1,7 +1,8 @@
-"""What EXPLAIN ANALYZE finds out beyond the row counts in Hive's text."""
+"""What running a statement finds out, beyond the row counts in the text of EXPLAIN ANALYZE."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -11,3 +12,29 @@ class HeaviestKey(NamedTuple):
     text: str  # as SQL literals: 'east', or NULL, or ('east', 3)
     rows: int
     distinct_keys: int
+
+
+class Run(NamedTuple):
+    """One side of a comparison, on today's data."""
+
+    title: str  # its SQL, and what it supposes
+    mappers: int
+    shuffled_rows: int
+    rows: int
+
+
+class Unmatched(NamedTuple):
+    """The rows that one side has more often than the other."""
+
+    total: int = 0
+    names: Sequence[str] = ()  # of the columns
+    examples: Sequence[str] = ()
+
+
+class RowFindings(NamedTuple):
+    """Whether two statements give the same rows."""
+
+    are_same: bool | None  # None if chance has a say
+    verdict: str
+    notes: tuple[str, ...] = ()
+    unmatched: tuple[Unmatched, Unmatched] = (Unmatched(), Unmatched())

@@ -9,6 +9,7 @@ from functools import cached_property
 from hive_kernel.explain import structure, tree
 from hive_kernel.explain.advice import Advice, findings
 from hive_kernel.explain.as_json import to_document
+from hive_kernel.explain.comparison import Comparison
 from hive_kernel.explain.meaning.insight import Planner
 from hive_kernel.explain.meaning.records import PlanOperator, records
 from hive_kernel.explain.meaning.steps import Step, steps
@@ -59,6 +60,10 @@ class Plan:
         from hive_kernel.explain.layout import to_svg
 
         return to_svg(self.to_dot())
+
+    def compare(self, other: Plan) -> Comparison:
+        """Which stages and operators differ, and the bytes that each plan shuffles."""
+        return Comparison(self, other)
 
     @cached_property
     def _steps(self) -> list[Step]:

@@ -45,7 +45,9 @@ def _comparison(cursor: Cursor, parse_statement: Callable[[Cursor], Node]) -> Co
         first, statement = cursor.peek(), default
         if statement is None or not cursor.sees("WHAT IF"):
             cursor.expect("(")
+            start = cursor.peek()
             statement = parse_statement(cursor) if cursor.sees("CREATE") else parse_query_or_insert(cursor)
+            statement = replace(statement, span=cursor.since(start))  # with its WITH and its ORDER BY
             cursor.expect(")")
         suppositions = parse_what_if(cursor)
         return Explain(cursor.since(first), statement, frozenset(), suppositions)

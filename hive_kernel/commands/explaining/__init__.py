@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from hive_kernel.commands.explaining.authorization import authorization
+from hive_kernel.commands.explaining.comparing import compare
 from hive_kernel.commands.explaining.dependency import dependencies
 from hive_kernel.commands.explaining.locks import locks
 from hive_kernel.commands.explaining.logical import logical
@@ -15,9 +16,10 @@ from hive_kernel.commands.explaining.subject import Subject
 from hive_kernel.commands.explaining.syntax_tree import syntax_tree
 from hive_kernel.commands.explaining.what_if import require_read, supposed, supposing
 from hive_kernel.commands.state import State
+from hive_kernel.errors import unsupported
 from hive_kernel.mapreduce import mappers_of
 from hive_kernel.results import Result, plan_result, text_result
-from hive_kernel.syntax.statement_nodes import Explain
+from hive_kernel.syntax.statement_nodes import Compare, Explain
 
 # Of several forms in one statement, Hive prints the first of these.
 _OWN_LAYOUTS: dict[str, Callable[[Subject], Result]] = {
@@ -33,6 +35,10 @@ _OWN_LAYOUTS: dict[str, Callable[[Subject], Result]] = {
 def explain(state: State, statement: Explain) -> Result:
     with state.reading() as namespace:
         context = state.context(namespace)
+        if isinstance(statement.statement, Compare):
+            for form in sorted(statement.forms & {*_OWN_LAYOUTS, "FORMATTED"}):
+                raise unsupported(f"EXPLAIN {form} COMPARE", statement.span)
+            return compare(context, statement, statement.statement)
         with supposing(context, statement) as subject:
             require_read(statement.suppositions, subject)
             for form, layout in _OWN_LAYOUTS.items():
@@ -44,8 +50,6 @@ def explain(state: State, statement: Explain) -> Result:
     if subject.sinks:
         result._count_mappers = partial(mappers_of, subject.sinks, subject.compiled.settings)
     if statement.suppositions:
-        result._note = (
-            f"What if {supposed(statement.suppositions, subject)}"
-            + f"; number of mappers: {result.mappers:,}" * bool(result.mappers)
-        )
+        mappers = f"; number of mappers: {result.mappers:,}" * bool(result.mappers)
+        result._note = f"What if {supposed(statement.suppositions, subject)}{mappers}"
     return result

@@ -33,7 +33,7 @@ class Counts:
     def __init__(self, logical: Sinks, compiled: Compiled, warnings: list[str]) -> None:
         jobs = [stage.work for stage in compiled.graph.in_order() if isinstance(stage.work, Job)]
         map_joins = {join.origin or join: big for job in jobs for join, big in job.map_joins.items()}
-        self._traced = trace(logical, compiled.settings, warnings, map_joins)
+        self.flows = trace(logical, compiled.settings, warnings, map_joins, in_job=bool(jobs))
         self._readers = compiled.readers
         self._flow, self._sent = cache(self._flow_of), cache(self._sent_by)
         self.rows: dict[Operator, int] = {}
@@ -73,7 +73,7 @@ class Counts:
             assert isinstance(origin, GroupBy)
             sets = origin.sets if node.mode == "hash" else ()
             return tallies.partial_groups(self._flow(node.input), node.keys, sets, len(origin.keys))
-        return self._traced[origin]
+        return self.flows[origin]
 
     def _sent_by(self, sink: ReduceSink) -> Flow:
         """The rows of its input that it sends. Before a LIMIT, each mapper sends only its first."""

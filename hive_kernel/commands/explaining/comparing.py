@@ -1,0 +1,47 @@
+"""EXPLAIN COMPARE."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from hive_kernel.analyzer.context import Context
+from hive_kernel.commands.explaining.plans import planned
+from hive_kernel.commands.explaining.same_rows import compare_rows
+from hive_kernel.commands.explaining.subject import Subject
+from hive_kernel.commands.explaining.what_if import require_read, supposed, supposing
+from hive_kernel.errors import HiveError
+from hive_kernel.explain.comparison import Comparison
+from hive_kernel.explain.measures import Run
+from hive_kernel.mapreduce import mappers_of
+from hive_kernel.mapreduce.graph import Job
+from hive_kernel.operators.nodes import ReduceSink
+from hive_kernel.results import Result, text_result
+from hive_kernel.syntax.statement_nodes import Compare, Explain
+
+
+def compare(context: Context, explain: Explain, both: Compare) -> Result:
+    subjects, plans, runs = [], [], []
+    for side in (both.left, both.right):
+        suppositions = explain.suppositions + side.suppositions
+        with supposing(context, replace(side, forms=explain.forms, suppositions=suppositions)) as subject:
+            if not subject.sinks:
+                raise HiveError("COMPARE takes statements that read rows.", side.statement.span)
+            require_read(side.suppositions, subject)
+            subjects.append(subject)
+            plans.append(planned(subject))
+            supposes = f" (what if {supposed(suppositions, subject)})" if suppositions else ""
+            runs.append(_run(subject, " ".join(side.statement.span.text.split()) + supposes))
+    require_read(explain.suppositions, *subjects)
+    comparison = Comparison(plans[0], plans[1], runs, compare_rows(*subjects))
+    result = text_result(["Explain"], [[line] for line in comparison.to_lines()])
+    result.comparison = comparison
+    return result
+
+
+def _run(subject: Subject, title: str) -> Run:
+    compiled, counts = subject.compiled, subject.counts
+    jobs = [stage.work for stage in compiled.graph.in_order() if isinstance(stage.work, Job)]
+    reducers = {job.reducer for job in jobs}
+    sinks = [node for node in counts.rows if isinstance(node, ReduceSink) and compiled.readers[node][0] in reducers]
+    rows = sum(counts.flows[sink.input].rows.height for sink in subject.sinks)
+    return Run(title, mappers_of(subject.sinks, compiled.settings), sum(counts.rows[sink] for sink in sinks), rows)
