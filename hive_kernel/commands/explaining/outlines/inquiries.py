@@ -43,7 +43,8 @@ def inquiry(context: Context, statement: Node, is_extended: bool) -> Outline:
             namespace.table(statement.table)
             return _fetched("SHOW_TBLPROPERTIES", ())
         case nodes.ShowCreateTable():
-            task = catalog_task("Show Create Table", "Show Create Table", {"table name": as_written(statement.table)})
+            attributes = {**file, "table name": as_written(statement.table)}
+            task = catalog_task("Show Create Table", "Show Create Table", attributes)
             return _fetched("SHOW_CREATETABLE", [of_table(namespace.table(statement.table))], task)
         case nodes.ShowColumns():
             table, name = namespace.table(statement.table), as_written(statement.table)
