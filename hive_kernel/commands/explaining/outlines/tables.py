@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import given_values, matching_parts, one_partition
 from hive_kernel.catalog.model import Table
 from hive_kernel.commands import tables, views
-from hive_kernel.commands.explaining.outlines.model import Entity, Outline, of_database, of_parts, of_paths, of_table
+from hive_kernel.commands.explaining.outlines.model import (
+    Access,
+    Entity,
+    Outline,
+    of_database,
+    of_parts,
+    of_paths,
+    of_table,
+)
 from hive_kernel.commands.explaining.outlines.reading import entities_read
 from hive_kernel.commands.table_definitions import defined_table
 from hive_kernel.explain.tree import Line
@@ -30,12 +40,17 @@ def create(context: Context, statement: CreateTable, sinks: Sinks = ()) -> Outli
     else:
         table = defined_table(context, statement)
     inputs = [*of_paths(context, statement.location), *entities_read(context, sinks)]
-    return Outline(operation, inputs, _created(context, name), creation(statement, table))
+    return Outline(
+        operation,
+        inputs,
+        _created(name, table, "exclusive" if statement.query else "unlocked"),
+        creation(statement, table),
+    )
 
 
 def create_view(context: Context, statement: CreateView) -> Outline:
     views.holder_of_name(context, statement)
-    name, outputs = statement.view, _created(context, statement.view)
+    name = statement.view
     view = views.defined_view(context, Table(context.namespace.database_of(name).name, name.name), statement)
     assert view.view
     attributes: text.Attributes = {
@@ -54,7 +69,7 @@ def create_view(context: Context, statement: CreateView) -> Outline:
     return Outline(
         "CREATEVIEW",
         entities_read(context),
-        outputs,
+        _created(name, view, "unlocked"),
         catalog_task("Create View", "Create View", attributes),
     )
 
@@ -85,6 +100,6 @@ def check(context: Context, statement: CheckTable) -> Outline:
     return Outline("MSCK", (), [of_table(context.namespace.table(statement.table))])
 
 
-def _created(context: Context, name: TableName) -> list[Entity]:
-    database = context.namespace.database_of(name).name
-    return [of_database(database), Entity(qualified(name, database).replace(".", "@"))]
+def _created(name: TableName, table: Table, access: Access) -> list[Entity]:
+    in_its_own_case = qualified(name, table.database).replace(".", "@")
+    return [of_database(table.database), replace(of_table(table, access), name=in_its_own_case)]
