@@ -92,6 +92,11 @@ def test_each_operator_knows_its_sql(plan):
     assert [text[start:end] for text, start, end in named(explained, "Filter")[1].spans][-1] == "qty > 2"
 
 
+def test_a_test_for_null_that_hive_adds_comes_from_the_join_that_needs_it(plan):
+    explained = plan("select 1 from sales s left join regions r on s.region = r.region join logs l on l.id = s.qty")
+    assert {each.sql for each in named(explained, "Filter")} == {"join logs l on l.id = s.qty"}
+
+
 def test_the_sql_of_an_operator_in_a_view_is_the_views(plan):
     [(text, start, end)] = named(plan("select * from large"), "Filter")[0].spans
     assert (text[:6], text[start:end]) == ("select", "`sales`.`qty` > 4")

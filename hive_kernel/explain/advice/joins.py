@@ -27,7 +27,7 @@ def cross_product(step: Step, survey: Survey) -> Finding | None:
     sides = [each for each in step.inputs if each not in survey.single_rows]
     if len(keys) - (len(step.inputs) - len(sides)) < 2:
         return None
-    named = [name for each in sides if (name := survey.tables(each))]
+    named = list(dict.fromkeys(name for each in sides if (name := survey.tables(each))))
     pairs = f"every row from {' meets every row from '.join(named)}" if named[1:] else "it tries every pair of rows"
     place = "" if "Map Join" in step.name else ", on one reducer"
     example = _shared_column(sides, survey)

@@ -10,6 +10,7 @@ from hive_kernel.explain.meaning import printed
 from hive_kernel.explain.meaning.steps import Step
 from hive_kernel.explain.meaning.wording import counted, listed
 from hive_kernel.operators.nodes import TableScan
+from hive_kernel.storage.files import data_files
 from hive_kernel.storage.folders import Folder
 from hive_kernel.syntax.cursor import quoted_if_needed
 from hive_kernel.syntax.tokens import string_literal
@@ -68,8 +69,11 @@ def missing_statistics(step: Step, _: Survey) -> Finding | None:
 
 
 def _is_uncounted(folder: Folder) -> bool:
-    is_known = folder.part.statistic("numRows") or ACCURATE in folder.part.properties
-    return not is_known and any(file.size for file in folder.files)
+    """Files that were copied into its folder are in no statistic at all."""
+    part = folder.part
+    if part.statistic("numRows") or part.statistic("totalSize"):
+        return not (part.statistic("numRows") or ACCURATE in part.properties)
+    return any(file.size for file in data_files(folder.path))
 
 
 def _missing_from_text(scan: Step) -> Finding | None:

@@ -6,10 +6,10 @@ import re
 
 from hive_kernel.explain.meaning.insight import Names
 
-INTERNAL = re.compile(r"_col\d+|(?:KEY|VALUE)\..*|.*_window_\d+")
+INTERNAL = re.compile(r"_col\d+|\$f\d+|(?:KEY|VALUE)\..*|.*_window_\d+")
 _TYPE = re.compile(r" \(type: (?:[^()]|\([^()]*\))*\)(?:, |$)")
 _STRING = r"'[^']*'"
-_WORD = re.compile(rf"{_STRING}|(?<![\w.])((?:KEY|VALUE)\.\w+(?::\d+\.\w+)?|\w+)(?![\w(])")
+_WORD = re.compile(rf"{_STRING}|(?<![\w.$])((?:KEY|VALUE)\.\w+(?::\d+\.\w+)?|[\w$]+)(?![\w(])")
 
 
 def split(text: str) -> list[str]:

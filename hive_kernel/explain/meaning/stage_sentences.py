@@ -19,6 +19,8 @@ _FIXED = {
     "Spark": "Runs a graph of tasks on Spark, which pass rows to each other without a job for each shuffle.",
     "Stats-Aggr Operator": _STATISTICS,
     "Stats Work": _STATISTICS,
+    "Partial Scan Statistics": _STATISTICS,
+    "Column Stats Work": "Stores in the catalog each column's range, NULLs and number of distinct values.",
     "Dependency Collection": "Waits until all the rows are written, so that no files move before then.",
     "Merge File Operator": "Merges small files without decoding their rows.",
 }

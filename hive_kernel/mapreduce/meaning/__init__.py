@@ -25,13 +25,13 @@ class LocalPlanner:
         return stage_insight(self._stages[stage], self._compiled) if stage in self._stages else Insight()
 
     def of_operator(self, stage: str, line: Line) -> Insight:
-        node, lineage, readers = line.subject, self._lineage, self._compiled.readers
+        node, lineage = line.subject, self._lineage
         if not isinstance(node, Operator):
             return Insight()
         if line.name == "HashTable Sink Operator":  # it shows the keys of its join
-            join = readers[node][0]
-            return Insight(lineage.given(join), {}, spans_of(join, readers), reason=self._join_reason(stage, join))
-        found = Insight(lineage.given(node), lineage.made[node], spans_of(node, readers))
+            join = lineage.readers[node][0]
+            return Insight(lineage.given(join), {}, spans_of(join, lineage), reason=self._join_reason(stage, join))
+        found = Insight(lineage.given(node), lineage.made[node], spans_of(node, lineage))
         if isinstance(node, TableScan):
             return found._replace(action=scan_action(node), reason=scan_reason(node))
         if isinstance(node, Join):

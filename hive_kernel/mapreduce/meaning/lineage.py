@@ -22,7 +22,7 @@ from hive_kernel.operators.nodes import (
     TableScan,
     Union,
 )
-from hive_kernel.operators.walking import Sinks, inputs_first
+from hive_kernel.operators.walking import Sinks, consumers, inputs_first
 from hive_kernel.syntax.cursor import quoted_if_needed
 
 _READS_ROWS = ("hash", "complete", "partial1")  # the other modes merge partial results
@@ -32,6 +32,7 @@ class Lineage:
     def __init__(self, sinks: Sinks) -> None:
         nodes = inputs_first(sinks)
         self._qualifies = any(isinstance(node, Join | Union) for node in nodes)
+        self.readers = consumers(sinks)
         self.made: dict[Operator, Names] = {}
         for node in nodes:
             self.made[node] = self._columns(node)

@@ -3,31 +3,32 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from typing import cast
 
 from hive_kernel.errors import Span
-from hive_kernel.explain.meaning.insight import Names, is_order_by
+from hive_kernel.explain.meaning.insight import is_order_by
 from hive_kernel.explain.meaning.typed import real
-from hive_kernel.explain.meaning.wording import bare, listed
+from hive_kernel.explain.meaning.wording import listed
 from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.meaning.lineage import Lineage
 from hive_kernel.mapreduce.shuffles import GroupByPhase
 from hive_kernel.operators.calls import conjuncts
-from hive_kernel.operators.expressions import Expression, is_call
+from hive_kernel.operators.expressions import Expression, column_names, is_call
 from hive_kernel.operators.nodes import PTF, FileSink, Filter, GroupBy, Join, Limit, Operator, ReduceSink, Select
 from hive_kernel.settings import Settings
 
 _CLAUSE = re.compile(r"(order|sort|distribute|cluster)\s+by\s", re.I)
 
 
-def spans_of(node: Operator, readers: Mapping[Operator, list[Operator]]) -> tuple[Span, ...]:
+def spans_of(node: Operator, lineage: Lineage) -> tuple[Span, ...]:
     """In the order of the text, without those that lie within another."""
     found = [*node.spans]
     if isinstance(node, Filter) and not found:
         for condition in conjuncts(node.predicate):
-            found += _join_after(node, readers) if _is_added(condition) else _written(condition)
+            found += join.spans if (join := _join_behind(condition, node, lineage)) else _written(condition)
     if isinstance(node, Select) and not found:  # Hive adds it for its reader, or to finish its input
-        found += readers[node][0].spans or node.input.spans
+        found += lineage.readers[node][0].spans or node.input.spans
     kept: list[Span] = []
     for span in sorted(found, key=lambda each: (each.source.text, each.start, -each.end)):
         if not (kept and kept[-1].source == span.source and span.end <= kept[-1].end):
@@ -35,14 +36,17 @@ def spans_of(node: Operator, readers: Mapping[Operator, list[Operator]]) -> tupl
     return tuple(kept)
 
 
-def _is_added(condition: Expression) -> bool:
-    return is_call(condition, "isnotnull") and not condition.span
-
-
-def _join_after(node: Operator, readers: Mapping[Operator, list[Operator]]) -> tuple[Span, ...]:
-    while readers[node] and not isinstance(node, Join):
-        node = readers[node][0]
-    return node.spans if isinstance(node, Join) else ()
+def _join_behind(condition: Expression, node: Filter, lineage: Lineage) -> Join | None:
+    """The join for whose key Hive has added this test."""
+    if condition.span or not is_call(condition, "isnotnull"):
+        return None
+    tested, later = real(condition.arguments[0], lineage.given(node)), cast(Operator, node)
+    while lineage.readers[later]:
+        later = lineage.readers[later][0]
+        sides = zip(later.inputs, later.written_keys or later.keys, strict=True) if isinstance(later, Join) else ()
+        if any(real(key, lineage.given(sink)) == tested for sink, keys in sides for key in keys):
+            return cast(Join, later)
+    return None
 
 
 def _written(value: Expression) -> Iterator[Span]:
@@ -56,7 +60,7 @@ def _written(value: Expression) -> Iterator[Span]:
 def operator_reason(node: Operator, lineage: Lineage, compiled: Compiled) -> str:
     match node:
         case Filter():
-            return _filter(node, lineage.given(node))
+            return _filter(node, lineage)
         case GroupByPhase():
             return _phase(node, compiled.settings)
         case ReduceSink():
@@ -68,12 +72,12 @@ def operator_reason(node: Operator, lineage: Lineage, compiled: Compiled) -> str
     return ""
 
 
-def _filter(node: Filter, given: Names) -> str:
+def _filter(node: Filter, lineage: Lineage) -> str:
     if node.spans:
         return "This is how TABLESAMPLE picks its bucket."
-    added = filter(_is_added, conjuncts(node.predicate))
-    keys = listed(bare(real(each.arguments[0], given)) for each in added)
-    return f"Hive adds the test of {keys} itself, because a NULL matches nothing in the join." if keys else ""
+    added = [each.arguments[0] for each in conjuncts(node.predicate) if _join_behind(each, node, lineage)]
+    keys = listed(lineage.given(node)[name] for name in column_names(*added))
+    return f"Hive adds the test of {keys} itself, because a NULL key matches nothing in the join." if keys else ""
 
 
 def _phase(phase: GroupByPhase, settings: Settings) -> str:
