@@ -33,8 +33,8 @@ def _better_statistics(step: Step, survey: Survey) -> str | None:
         return analysis_of(scan.table) if scan.table.rows is None and not (scan.sample or scan.is_supposed) else None
     if step.name == "TableScan":
         return f"Run ANALYZE TABLE with COMPUTE STATISTICS on the table behind {tables}."
-    if step.is_join:
-        guessed = f"how many rows match on {listed(key for side in step.real_by_input('keys') for key in side)}"
+    if keys := listed(key for side in step.real_by_input("keys") for key in side):
+        guessed = f"how many rows match on {keys}"
     elif step.name == "Filter Operator":
         guessed = f"how many rows meet {listed(step.real('predicate'))}"
     elif step.name == "Group By Operator" and step.line.get("keys"):
