@@ -9,9 +9,11 @@ from typing import Self
 
 from hive_kernel.backends.local import LocalBackend
 from hive_kernel.errors import execution_error
-from hive_kernel.results import Result
+from hive_kernel.explain.plan import Plan
+from hive_kernel.explain.reading import read_plans
+from hive_kernel.results import Result, plan_result
 from hive_kernel.settings import Settings
-from hive_kernel.syntax.script import split_script
+from hive_kernel.syntax.script import holds_only_output, split_script
 
 
 class Session:
@@ -32,7 +34,10 @@ class Session:
         self._backend: LocalBackend | None = LocalBackend(folder, self._settings)
 
     def execute(self, sql: str) -> Result:
-        """Run a statement or a script. The result is the last statement's, with the warnings of all."""
+        """Run a statement or a script. The result is the last statement's, with the warnings of all.
+
+        Text that holds only the output of an EXPLAIN gives that plan.
+        """
         last, warnings = Result(), []
         for last in self._execute_each(sql):
             warnings += last.warnings
@@ -57,7 +62,11 @@ class Session:
 
     def _execute_each(self, script: str) -> Iterator[Result]:
         """Stops at the first failure. What ran before it stays done."""
-        yield from map(self._open_backend().execute, split_script(script))
+        backend = self._open_backend()
+        if holds_only_output(script) and (pasted := list(read_plans(script))):
+            yield from (plan_result(Plan(sections)) for sections in pasted)
+        else:
+            yield from map(backend.execute, split_script(script))
 
     def _open_backend(self) -> LocalBackend:
         if self._backend is None:

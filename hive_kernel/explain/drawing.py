@@ -6,30 +6,40 @@ import html
 import re
 import textwrap
 from collections.abc import Sequence
-from itertools import count
 
 import graphviz
 
-from hive_kernel.errors import display_width
-from hive_kernel.explain import labels, structure
+from hive_kernel.errors import display_width, execution_error
+from hive_kernel.explain import dataflow, labels, structure
+from hive_kernel.explain.dataflow import Node
 from hive_kernel.explain.tree import Line
 
 _FONT = "Helvetica,Arial,sans-serif"
 _CODE_FONT = "Menlo,Consolas,DejaVu Sans Mono,monospace"
 _INK, _MUTED, _EDGE, _SHUFFLE, _BROADCAST = "#1f2937", "#4b5563", "#6b7280", "#c2410c", "#7c3aed"
-_SIDE_FILLS = {"Map": "#e8f1fd", "Reduce": "#fdf1e3", "Local": "#f3eefe"}
-_BORDERS = {"TableScan": "#2563eb", "Reduce Output Operator": _SHUFFLE, "HashTable Sink Operator": _BROADCAST}
+_VERTEX_FILLS = {"Map": "#e8f1fd", "Red": "#fdf1e3", "Loc": "#f3eefe"}  # by the name's first letters
+_BORDERS = {"TableScan": "#2563eb", "shuffle": _SHUFFLE, "broadcast": _BROADCAST}
+_EDGE_STYLES = {
+    "pipe": {"weight": "20"},
+    "shuffle": {"color": _SHUFFLE, "fontcolor": _SHUFFLE, "penwidth": "1.8", "weight": "5"},
+    "broadcast": {"color": _BROADCAST, "fontcolor": _BROADCAST, "style": "dashed"},
+    "file": {"style": "dashed", "minlen": "2"},
+}
+_MOST_BOXES = 1000
 _WRAP, _MOST_LINES = 30, 3
 _CHARACTER_WIDTH = 6.1  # points, at size 10 in a monospaced font
 
 
 def to_dot(sections: Sequence[Line]) -> str:
-    source: str = _Drawing(structure.stages(sections)).graph.source
+    stages, nodes = structure.stages(sections), dataflow.nodes(sections)
+    if len(stages) + len(nodes) > _MOST_BOXES:
+        raise execution_error(f"The plan is too large to draw: it has over {_MOST_BOXES:,} stages and operators.")
+    source: str = _Drawing(stages, nodes).graph.source
     return source
 
 
 class _Drawing:
-    def __init__(self, stages: Sequence[structure.Stage]) -> None:
+    def __init__(self, stages: Sequence[structure.Stage], nodes: Sequence[Node]) -> None:
         self.graph = graphviz.Digraph(
             "plan",
             graph_attr={
@@ -51,22 +61,29 @@ class _Drawing:
             },
             edge_attr={"fontname": _FONT, "fontsize": "9", "fontcolor": _MUTED, "color": _EDGE, "arrowsize": "0.6"},
         )
-        self._numbers = count()
-        self._ids: dict[int, str] = {}  # by the identity of an operator's line
-        self._drawn: dict[str, list[Line]] = {}  # each stage's operators
+        if any(node.actual_rows is not None for node in nodes):
+            self.graph.attr(label="rows: estimated/actual", labelloc="t", fontsize="10", fontcolor=_MUTED)
+        self._nodes = [node for node in nodes if node.name != "ListSink" or node.inputs]
+        self._ids = {node: f"operator{at}" for at, node in enumerate(self._nodes)}
+        self._clusters = {stage.name: f"cluster {at}" for at, stage in enumerate(stages)}
+        self._ends = {stage.name: self._stage(stage) for stage in stages}  # the first box, and the last
+        for node in self._nodes:
+            for source in node.inputs:
+                self._flow(source, node)
+        linked = {(source.stage.name, node.stage.name) for node in self._nodes for source in node.inputs}
         for stage in stages:
-            self._stage(stage)
-        for stage in stages:
-            for earlier in filter(self._drawn.__contains__, stage.depends_on):
-                self._dependency(earlier, stage.name)
-            for option in filter(self._drawn.__contains__, stage.options):
+            for earlier in stage.depends_on:
+                if (earlier, stage.name) not in linked:
+                    self._between_stages(earlier, stage.name)
+            for option in stage.options:
                 self._between_stages(stage.name, option, "one of")
+            for backup in stage.backup:
+                self._between_stages(stage.name, backup, "if it fails")
 
-    def _stage(self, stage: structure.Stage) -> None:
-        work, drawn = stage.work, list[Line]()
-        mode = f" · {work.get('Execution mode')}" if work.get("Execution mode") else ""
-        heading = f"<<b>{_escaped(stage.name)}</b>  {_escaped(labels.title(work) + mode)}>"
-        with self.graph.subgraph(name=f"cluster {len(self._drawn)}") as box:
+    def _stage(self, stage: structure.Stage) -> tuple[str, str]:
+        own, cluster = [node for node in self._nodes if node.stage.name == stage.name], self._clusters[stage.name]
+        heading = f"<<b>{_escaped(stage.name)}</b>  {_escaped(_with_mode(labels.title(stage.work), stage.work))}>"
+        with self.graph.subgraph(name=cluster) as box:
             box.attr(
                 label=heading,
                 labeljust="l",
@@ -76,90 +93,59 @@ class _Drawing:
                 color="#cbd5e1",
                 fillcolor="#f8fafc",
             )
-            sides = _sides(work)
-            for side, roots in sides.items():
-                with box.subgraph(name=f"cluster {len(self._drawn)} {side}") as inner:
-                    inner.attr(
-                        label=side,
-                        fontsize="10",
-                        fontcolor=_MUTED,
-                        color=_SIDE_FILLS[side],
-                        fillcolor=_SIDE_FILLS[side],
-                    )
-                    drawn += self._operators(inner, roots)
-            if not sides:
-                fetched = work.find("Processor Tree")
-                roots = [root for root in fetched.children if root.children] if fetched else []
-                drawn = self._operators(box, roots) if roots else [self._node(box, work)]
-        self._drawn[stage.name] = drawn
-        for reducer in sides.get("Reduce", ()):
-            for sink in (operator for operator in drawn if operator.name == "Reduce Output Operator"):
-                self._edge(
-                    sink, reducer, labels.shuffle(sink), color=_SHUFFLE, fontcolor=_SHUFFLE, penwidth="1.8", weight="5"
-                )
+            if not own:
+                work = labels.action(stage.work)
+                _box(box, name := cluster.replace("cluster ", "stage"), work, labels.details(work))
+                return name, name
+            for at, vertex in enumerate(dict.fromkeys(node.vertex for node in own)):
+                self._vertex(box, f"{cluster} {at}", [node for node in own if node.vertex is vertex])
+        ends = [node for node in own if all(reader.stage is not node.stage for reader in node.readers)]
+        return self._ids[own[0]], self._ids[(ends or own)[-1]]
 
-    def _operators(self, box: graphviz.Digraph, roots: Sequence[Line]) -> list[Line]:
-        flow = structure.flow(roots)
-        operators = [self._node(box, operator) for operator, _ in flow]
-        for operator, readers in flow:
-            for reader in readers:
-                self._edge(operator, reader, weight="20")
-        return operators
+    def _vertex(self, stage_box: graphviz.Digraph, cluster: str, nodes: Sequence[Node]) -> None:
+        vertex = nodes[0].vertex
+        heading = vertex.name if vertex.line is nodes[0].stage.work else _with_mode(vertex.name, vertex.line)
+        heading += f" · in {vertex.union}" if vertex.union else ""
+        fill = _VERTEX_FILLS.get(vertex.name[:3], "#eef2f6")
+        with stage_box.subgraph(name=None if vertex.name == "Fetch" else cluster) as box:
+            box.attr(label=f"<{_escaped(heading)}>", fontsize="10", fontcolor=_MUTED, color=fill, fillcolor=fill)
+            for node in nodes:
+                reads_files = node.name == "TableScan" and node.inputs and node.inputs[0].transport == "file"
+                details = ["an earlier stage's output"] if reads_files else labels.details(node.line)
+                _box(box, self._ids[node], node.line, details, _BORDERS.get(node.name) or _BORDERS.get(node.transport))
 
-    def _node(self, box: graphviz.Digraph, operator: Line) -> Line:
-        self._ids[id(operator)] = name = f"operator{next(self._numbers)}"
-        tooltip = "\\n".join(
-            graphviz.escape(_printable(line))
-            for each in structure.attributes_of(operator)[:12]
-            for line in each.lines()
-        )
-        box.node(
-            name,
-            _label(operator),
-            color=_BORDERS.get(operator.name, "#94a3b8"),
-            tooltip=graphviz.nohtml(html.escape(tooltip or labels.title(operator), quote=False)),
-        )
-        return operator
-
-    def _edge(self, source: Line, target: Line, note: str = "", **style: str) -> None:
-        lines = [line for line in (textwrap.shorten(note, 2 * _WRAP, placeholder="…"), labels.flow(source)) if line]
-        label = "<" + "".join(f'  {_escaped(line)}<br align="left"/>' for line in lines) + ">" if lines else ""
-        self.graph.edge(self._ids[id(source)], self._ids[id(target)], label=label, **style)
-
-    def _dependency(self, earlier: str, later: str) -> None:
-        """From the operator that writes to the one that reads, where the plan shows which they are."""
-        senders = [operator for operator in self._drawn[earlier] if operator.name == "HashTable Sink Operator"]
-        joins = [operator for operator in self._drawn[later] if operator.name == "Map Join Operator"]
-        for sender in senders if joins else ():
-            join = next((join for join in joins if join.find("keys") == sender.find("keys")), joins[0])
-            self._edge(sender, join, "broadcast", color=_BROADCAST, fontcolor=_BROADCAST, style="dashed")
-        if not (senders and joins):
-            self._between_stages(earlier, later)
+    def _flow(self, source: Node, target: Node) -> None:
+        notes = [*labels.transport(source), labels.flow(source)]
+        self.graph.edge(self._ids[source], self._ids[target], _note(notes), **_EDGE_STYLES[source.transport])
 
     def _between_stages(self, earlier: str, later: str, note: str = "") -> None:
-        readers = [each for each in self._drawn[later] if each.name == "TableScan" and not each.get("alias")]
-        target = readers[0] if len(readers) == 1 else self._drawn[later][0]
-        boundary = {} if len(readers) == 1 else {"lhead": f"cluster {list(self._drawn).index(later)}"}
-        ends = [each for each in self._drawn[earlier] if not structure.operators_under(each)] or self._drawn[earlier]
-        self._edge(ends[-1], target, note, style="dashed", minlen="2", **boundary)
+        if earlier in self._ends and later in self._ends and earlier != later:
+            borders = {"ltail": self._clusters[earlier], "lhead": self._clusters[later]}
+            self.graph.edge(
+                self._ends[earlier][1], self._ends[later][0], _note([note]), **_EDGE_STYLES["file"], **borders
+            )
 
 
-def _sides(work: Line) -> dict[str, list[Line]]:
-    mapped, reduced, local = map(
-        work.find, ("Map Operator Tree", "Reduce Operator Tree", "Alias -> Map Local Operator Tree")
-    )
-    sides = {
-        "Map": mapped.children if mapped else [],
-        "Reduce": reduced.children if reduced else [],
-        "Local": [scan for alias in local.children for scan in alias.children] if local else [],
-    }
-    return {side: roots for side, roots in sides.items() if roots}
+def _with_mode(title: str, work: Line) -> str:
+    return f"{title} · {work.get('Execution mode')}" if work.get("Execution mode") else title
 
 
-def _label(operator: Line) -> str:
+def _box(graph: graphviz.Digraph, name: str, line: Line, details: Sequence[str], border: str | None = None) -> None:
+    attributes = [text for each in structure.attributes_of(line) for text in each.lines()]
+    tooltip = "\\n".join(graphviz.escape(_printable(text[:500])) for text in attributes[:20])
+    tooltip = graphviz.nohtml(html.escape(tooltip or graphviz.escape(_printable(line.name[:500])), quote=False))
+    graph.node(name, _label(line, details), color=border or "#94a3b8", tooltip=tooltip)
+
+
+def _note(texts: Sequence[str]) -> str:
+    lines = [textwrap.shorten(text, 2 * _WRAP, placeholder="…") for text in texts if text]
+    return "<" + "".join(f'  {_escaped(line)}<br align="left"/>' for line in lines) + ">" if lines else ""
+
+
+def _label(operator: Line, details: Sequence[str]) -> str:
     rows = [f'<tr><td><font point-size="11" color="{_INK}"><b>{_escaped(labels.title(operator))}</b></font></td></tr>']
-    for detail in labels.details(operator):
-        for line in textwrap.wrap(detail, _WRAP, max_lines=_MOST_LINES, placeholder=" …"):
+    for detail in details:
+        for line in textwrap.wrap(detail[:500], _WRAP, max_lines=_MOST_LINES, placeholder=" …"):
             # Without a Chinese font, Graphviz would measure Chinese text at half its width.
             width = round(display_width(line) * _CHARACTER_WIDTH)
             font = f'face="{_CODE_FONT}" point-size="10" color="{_MUTED}"'
@@ -169,9 +155,9 @@ def _label(operator: Line) -> str:
 
 def _printable(text: str) -> str:
     """XML allows no control characters."""
-    return re.sub(r"[\x00-\x1f\ufffe\uffff]", lambda found: f"\\u{ord(found[0]):04x}", text)
+    return re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _escaped(text: str) -> str:
     """Graphviz expands \\N and the like even in an HTML label."""
-    return html.escape(_printable(text)).replace("\\", "\\\\") or " "
+    return html.escape(_printable(text[:500])).replace("\\", "\\\\") or " "

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from hive_kernel.explain import structure
+from hive_kernel.explain.dataflow import Node
 from hive_kernel.explain.tree import Line
 
 _TYPE = re.compile(r" \(type: (?:[^()]|\([^()]*\))*\)")
@@ -18,29 +19,43 @@ _SHOWN = {
     "keys": "by ",
     "key expressions": "key ",
     "Number of rows": "rows: ",
+    "top n": "top ",
     "mode": "mode: ",
+    "command": "",
+    "Target Input": "prunes ",
+    "name": "",
+    "table name": "",
 }
+_EDGES = {"ONE_TO_ONE_EDGE": "task to task", "XPROD_EDGE": "every pair of parts", "CUSTOM_EDGE": "bucket to bucket"}
 
 
-def title(operator: Line) -> str:
-    return operator.name.removesuffix(" Operator")
+def title(line: Line) -> str:
+    return line.name.removesuffix(" Operator")
 
 
 def details(operator: Line) -> list[str]:
     found = [word + untyped(operator.get(name)) for name, word in _SHOWN.items() if operator.get(name)]
     if conditions := operator.find("condition map"):
-        found += [re.sub(r" ?\d+ to \d+$", "", conditions.children[0].text)] if conditions.children else []
-    if (keys := operator.find("keys")) and keys.children:
-        sides = [untyped(side.text.partition(" ")[2]) for side in keys.children]
-        found.append(f"on {' = '.join(sides)}" if any(sides) else "no keys: a cross product")
+        found += dict.fromkeys(re.sub(r" ?\d+ to \d+$", "", step.text) for step in conditions.children)
+    if keys := structure.by_input(operator, "keys"):
+        found.append(f"on {' = '.join(map(untyped, keys))}" if any(keys) else "no keys: a cross product")
     if operator.name == "PTF Operator":
         found += _windows(operator)
-    if operator.name == "TableScan" and not operator.get("alias"):
-        found.append("an earlier stage's output")
     if operator.name == "Fetch Operator":
         found.append(f"{operator.get('limit').replace('-1', 'all')} rows to the client")
-    table = (operator.find("tables") or operator).find("table")
-    return found + ([table.get("name")] if table and table.get("name") else [])
+    if operator.name == "Conditional Operator":
+        found.append("chooses while the query runs")
+    if table := (operator.find("tables") or operator).find("table"):
+        found += filter(None, [table.get("name") or table.value])
+    if files := operator.find("files"):
+        found.append(f"to …{files.get('destination')[-26:]}" if files.get("destination") else "files")
+    return found
+
+
+def action(work: Line) -> Line:
+    """A stage that changes the catalog has a header, and the change beneath that."""
+    is_header = work.text.endswith(":") and len(work.children) == 1 and ":" not in work.children[0].text
+    return work.children[0] if is_header else work
 
 
 def _windows(ptf: Line) -> list[str]:
@@ -58,15 +73,20 @@ def _windows(ptf: Line) -> list[str]:
     ]
 
 
-def flow(operator: Line) -> str:
+def flow(source: Node) -> str:
     """How much leaves an operator."""
-    estimate = structure.estimate(operator)
-    return f"{estimate[0]:,} row{'s' * (estimate[0] != 1)} · {size(estimate[1])}" if estimate else ""
+    if not source.estimate:
+        return ""
+    (rows, volume), actual = source.estimate, source.actual_rows
+    counts = f"{rows:,}" if actual is None else f"{rows:,}/{actual:,}"
+    return f"{counts} row{'s' * (counts != '1')} · {size(volume)}"
 
 
-def shuffle(sink: Line) -> str:
-    keys = untyped(sink.get("Map-reduce partition columns"))
-    return f"shuffle by {keys}" if keys else "shuffle"
+def transport(sink: Node) -> list[str]:
+    """How rows cross from one task to another, and Hive's own word for that."""
+    keys = untyped(sink.line.get("Map-reduce partition columns"))
+    shuffle = _EDGES.get(sink.edge, f"shuffle by {keys}" if keys else "shuffle")
+    return [{"shuffle": shuffle, "broadcast": _EDGES.get(sink.edge, "broadcast")}.get(sink.transport, ""), sink.edge]
 
 
 def untyped(text: str) -> str:

@@ -9,6 +9,13 @@ from functools import cached_property
 
 from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, Line
 
+IS_ROOT = " is a root stage"
+# What a line of STAGE DEPENDENCIES may say, as JSON and as text.
+RELATIONS = {
+    "DEPENDENT STAGES": " depends on stages: ",
+    "BACKUP STAGE": " has a backup stage: ",
+    "CONDITIONAL CHILD TASKS": " , consists of ",
+}
 _STAGE = re.compile(r"Stage-\d+")
 _ROWS = re.compile(r"Num rows: (\d{1,30})(?:/(\d{1,30}))? Data size: (-?\d{1,30})")
 _EDGE = re.compile(r"(\w[\w ]*) \(([^(),]+)(?:, \d+)?\)")
@@ -36,8 +43,8 @@ class Stage:
     name: str
     work: Line  # such as Map Reduce, Tez, or Fetch Operator
     depends_on: list[str]
-    options: list[str]  # the stages between which a conditional stage chooses
     backup: list[str]
+    options: list[str]  # the stages between which a conditional stage chooses
 
     @cached_property
     def vertices(self) -> list[Vertex]:
@@ -63,19 +70,19 @@ class Stage:
 def stages(sections: Sequence[Line]) -> list[Stage]:
     by_title = {section.text.strip(): section.children for section in sections}
     dependencies = {line.text.partition(" ")[0]: line.text for line in by_title.get(DEPENDENCIES, ())}
-
-    def listed(name: str, phrase: str) -> list[str]:
-        found = re.search(rf"{phrase}((?:,? {_STAGE.pattern})+)", dependencies.get(name, ""))
-        return _STAGE.findall(found[1]) if found else []
-
     return [
         Stage(
             line.value,
             line.children[0] if line.children else Line(""),
-            *(listed(line.value, phrase) for phrase in ("depends on stages:", "consists of", "backup stage:")),
+            *(listed(dependencies.get(line.value, ""), phrase) for phrase in RELATIONS.values()),
         )
         for line in by_title.get(STAGE_PLANS, ())
     ]
+
+
+def listed(dependency: str, phrase: str) -> list[str]:
+    found = re.search(rf"{phrase.lstrip(' ,')}((?:(?:, ?)?{_STAGE.pattern})+)", dependency)
+    return _STAGE.findall(found[1]) if found else []
 
 
 def edges_into(line: Line) -> tuple[str, list[tuple[str, str]]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from hive_kernel.explain.measures import HeaviestKey
 
-DEPENDENCIES, STAGE_PLANS = "STAGE DEPENDENCIES:", "STAGE PLANS:"
+VECTORIZATION, DEPENDENCIES, STAGE_PLANS = "PLAN VECTORIZATION:", "STAGE DEPENDENCIES:", "STAGE PLANS:"
 
 
 @dataclass
@@ -18,6 +18,8 @@ class Line:
     subject: object = field(default=None, compare=False, repr=False)  # the stage or operator, in a plan of ours
     heaviest_key: HeaviestKey | None = field(default=None, compare=False)  # of a shuffle, after ANALYZE
     operator_id: str = field(default="", compare=False, repr=False)  # such as RS_3, where Hive's output had it
+    shift: int = field(default=0, compare=False, repr=False)  # how far it stands to the right of its first sibling
+    printed_as: str = field(default="", compare=False, repr=False)  # the user-level text that a section was made from
 
     @property
     def name(self) -> str:
@@ -42,15 +44,17 @@ class Line:
             yield from child.walk()
 
     def lines(self, margin: int = 0) -> Iterator[str]:
-        yield " " * margin + self.text
+        yield " " * (margin if self.text else margin - 2) + self.text  # Hive's place for a missing title
         for child in self.children:
-            yield from child.lines(margin + self.indent)
+            yield from child.lines(margin + self.indent + child.shift)
 
 
 def to_lines(sections: Iterable[Line]) -> list[str]:
     """A blank line follows each section and each stage."""
     lines: list[str] = []
     for section in sections:
+        if section.printed_as:
+            return section.printed_as.split("\n")
         if section.text == STAGE_PLANS:
             lines += [
                 section.text,
@@ -59,19 +63,3 @@ def to_lines(sections: Iterable[Line]) -> list[str]:
         else:
             lines += [*section.lines(), ""]
     return lines
-
-
-def from_lines(lines: Iterable[str]) -> list[Line]:
-    root = Line("")
-    open_lines = [(-1, root)]
-    for written in filter(str.strip, lines):
-        text = written.lstrip()
-        margin = len(written) - len(text)
-        while open_lines[-1][0] >= margin:
-            open_lines.pop()
-        parent_margin, parent = open_lines[-1]
-        if not parent.children:
-            parent.indent = margin - parent_margin
-        parent.children.append(line := Line(text))
-        open_lines.append((margin, line))
-    return root.children

@@ -13,10 +13,18 @@ _GAP = re.compile(r"(?:\s|\ufeff|;|--[^\n]*|/\*(?!\+).*?\*/)*", re.S)
 # What the CLI printed between two prompts.
 _OUTPUT = re.compile(
     r"(?:OK\r?$|Query ID = |Total jobs = |Hadoop job |WARNING: |FAILED: |Loading data to |INFO +: |No rows affected|"
-    r"\+-{3}|Explain\r?\nSTAGE |STAGE DEPENDENCIES:|[\w.:]+=|\S+ is undefined)"
+    r"\+-{3}|Explain\r?\nSTAGE |STAGE DEPENDENCIES:|PLAN VECTORIZATION:|Plan (?:not )?optimized by |"
+    r"Vertex dependency in |\{\"STAGE |[\w.:]+=|\S+ is undefined)"
     rf".*?(?:^Time taken: [^\n]*|(?=^{_PROMPT.pattern})|\Z)",
     re.S | re.M,
 )
+
+_VERBS = (
+    "select|with|from|insert|explain|create|drop|alter|show|desc|describe|use|load|truncate|msck|analyze|set|reset|dfs"
+)
+# The column of EXPLAIN's output is called Explain too.
+_STATEMENT_START = re.compile(rf"(?!explain\s+(?:STAGE|PLAN|Vertex|OPTIMIZED|OK\b|\{{))(?:\(|(?:{_VERBS})\b|$)", re.I)
+_STATEMENT = re.compile(rf"^{_PROMPT.pattern}[ \t]*\S|^[ \t]*(?:{_VERBS})(?:[ \t][^\n]*)?;[ \t\r]*$", re.I | re.M)
 
 _QUERY_PIECE = re.compile(
     r"""(?P<comment>--[^\n]*|/\*(?!\+).*?\*/)|(?P<end>;|\Z)
@@ -26,6 +34,12 @@ _QUERY_PIECE = re.compile(
 # These take free text, where /* may be part of a path and a quote may stand alone.
 _COMMAND = re.compile(r"(?:set|dfs|add|delete\s+(?:jar|file|archive))\b", re.I)
 _COMMAND_PIECE = re.compile(r"""(?P<comment>(?<=\s)--[^\n]*)|(?P<end>;|\Z)|'[^'\n]*'|"[^"\n]*"|\\;|.""", re.S)
+
+
+def holds_only_output(script: str) -> bool:
+    """Whether the text has no statement: it does not begin like one, and none ends or follows a prompt in it."""
+    start = _next_statement(script, 0, in_transcript=False)[0]
+    return not (_STATEMENT_START.match(script, start) or _STATEMENT.search(script))
 
 
 def split_script(script: str) -> Iterator[Source]:

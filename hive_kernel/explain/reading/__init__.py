@@ -1,15 +1,36 @@
-"""Reading the plans that Hive printed, however they were copied."""
+"""Reading the plans that Hive printed, however they were copied. Every layout becomes the lines of plain EXPLAIN."""
 
 from __future__ import annotations
 
-from hive_kernel.errors import HiveError
-from hive_kernel.explain import structure, tree
+from collections.abc import Iterator
+
+from hive_kernel.explain.reading import flattened, from_json, indented, pasting, user_level
+from hive_kernel.explain.reading.limits import check_length, check_tree, refusal
+from hive_kernel.explain.reading.vocabulary import restore_trailing_spaces
+from hive_kernel.explain.tree import DEPENDENCIES, Line
 
 
-def read_plan(text: str) -> list[tree.Line]:
-    titles = (tree.DEPENDENCIES, tree.STAGE_PLANS)
-    sections = [section for section in tree.from_lines(text.splitlines()) if section.text.strip() in titles]
-    if not structure.stages(sections):
-        message = "This is no plan: it needs a line STAGE PLANS:, with indented stages beneath it."
-        raise HiveError(message, kind="ParseException")
-    return sections
+def read_plan(text: str) -> list[Line]:
+    """The first plan in the text."""
+    for sections in read_plans(text):
+        return sections
+    raise refusal("This is no plan: it needs a line STAGE PLANS: with stages beneath it, or the JSON of one.")
+
+
+def read_plans(text: str) -> Iterator[list[Line]]:
+    check_length(text)
+    for pasted in pasting.plans_in(text):
+        sections = _read(pasted)
+        check_tree(sections)
+        for section in sections if pasted.was_boxed else ():
+            restore_trailing_spaces(section)
+        if any(section.children for section in sections if section.text != DEPENDENCIES):
+            yield sections
+
+
+def _read(pasted: pasting.Pasted) -> list[Line]:
+    if pasted.layout == "json":
+        return from_json.read("".join(pasted.lines))
+    if pasted.layout == "user":
+        return user_level.read(pasted.lines)
+    return indented.read(pasted.lines) if indented.is_indented(pasted.lines) else flattened.read(pasted.lines)
