@@ -57,7 +57,9 @@ class Block:
         self._windows.check_used(self._context)
         if sort_keys or partition_by:
             spans = (*clause(query.distribute_by), *clause(query.order_by or query.sort_by))
-            operator = sorting.shuffle(operator, sort_keys, partition_by, tuple(dict.fromkeys(spans)))
+            operator = sorting.shuffle(
+                operator, sort_keys, partition_by, tuple(dict.fromkeys(spans)), 1 if query.order_by else None
+            )
         if len(self._values) > len(self._columns):
             operator = Select((operator,), numbered(operator.columns[: len(self._columns)]))
         return operator, self._columns

@@ -52,6 +52,13 @@ class Context:
     def inside(self, alias: str, rank: tuple[int, ...]) -> Context:
         return replace(self, block=(*self.block, alias), rank=(*self.rank, *rank))
 
+    def in_operand(self, at: int, count: int) -> Context:
+        """Hive names an operand after its place in a tree of pairs, in its own alias and in the one around it."""
+        place = "-subquery1" * (count - 1 - at) + "-subquery2" * bool(at)
+        *around, own = self.block
+        block = (*around[:-1], f"{around[-1] if around else 'null'}{place}", f"{own}{place}")
+        return replace(self, block=block, rank=(*self.rank, at))
+
     def respell(self, span: Span, *names: Sequence[str | None]) -> None:
         """Note the full names of what stands here: one, or several for a *."""
         if self.respellings is not None:

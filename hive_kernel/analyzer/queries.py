@@ -95,7 +95,7 @@ def _ordered(context: Context, rows: Relation, order_by: Sequence[syntax.Orderin
         return sorting.by_position(context, node, rows.scope.columns, "order") or Binder(context, rows.scope).bind(node)
 
     keys = [sorting.sort_key(key, value(key.value)) for key in order_by]
-    return sorting.shuffle(rows.operator, keys, spans=clause(order_by)) if keys else rows.operator
+    return sorting.shuffle(rows.operator, keys, spans=clause(order_by), reducers=1) if keys else rows.operator
 
 
 def _subquery(outer: Binder, node: syntax.Subquery) -> Subquery:
@@ -169,7 +169,7 @@ def _source(
 
 def _set_operation(context: Context, operation: syntax.SetOperation, lets_names_repeat: bool) -> Relation:
     operands = [
-        analyze_query(context.inside(f"subquery{at}", (at,)), query) for at, query in enumerate(operation.queries, 1)
+        analyze_query(context.in_operand(at, len(operation.queries)), q) for at, q in enumerate(operation.queries)
     ]
     # Hive selects the first side's columns by name if it can, and otherwise with *.
     is_named = all(i.aliases or isinstance(i.value, syntax.Name | syntax.Dot) for i in operation.queries[0].items)

@@ -38,7 +38,11 @@ def combine(operation: SetOperation, operands: Sequence[Relation]) -> Relation:
 
 
 def _union(operation: SetOperation, operands: Sequence[Relation], rows: Sequence[Sequence[Expression]]) -> Union:
-    inputs = tuple(Select((each.operator,), numbered(values)) for each, values in zip(operands, rows, strict=True))
+    selects = [Select((each.operator,), numbered(values)) for each, values in zip(operands, rows, strict=True)]
+    inputs = tuple(
+        each.input if isinstance(each.input, Select) and each.columns == each.input.columns else each
+        for each in selects
+    )
     return Union(inputs, inputs[0].columns, spans=(operation.span,))
 
 

@@ -110,7 +110,9 @@ def _sink(rows: Relation, target: Target, span: Span, listed: Sequence[Name] = (
                 f"{table.name} is clustered by {min(missing)}, which is no longer one of its columns.", span
             )
         order = [SortKey(named[name], descends, not descends) for name, descends in table.buckets.order]
-        converted = shuffle(converted, order, [named[name] for name in table.buckets.columns], (span,))
+        converted = shuffle(
+            converted, order, [named[name] for name in table.buckets.columns], (span,), table.buckets.count
+        )
     return FileSink((converted,), tuple(values), target, spans=(span,))
 
 

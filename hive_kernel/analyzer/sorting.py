@@ -36,6 +36,7 @@ def shuffle(
     keys: Sequence[SortKey] = (),
     partition_by: Sequence[Expression] = (),
     spans: tuple[Span, ...] = (),
+    reducers: int | None = None,
 ) -> Select:
     """The source's columns again, after a sort. A value travels once, and a constant not at all."""
     origins = source.values if isinstance(source, Select) else {}
@@ -44,7 +45,7 @@ def shuffle(
         computed = substitute(value, origins)
         return computed if computed.is_deterministic else value
 
-    keys = [key for key in keys if not isinstance(key.value, Constant)]
+    keys = [key for key in keys if not isinstance(origin(key.value), Constant)]
     travelling = {origin(key.value): f"KEY.reducesinkkey{at}" for at, key in reversed(list(enumerate(keys)))}
     values: dict[str, Expression] = {}
     restored: list[Expression] = []
@@ -54,7 +55,7 @@ def shuffle(
             travelling[computed] = name = f"VALUE.{internal_name(len(values))}"
             values[name] = column
         restored.append(computed if isinstance(computed, Constant) else ColumnRef(column.type, travelling[computed]))
-    sink = ReduceSink((source,), tuple(keys), tuple(partition_by), values, spans=spans)
+    sink = ReduceSink((source,), tuple(keys), tuple(partition_by), values, reducers=reducers, spans=spans)
     return Select((sink,), numbered(restored), spans=spans)
 
 
@@ -65,8 +66,8 @@ def limited(source: Operator, limit: syntax.Limit, *, in_two_steps: bool, is_sor
         each_task = Limit((source,), limit.count, limit.offset, is_final=False, spans=spans)
         sink = source.input if isinstance(source, Select) else None
         source = (
-            shuffle(each_task, sink.keys, sink.partition_by, spans)
+            shuffle(each_task, sink.keys, sink.partition_by, spans, 1)
             if isinstance(sink, ReduceSink) and is_sorted
-            else shuffle(each_task, spans=spans)
+            else shuffle(each_task, spans=spans, reducers=1)
         )
     return Limit((source,), limit.count, limit.offset, spans=spans)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from hive_kernel.analyzer.rows import Rows
 from hive_kernel.operators.expressions import ColumnRef, Expression, SortKey, Window, rewrite, substitute, walk
-from hive_kernel.operators.nodes import PTF, ReduceSink, Select, numbered, shuffle_names
+from hive_kernel.operators.nodes import PTF, GroupBy, ReduceSink, Select, numbered, shuffle_names
 
 
 def windows_in(expressions: Iterable[Expression]) -> list[Window]:
@@ -44,7 +44,8 @@ def _add_group(rows: Rows, windows: dict[str, Expression]) -> None:
     assert isinstance(first, Window)
     # A repeated key keeps its first place, and takes its last direction.
     keys = {key.value: key for key in (*map(SortKey, first.partition_by), *first.order_by)}
-    places = shuffle_names(source.columns, keys)
+    results = source.columns[len(source.keys) :] if isinstance(source, GroupBy) else ()  # these travel twice
+    places = shuffle_names(source.columns, [None if key in results else key for key in keys])
     values: dict[str, Expression] = {places[c.name]: c for c in source.columns if places[c.name].startswith("VALUE")}
     spans = tuple(window.span for window in windows.values() if window.span)
     sink = ReduceSink((source,), tuple(keys.values()), first.partition_by, values, spans=spans)

@@ -27,11 +27,11 @@ def _counts_known_rows(scan: TableScan, steps: list[Operator]) -> bool:
     groupings = [step for step in steps if not isinstance(step, Select)]
     if len(groupings) != 1 or not isinstance(grouping := groupings[0], GroupBy) or grouping.keys or scan.needed:
         return False
-    are_counts = all(each.function.name == "count" and not each.distinct for each in grouping.aggregates)
+    are_counts = all(each.function.name in ("count", "sum") and not each.distinct for each in grouping.aggregates)
     after = steps[steps.index(grouping) + 1 :]
     is_plain = all(_is_plain(value) for step in after if isinstance(step, Select) for value in step.values.values())
     parts = [folder.part for folder in scan.folders]
-    are_known = all(ACCURATE in part.properties and part.statistic("numRows") > 0 for part in parts)
+    are_known = all(ACCURATE in part.properties for part in parts)
     return are_counts and is_plain and are_known and bool(parts) and not (scan.sample or scan.table.is_external)
 
 

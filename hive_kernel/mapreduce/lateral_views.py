@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from hive_kernel.operators.expressions import ColumnRef
-from hive_kernel.operators.nodes import UDTF, Columns, LateralView, Operator, Select, numbered
+from hive_kernel.operators.calls import conjunction, conjuncts
+from hive_kernel.operators.expressions import ColumnRef, column_names, substitute
+from hive_kernel.operators.nodes import UDTF, Columns, Filter, LateralView, Operator, Select, numbered
 from hive_kernel.operators.walking import AnyOperator
 
 
@@ -21,6 +22,19 @@ class LateralViewJoin(Operator):
     @property
     def columns(self) -> Columns:
         return self.schema
+
+
+def filtered_after_function(node: Filter, view: LateralViewJoin, origin: Operator) -> Operator:
+    """Conditions on nothing but the rows that the function makes go into its branch."""
+    kept, function = view.inputs
+    made = dict(zip((column.name for column in view.columns[len(kept.columns) :]), function.columns, strict=True))
+    early = [each for each in conjuncts(node.predicate) if made.keys() >= set(column_names(each)) != set()]
+    if not early or not node.predicate.is_deterministic:
+        return node
+    branch = Filter((function,), substitute(conjunction(early), made), origin=origin)
+    view = replace(view, inputs=(kept, branch))
+    late = [each for each in conjuncts(node.predicate) if each not in early]
+    return replace(node, inputs=(view,), predicate=conjunction(late)) if late else view
 
 
 def forked(view: LateralView, origin: Operator) -> LateralViewJoin:

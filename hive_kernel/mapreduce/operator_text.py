@@ -68,7 +68,10 @@ def operator_line(node: Operator, statistics: str, settings: Settings) -> Line:
         case GroupByPhase():
             aggregations = ", ".join(map(spell, node.aggregates)) or None
             attributes = {"aggregations": aggregations, "keys": _typed(node.keys), "mode": node.mode}
-            return line("Group By Operator", {**attributes, **_names(node), **estimate})
+            return line(
+                "Group By Operator",
+                {**attributes, **_names(node), **estimate, "pruneGroupingSetId": "true" if node.drops_id else None},
+            )
         case ReduceSink():
             return _reduce_sink(node, statistics, settings)
         case Join():
@@ -109,7 +112,9 @@ def _reduce_sink(node: ReduceSink, statistics: str, settings: Settings) -> Line:
         "sort order": "".join("-" if key.descending else "+" for key in node.keys),
         "Map-reduce partition columns": _typed(node.partition_by),
         "Statistics": statistics,
-        "TopN Hash Memory Usage": str(settings.number("hive.limit.pushdown.memory.usage")) if node.keeps_top else None,
+        "TopN Hash Memory Usage": str(settings.number("hive.limit.pushdown.memory.usage"))
+        if node.top is not None
+        else None,
         "value expressions": _typed(node.values.values()),
     }
     return line("Reduce Output Operator", attributes)

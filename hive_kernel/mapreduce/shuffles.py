@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from hive_kernel.mapreduce.lateral_views import LateralViewJoin, forked
+from hive_kernel.mapreduce.lateral_views import LateralViewJoin, filtered_after_function, forked
 from hive_kernel.operators.calls import call
-from hive_kernel.operators.expressions import Aggregate, ColumnRef, Constant, Expression, SortKey
+from hive_kernel.operators.expressions import Aggregate, ColumnRef, Constant, Expression, SortKey, column_names
 from hive_kernel.operators.nodes import (
     Columns,
+    Filter,
     GroupBy,
     Join,
     LateralView,
-    Limit,
     Operator,
     ReduceSink,
     Select,
@@ -35,24 +35,31 @@ class GroupByPhase(Operator):
     keys: tuple[Expression, ...]
     aggregates: tuple[Aggregate, ...]
     copies: int = 1  # of each row, one for each grouping set
+    drops_id: bool = False  # nothing reads grouping__id
 
     @property
     def columns(self) -> Columns:
         is_final = self.mode in FINAL_MODES
         results = [a if is_final else replace(a, type=a.bound.partial_type or a.type) for a in self.aggregates]
-        return columns_for(numbered([*self.keys, *results]))
+        columns = columns_for(numbered([*self.keys, *results]))
+        return (*columns[: len(self.keys) - self.drops_id], *columns[len(self.keys) :])
 
 
 def add_shuffles(sinks: Sinks, settings: Settings) -> Sinks:
+    readers = consumers(sinks)
+
     def expand(node: Operator, original: Operator) -> Operator:
         if isinstance(node, Join):
             return replace(node, inputs=tuple(_join_sink(node, at) for at in range(len(node.inputs))))
         if isinstance(node, LateralView):
             return forked(node, original)
-        return _phases(node, settings) if isinstance(node, GroupBy) else node
+        if isinstance(node, Filter) and isinstance(node.input, LateralViewJoin) and len(readers[original.input]) == 1:
+            return filtered_after_function(node, node.input, original)
+        if isinstance(node, GroupBy):
+            return replace(_phases(node, settings), drops_id=_drops_id(node, readers[original]))
+        return node
 
-    sinks = rebuild(sinks, lambda node, original: _stamped(expand(node, original), original))
-    return _mark_top_n(sinks) if settings.number("hive.limit.pushdown.memory.usage") > 0 else sinks
+    return rebuild(sinks, lambda node, original: _stamped(expand(node, original), original))
 
 
 def _stamped(node: Operator, origin: Operator) -> Operator:
@@ -68,12 +75,27 @@ def _join_sink(join: Join, at: int) -> ReduceSink:
     values = {
         place: columns[name] for name, place in join.shuffled_as[at].items() if name in carried and "VALUE" in place
     }
-    return ReduceSink((join.inputs[at],), tuple(map(SortKey, join.keys[at])), join.keys[at], values)
+    return ReduceSink(
+        (join.inputs[at],),
+        tuple(map(SortKey, join.keys[at])),
+        join.keys[at],
+        values,
+        reducers=None if join.keys[at] else 1,
+    )
 
 
-def _phases(node: GroupBy, settings: Settings) -> Operator:
+def _drops_id(node: GroupBy, readers: Sequence[Operator]) -> bool:
+    read = [column_names(*each.values.values()) if isinstance(each, Select) else None for each in readers]
+    return bool(node.sets) and all(
+        names is not None and internal_name(len(node.keys) - 1) not in names for names in read
+    )
+
+
+def _phases(node: GroupBy, settings: Settings) -> GroupByPhase:
     if node.is_map_only:
         return GroupByPhase(node.inputs, "hash", node.keys, ())
+    if len(node.sets) > settings.number("hive.new.job.grouping.set.cardinality"):
+        return _grouped_before_copying(node)
     width, is_skewed = len(node.keys), settings.enabled("hive.groupby.skewindata")
     distinct = list(dict.fromkeys(value for each in node.aggregates if each.distinct for value in each.arguments))
     source, aggregates = node.input, node.aggregates
@@ -90,6 +112,17 @@ def _phases(node: GroupBy, settings: Settings) -> Operator:
     first = _reduce(source, keys, width, spread, aggregates, "partials" if on_mappers else "partial1")
     keys = list(first.columns[:width])
     return _reduce(first, keys, width, keys, _on_partial_results(first, keep_distinct=False), "final")
+
+
+def _grouped_before_copying(node: GroupBy) -> GroupByPhase:
+    """With many grouping sets, a first job groups by all the keys, so that there are fewer rows to copy."""
+    *plain, grouping_id = node.keys
+    mapped = GroupByPhase(node.inputs, "hash", tuple(plain), node.aggregates)
+    keys = mapped.columns[: len(plain)]
+    first = _reduce(mapped, keys, len(keys), keys, _on_partial_results(mapped, keep_distinct=False), "partials")
+    first = replace(first, keys=(*first.keys, grouping_id), copies=len(node.sets))
+    keys = first.columns[: len(node.keys)]
+    return _reduce(first, keys, len(keys), keys, _on_partial_results(first, keep_distinct=False), "final")
 
 
 def _unless_constant(keys: Sequence[Expression], columns: Columns) -> list[Expression]:
@@ -132,24 +165,12 @@ def _reduce(
 
     received = [replace(a, arguments=tuple(on_arrival(a, at) for at in range(len(a.arguments)))) for a in aggregates]
     by_name = {name: value for value, name in values.items()}
-    sink = ReduceSink((source,), tuple(map(SortKey, keys)), tuple(partition_by), by_name, key_prefix="KEY._col")
-    return GroupByPhase((sink,), mode, tuple(_unless_constant(keys[:width], sink.columns)), tuple(received))
-
-
-def _mark_top_n(sinks: Sinks) -> Sinks:
-    """Where nothing between a shuffle and a LIMIT drops rows, mappers need send only their first."""
-    readers = consumers(sinks)
-
-    def feeds_limit(sink: Operator) -> bool:
-        node, groupings, found = sink, 0, None
-        while len(readers[node]) == 1:
-            node = readers[node][0]
-            groupings += isinstance(node, GroupByPhase)
-            passes = isinstance(node, Select) or (isinstance(node, GroupByPhase) and node.mode in FINAL_MODES[:2])
-            if found is None and not passes:
-                found = isinstance(node, Limit)
-        return bool(found) and groupings < 2
-
-    return rebuild(
-        sinks, lambda n, old: replace(n, keeps_top=True) if isinstance(n, ReduceSink) and feeds_limit(old) else n
+    sink = ReduceSink(
+        (source,),
+        tuple(map(SortKey, keys)),
+        tuple(partition_by),
+        by_name,
+        key_prefix="KEY._col",
+        reducers=None if partition_by else 1,
     )
+    return GroupByPhase((sink,), mode, tuple(_unless_constant(keys[:width], sink.columns)), tuple(received))

@@ -26,7 +26,8 @@ class _Cutter:
         self._settings = settings
         self._readers = consumers(sinks)
         self._stage_of_reducer: dict[Operator, Stage] = {}
-        self._stage_of_sink: dict[FileSink, Stage] = {}
+        self._stage_of_union: dict[Union, Stage] = {}
+        self._absorbed: dict[Stage, Stage] = {}
         self._endings = {
             sink: self.graph.new(TableWork("load", sink.target) if sink.target else Fetch(sink.limit)) for sink in sinks
         }
@@ -41,21 +42,41 @@ class _Cutter:
             self._shuffle(node, stage)
         else:
             for reader in self._readers[node]:
-                if isinstance(reader, LateralViewJoin) and node is not reader.input:
-                    continue  # its other input has led there
-                self._follow(reader, self._before_union(reader, stage) if isinstance(reader, Union) else stage)
+                if isinstance(reader, Union):
+                    self._unite(reader, node, self._current(stage))
+                elif not isinstance(reader, LateralViewJoin) or node is reader.input:  # one branch leads on
+                    self._follow(reader, self._current(stage))
 
-    def _before_union(self, union: Union, stage: Stage) -> Stage:
+    def _current(self, stage: Stage) -> Stage:
+        while stage in self._absorbed:
+            stage = self._absorbed[stage]
+        return stage
+
+    def _unite(self, union: Union, source: Operator, stage: Stage) -> None:
         """Only mappers can run a Union, so a reducer's rows go through a file."""
-        if _job(stage).reducer is None:
-            return stage
-        _job(stage).ends_before.add(union)
-        self._note_root(stage)
-        return stage.then(self.graph.new(Job([MapInput("$INTNAME", union)])))
+        known = self._stage_of_union.get(union)
+        united = self._current(known) if known else stage if _needs_no_shuffle(union) else self.graph.new(Job())
+        if not _needs_no_shuffle(source):
+            _job(stage).ends_before.add(union)
+            self._note_root(stage)
+            earlier = sum(each.size is None for each in _job(united).inputs)
+            _job(united).inputs.append(MapInput(f"file:/tmp/hive/-mr-{10001 + earlier}", union))
+            self._wait(stage, united)
+        elif united is not stage:
+            self._absorb(united, stage)
+        if not known:
+            self._stage_of_union[union] = united
+            self._follow(union, united)
+
+    def _wait(self, earlier: Stage, later: Stage) -> None:
+        earlier.then(later)
+        if later in self.graph.roots:
+            self.graph.roots.remove(later)
 
     def _absorb(self, known: Stage, stage: Stage) -> None:
         """Give the mappers of `stage` to a job that has been planned already."""
         _job(known).inputs += _job(stage).inputs
+        self._absorbed[stage] = known
         self.graph.put_in_place_of(stage, known)
 
     def _shuffle(self, sink: ReduceSink, stage: Stage) -> None:
@@ -66,11 +87,10 @@ class _Cutter:
             return
         following = stage
         if job.reducer is not None:
-            following = stage.then(known or self.graph.new(Job()))
+            following = known or self.graph.new(Job())
+            self._wait(stage, following)
             job.ends_before.add(sink)
             _job(following).inputs.append(MapInput(_intermediate_alias(_job(following), reducer), sink))
-            if following in self.graph.roots:
-                self.graph.roots.remove(following)
         self._note_root(stage)
         if not known:
             _job(following).reducer = reducer
@@ -82,10 +102,6 @@ class _Cutter:
             self.graph.roots.append(stage)
 
     def _finish(self, sink: FileSink, stage: Stage) -> None:
-        if known := self._stage_of_sink.get(sink):  # through another input of a Union
-            self._absorb(known, stage)
-            return
-        self._stage_of_sink[sink] = stage
         self._note_root(stage)
         ending = self._endings[sink]
         if (target := sink.target) is None:
@@ -105,12 +121,26 @@ class _Cutter:
             stage.then(self.graph.new(None)).options = [move, merge, merge_some]
             for last in (move, merge, merge_some.then(move_the_rest)):
                 last.then(ending)
-        ending = ending.then(step("create")) if kind == "new table" else ending
         if statistics:
             ending.then(statistics)
+
+
+def _needs_no_shuffle(node: Operator) -> bool:
+    return not any(isinstance(each, ReduceSink) for each in inputs_first([node]))
 
 
 def _intermediate_alias(job: Job, reducer: Operator) -> str:
     alias = ":".join([*(reducer.block if isinstance(reducer, Join) else ()), "$INTNAME"])
     earlier = sum(each.alias.startswith(alias) for each in job.inputs)
     return f"{alias}{earlier or ''}"
+
+
+def add_table_creation(graph: StageGraph) -> None:
+    """The last stage to get its number. The new table exists only once its files are in place."""
+    for stage in graph.in_order():
+        if isinstance(work := stage.work, TableWork) and work.step == "load" and work.target.kind == "new table":
+            creation = graph.new(TableWork("create", work.target))
+            for statistics in list(stage.children):
+                stage.detach(statistics)
+                creation.then(statistics)
+            stage.then(creation)

@@ -8,6 +8,7 @@ from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.mapreduce.creation import creation
 from hive_kernel.mapreduce.graph import TableWork
+from hive_kernel.storage.formats import FORMATS
 from hive_kernel.storage.locations import cluster_path
 
 
@@ -17,6 +18,11 @@ def table_work(work: TableWork) -> Line:
         return Line("Stats-Aggr Operator")
     if work.step == "create" and target.creation:
         return creation(target.creation, table)
+    if work.step == "merge" and table.storage.input_format == FORMATS["ORC"].input_format:
+        tree = Line("Map Operator Tree:", [Line("ORC File Merge Operator")], indent=4)
+        return text.line(
+            "Merge File Operator", {"tree": tree, "merge level": "stripe", "input format": table.storage.input_format}
+        )
     if work.step == "merge":
         tree = Line("TableScan", [text.file_output(table, None)])
         return Line("Map Reduce", [Line("Map Operator Tree:", [tree], indent=4)])

@@ -96,6 +96,7 @@ class Select(Operator):
 
     values: Mapping[str, Expression]
     is_star: bool = False  # SELECT *, whose estimated size is its input's
+    pruned: Mapping[str, Expression] = field(default_factory=dict)  # Hive's estimate still counts these
 
     @property
     def columns(self) -> Columns:
@@ -172,7 +173,8 @@ class ReduceSink(Operator):
     partition_by: tuple[Expression, ...]
     values: Mapping[str, Expression]
     key_prefix: str = "KEY.reducesinkkey"
-    keeps_top: bool = False  # a LIMIT follows, so mappers send only their first rows
+    reducers: int | None = None  # if the query fixes their number, as ORDER BY does at one
+    top: int | None = None  # mappers send only this many rows, as no more are wanted
 
     @property
     def emitted(self) -> dict[str, Expression]:
@@ -237,6 +239,7 @@ class Union(Operator):
     """The rows of all its inputs, each of which has these columns."""
 
     schema: Columns
+    is_pruned: bool = False
 
     @property
     def columns(self) -> Columns:
@@ -264,7 +267,7 @@ class FileSink(Operator):
     limit: int | None = None  # of the outermost query
 
 
-def shuffle_names(columns: Columns, keys: Iterable[Expression]) -> dict[str, str]:
+def shuffle_names(columns: Columns, keys: Iterable[Expression | None]) -> dict[str, str]:
     """A column that is a key travels as that key, and the others as numbered values."""
     positions = {key: at for at, key in reversed(list(enumerate(keys)))}
     values = (f"VALUE.{internal_name(at)}" for at in range(len(columns)))

@@ -2,7 +2,17 @@
 
 from __future__ import annotations
 
-from hive_kernel.operators.expressions import Aggregate, Call, ColumnRef, Constant, Expression, Field, Window, cast_to
+from hive_kernel.operators.expressions import (
+    Aggregate,
+    Call,
+    ColumnRef,
+    Constant,
+    Expression,
+    Field,
+    Window,
+    cast_to,
+    is_call,
+)
 from hive_kernel.types.model import BIGINT, BINARY, BOOLEAN, STRING, TIMESTAMP, BoundedText, DecimalType
 
 _CAST_CLASSES = {
@@ -26,6 +36,10 @@ def spell(expression: Expression) -> str:
             return _constant(expression)
         case Field():
             return f"{arguments[0]}.{expression.name}"
+        case Call() if is_call(expression, "struct") and all(
+            isinstance(each, Constant) for each in expression.arguments
+        ):
+            return f"const struct({','.join(arguments)})"
         case Call():
             return expression.function.spell(expression.name, arguments)
         case Window():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from hive_kernel.operators.walking import Sinks
 from hive_kernel.optimizer.copy_join_filters import copy_join_filters
@@ -14,8 +14,9 @@ from hive_kernel.optimizer.push_predicates import push_predicates
 from hive_kernel.optimizer.remove_identities import remove_identities
 from hive_kernel.settings import Settings
 
-# In Hive's order, each with the setting that turns it off.
-RULES: tuple[tuple[Callable[[Sinks, Settings], Sinks], str | None], ...] = (
+Rule = tuple[Callable[[Sinks, Settings], Sinks], str | None]  # with the setting that turns it off
+# In Hive's order.
+RULES: tuple[Rule, ...] = (
     (copy_join_filters, "hive.optimize.ppd"),
     (fold_constants, "hive.optimize.constant.propagation"),
     (push_predicates, "hive.optimize.ppd"),
@@ -27,8 +28,8 @@ RULES: tuple[tuple[Callable[[Sinks, Settings], Sinks], str | None], ...] = (
 )
 
 
-def optimize(sinks: Sinks, settings: Settings) -> Sinks:
-    for rule, switch in RULES:
+def optimize(sinks: Sinks, settings: Settings, rules: Sequence[Rule] = RULES) -> Sinks:
+    for rule, switch in rules:
         if switch is None or settings.enabled(switch):
             sinks = rule(sinks, settings)
     return sinks

@@ -35,11 +35,14 @@ def on_other_keys(predicate: Expression, join: Join, source: int, target: int) -
 
 def _reached_from(join: Join, start: int) -> list[int]:
     """The inputs whose rows matter only where they match a row of input `start`."""
-    if len(join.steps) > 1 and any(step.kind.is_outer for step in join.steps):
-        return []
-    step = join.steps[0]
-    is_kept = (step.kind.keeps_left, step.kind.keeps_right)
-    return [at for at in range(len(join.inputs)) if at != start and not (at < 2 and is_kept[at])]
+    if len(join.steps) > 1 and any(join.null_safe) and any(step.kind.is_outer for step in join.steps):
+        return []  # the NULLs that pad a row could match
+    links = [(step.left, step.right) for step in join.steps if not step.kind.keeps_right]
+    links += [(step.right, step.left) for step in join.steps if not step.kind.keeps_left]
+    reached = [start]
+    for at in reached:
+        reached += [target for source, target in links if source == at and target not in reached]
+    return sorted(reached[1:])
 
 
 def _filtered(source: Operator, copies: list[Expression]) -> Operator:

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from hive_kernel.operators.calls import FALSE, TRUE, conjunction, conjuncts
-from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, is_call
-from hive_kernel.operators.nodes import Filter, GroupBy, Join, Limit, Operator, ReduceSink, Select, numbered
+from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, cast_to, is_call
+from hive_kernel.operators.nodes import Filter, GroupBy, Join, Limit, Operator, ReduceSink, Select, Union, numbered
 from hive_kernel.operators.walking import Sinks, rebuild
 from hive_kernel.optimizer.simplification import simplify, without_implied_null_tests
 from hive_kernel.settings import Settings
 from hive_kernel.syntax.nodes import JoinKind
+from hive_kernel.types.model import DATE, STRING, DecimalType, HiveType
 
 Constants = Mapping[str, Constant]
 
@@ -51,22 +52,29 @@ def _fold(node: Operator, given: list[Constants]) -> tuple[Operator, Constants]:
             )
             passed = {name: given[at][c.name] for name, (at, c) in node.outputs.items() if c.name in given[at]}
             return replace(node, keys=all_keys, written_keys=node.written_keys or node.keys), passed
+        case Union():
+            return node, {
+                name: value for name, value in given[0].items() if all(each.get(name) == value for each in given)
+            }
         case Limit():
             return node, given[0]
     return node, {}
 
 
 def _fold_filter(node: Filter, given: Constants) -> tuple[Operator, Constants]:
-    conditions = [condition for condition in conjuncts(simplify(node.predicate, given)) if condition != TRUE]
+    conditions = [
+        condition for condition in conjuncts(simplify(node.predicate, given, in_filter=True)) if condition != TRUE
+    ]
     if not conditions:
         return node.input, given
     if any(isinstance(condition, Constant) for condition in conditions):
         return replace(node, predicate=FALSE), given
-    constants = {**given, **{name: value for each in conditions for name, value in _established_by(each).items()}}
+    constants = {**given, **{name: value for each in conditions for name, value in established_by(each).items()}}
     return replace(node, predicate=conjunction(without_implied_null_tests(conditions))), constants
 
 
-def _established_by(condition: Expression) -> dict[str, Constant]:
+def established_by(condition: Expression) -> dict[str, Constant]:
+    """The column that has one value in all the rows that pass."""
     if (
         is_call(condition, "isnull")
         and isinstance(column := condition.arguments[0], ColumnRef)
@@ -75,9 +83,15 @@ def _established_by(condition: Expression) -> dict[str, Constant]:
         return {column.name: Constant(column.type, None)}
     if is_call(condition, "="):
         for column, value in (condition.arguments, condition.arguments[::-1]):
-            if isinstance(column, ColumnRef) and isinstance(value, Constant) and column.type == value.type:
-                return {column.name: value}
+            if isinstance(column, ColumnRef) and isinstance(value, Constant) and _fixes(value.type, column.type):
+                return {column.name: Constant(column.type, cast_to(value, column.type).value, span=value.span)}
     return {}
+
+
+def _fixes(constant: HiveType, column: HiveType) -> bool:
+    """Whether only one value of the column equals such a constant. Many strings equal the number 1."""
+    are_exact = all(each.is_integer or isinstance(each, DecimalType) for each in (constant, column))
+    return constant == column or are_exact or (column == DATE and constant == STRING)
 
 
 def _simplified(values: Mapping[str, Expression], constants: Constants) -> dict[str, Expression]:

@@ -21,7 +21,7 @@ def merge_neighbours(sinks: Sinks, _: Settings) -> Sinks:
         source = node.input
         if isinstance(node, Select) and isinstance(source, Select) and not _would_compute_twice(node, source):
             values = {name: substitute(value, source.values) for name, value in node.values.items()}
-            return replace(node, inputs=source.inputs, values=values, spans=node.spans or source.spans)
+            return replace(node, inputs=source.inputs, values=values, pruned={}, spans=node.spans or source.spans)
         if isinstance(node, Filter) and isinstance(source, Filter):
             both = conjunction(dict.fromkeys([*conjuncts(node.predicate), *conjuncts(source.predicate)]))
             return replace(source, predicate=both) if both.is_deterministic else node

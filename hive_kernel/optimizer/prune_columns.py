@@ -64,15 +64,18 @@ def _pruned(node: Operator, needed: dict[str, None]) -> Operator:
         case TableScan():
             return replace(node, needed=tuple(column.name for column in node.schema if column.name in needed))
         case Select() if len(needed) < len(node.values):
-            return replace(node, values={name: node.values[name] for name in needed})
+            pruned = {name: value for name, value in node.values.items() if name not in needed}
+            return replace(node, values={name: node.values[name] for name in needed}, pruned=pruned)
         case Filter():
             return _pruned_filter(node, frozenset([*needed, *column_names(node.predicate)]))
         case ReduceSink():
             return replace(node, values={name: value for name, value in node.values.items() if name in needed})
         case LateralView():
             return replace(node, passed={name: value for name, value in node.passed.items() if name in needed})
-        case Union():
-            return replace(node, schema=tuple(column for column in node.schema if column.name in needed))
+        case Union() if len(needed) < len(node.schema):
+            return replace(
+                node, schema=tuple(column for column in node.schema if column.name in needed), is_pruned=True
+            )
         case Join():
             return _pruned_join(node, needed)
     return node

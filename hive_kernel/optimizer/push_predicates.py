@@ -44,6 +44,8 @@ def push_predicates(sinks: Sinks, _: Settings) -> Sinks:
         for condition in conditions:
             names = set(column_names(condition))
             takers = [at for at, columns in open_columns.items() if names <= columns.keys()]
+            if isinstance(node, Join) and len({_table_of(node, name) for name in names}) > 1:
+                takers = []  # Hive moves only what reads one table
             for at in takers:
                 passed[at].append(substitute(condition, open_columns[at]))
             stuck += [condition] * (not takers)
@@ -52,6 +54,14 @@ def push_predicates(sinks: Sinks, _: Settings) -> Sinks:
         return _filtered(with_inputs(node, list(map(push, node.inputs, passed))), stuck)
 
     return tuple(cast(FileSink, push(sink, [])) for sink in sinks)
+
+
+def _table_of(node: Operator, column: str) -> Operator:
+    """The table or subquery of the FROM clause that a join's column comes from."""
+    while isinstance(node, Filter | Join):
+        at, source = node.outputs[column] if isinstance(node, Join) else (0, None)
+        node, column = node.inputs[at], source.name if source else column
+    return node
 
 
 def _copied_to(join: Join, target: int, passed: list[list[Expression]]) -> list[Expression]:
@@ -66,9 +76,9 @@ def _filtered(node: Operator, conditions: list[Expression]) -> Operator:
 def _open_columns(node: Operator) -> dict[int, Mapping[str, Expression]]:
     """For each input that may be filtered early, the node's columns that are simply that input's."""
     match node:
-        case Select() if all(value.is_deterministic for value in node.values.values()):
+        case Select():
             return {0: _plain(node.values)}
-        case ReduceSink() if all(key.value.is_deterministic for key in node.keys):
+        case ReduceSink():
             return {0: _plain(node.emitted)}
         case GroupBy() if node.keys and not node.sets:  # no rows make one group without keys; a set nulls its keys
             return {0: _plain(numbered(node.keys))}

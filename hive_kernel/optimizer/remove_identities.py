@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hive_kernel.operators.nodes import Operator, Select
+from hive_kernel.operators.nodes import GroupBy, Operator, Select, Union
 from hive_kernel.operators.walking import Sinks, rebuild
 from hive_kernel.settings import Settings
 
@@ -12,4 +12,11 @@ def remove_identities(sinks: Sinks, _: Settings) -> Sinks:
 
 
 def _is_identity(node: Operator) -> bool:
-    return isinstance(node, Select) and node.columns == tuple(node.values.values()) == node.input.columns
+    if not (isinstance(node, Select) and node.columns == tuple(node.values.values()) == node.input.columns):
+        return False
+    source = node.input
+    if isinstance(source, Union):
+        return not source.is_pruned  # Hive leaves it all its columns
+    # To Hive, grouping__id differs from a plain column of the same name.
+    grouping = source.origin or source
+    return not (isinstance(grouping, GroupBy) and grouping.sets and len(source.columns) == len(grouping.columns))

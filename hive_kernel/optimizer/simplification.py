@@ -4,22 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from hive_kernel.errors import Span
 from hive_kernel.functions.comparisons import ORDERINGS
 from hive_kernel.operators.calls import FALSE, TRUE, call
 from hive_kernel.operators.expressions import Call, Cast, ColumnRef, Constant, Expression, is_call, with_arguments
+from hive_kernel.optimizer.cases import without_case
+from hive_kernel.types.model import BOOLEAN
 
-_OPPOSITES = {"=": "<>", "<": ">=", ">": "<=", "isnull": "isnotnull"}
+_OPPOSITES = {"=": "<>", "<": ">=", ">": "<=", "isnull": "isnotnull", "and": "or"}
 _OPPOSITES |= {opposite: name for name, opposite in _OPPOSITES.items()}
 
 
-def simplify(expression: Expression, constants: Mapping[str, Constant]) -> Expression:
+def simplify(expression: Expression, constants: Mapping[str, Constant], *, in_filter: bool = False) -> Expression:
+    """`in_filter` says that NULL and false come to the same."""
     if isinstance(expression, ColumnRef):
         return constants.get(expression.name, expression)
-    if is_call(expression, "not") and is_call(operand := expression.arguments[0], *_OPPOSITES):
-        assert isinstance(operand, Call)
-        expression = call(_OPPOSITES[operand.function.name], *operand.arguments, span=expression.span)
-    return simplify_outermost(
-        with_arguments(expression, [simplify(argument, constants) for argument in expression.arguments])
+    if is_call(expression, "not") and (negated := _negated(expression.arguments[0], expression.span)):
+        return simplify(negated, constants, in_filter=in_filter)
+    passes_on = in_filter and is_call(expression, "and", "or")
+    arguments = [simplify(argument, constants, in_filter=passes_on) for argument in expression.arguments]
+    expression = simplify_outermost(with_arguments(expression, arguments))
+    shorter = without_case(expression, in_filter=in_filter)
+    return shorter if shorter and shorter.type == expression.type else expression
+
+
+def _negated(condition: Expression, span: Span | None) -> Expression | None:
+    """NOT of a condition, with the NOT moved inwards."""
+    if is_call(condition, "not") and condition.arguments[0].type == BOOLEAN:
+        return condition.arguments[0]
+    if not (isinstance(condition, Call) and (opposite := _OPPOSITES.get(condition.function.name))):
+        return None
+    is_logic = opposite in ("and", "or")
+    return call(
+        opposite, *(call("not", each, span=each.span) if is_logic else each for each in condition.arguments), span=span
     )
 
 

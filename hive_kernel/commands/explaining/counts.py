@@ -53,7 +53,7 @@ class Counts:
         match node:
             case ReduceSink():
                 return self._sent(node).rows.height * self._copies(node)
-            case GroupByPhase(input=ReduceSink(keeps_top=True), keys=[_, *_]):
+            case GroupByPhase(input=ReduceSink(top=int()), keys=[_, *_]):
                 return tallies.partial_groups(self._flow(node.input), node.keys).rows.height
             case Join():
                 return height_with_all_matches(self._flow(node).rows)
@@ -79,7 +79,7 @@ class Counts:
         """The rows of its input that it sends. Before a LIMIT, each mapper sends only its first."""
         flow, keys, whole_groups = self._flow(sink.input), sink.keys, False
         node: Operator = sink
-        while sink.keeps_top and self._readers[node]:
+        while sink.top is not None and self._readers[node]:
             node = self._readers[node][0]
             if isinstance(node, GroupByPhase):
                 keys, whole_groups = keys[: len(node.keys)], True
