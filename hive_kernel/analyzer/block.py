@@ -80,13 +80,15 @@ class Block:
             raise HiveError("QUALIFY filters on a window function, and this query has none.", query.qualify.span)
         if self._correlation.conditions and (has_windows or query.grouping_sets):
             raise unsupported("A window or a grouping set in a correlated subquery", query.span)
-        is_distinct_late = query.distinct and bool(has_windows or subqueries_in(late))
+        is_star = all(isinstance(item.value, syntax.Star) for item in query.items)
+        is_distinct_late = query.distinct and bool(has_windows or subqueries_in(late) or is_star)
         self._group(late, is_distinct=query.distinct and not is_distinct_late)
         add_subqueries(self._context, rows, late)
         add_windows(rows, late)
         for condition in qualify:
             rows.keep(condition)
-        is_star = all(isinstance(item.value, syntax.Star) for item in query.items)
+        if is_distinct_late and has_windows:
+            return GroupBy((rows.operator,), tuple(map(rows.local, self._values)), spans=clause(query.items))
         selected = Select((rows.operator,), numbered(map(rows.local, self._values)), is_star, spans=clause(query.items))
         return GroupBy((selected,), selected.columns, spans=selected.spans) if is_distinct_late else selected
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class Context:
     settings: Settings
     functions: Mapping[str, Function]  # with the session's macros
     warnings: list[str]
+    values_tables: Iterator[int]  # Hive numbers them through the session
     block: tuple[str, ...] = ()  # the aliases of the subqueries that we are inside
     rank: tuple[int, ...] = ()  # their places in Hive's order of visiting
     definitions: Mapping[str, Definition] = field(default_factory=dict)

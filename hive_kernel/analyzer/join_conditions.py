@@ -44,6 +44,7 @@ class Link:
     left_input: int = 0  # within a merged join, the input whose keys it matches
     matches: Matches = "all"
     warning: str | None = None
+    is_not_in: bool = False
 
     def add(self, condition: Expression) -> None:
         sources = sources_of(condition)

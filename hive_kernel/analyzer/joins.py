@@ -132,7 +132,9 @@ def join_inputs(context: Context, inputs: list[JoinInput], links: list[Link]) ->
             inputs[position] = _distinct_for_semi_join(inputs[position], link)
         afterwards += link.on_both if link.kind == JoinKind.INNER else []
         local = tuple((at, inputs[at].localize(condition)) for at, condition in filters)
-        steps.append(JoinStep(link.kind, link.left_input, position, local, (), link.matches, link.warning))
+        steps.append(
+            JoinStep(link.kind, link.left_input, position, local, (), link.matches, link.warning, link.is_not_in)
+        )
 
     keys = _keys(inputs, links)
     null_safe = tuple(key.null_safe for key in links[0].keys)

@@ -49,7 +49,7 @@ def values_table(context: Context, values: Values) -> Relation:
     size = rows.select(pl.sum_horizontal(pl.all().fill_null(r"\N").str.len_bytes() + 1).sum()).item()
     table = Table(
         context.namespace.current,
-        "values__tmp__table__1",
+        f"values__tmp__table__{next(context.values_tables)}",
         columns=tuple(Column(name, STRING) for name in names),
         properties={"totalSize": str(size)},
         rows=rows.select(pl.all().replace(r"\N", None)).lazy(),

@@ -14,14 +14,25 @@ from hive_kernel.analyzer.join_conditions import Link
 from hive_kernel.analyzer.joins import JoinInput, join_inputs, placed_columns
 from hive_kernel.analyzer.rows import Rows
 from hive_kernel.errors import unsupported
-from hive_kernel.operators.calls import FALSE, TRUE, call, conjunction, conjuncts, key_equality
-from hive_kernel.operators.expressions import Constant, Expression, Window, is_call, rewrite, substitute, walk
-from hive_kernel.operators.nodes import Matches, Operator, Select, numbered
+from hive_kernel.operators.calls import FALSE, TRUE, aggregate, call, conjunction, conjuncts, key_equality
+from hive_kernel.operators.expressions import (
+    ColumnRef,
+    Constant,
+    Expression,
+    Window,
+    column_names,
+    is_call,
+    rewrite,
+    substitute,
+    walk,
+)
+from hive_kernel.operators.nodes import Filter, GroupBy, Matches, Operator, Select, numbered
 from hive_kernel.operators.walking import copied
 from hive_kernel.syntax.nodes import JoinKind
-from hive_kernel.types.model import BOOLEAN
+from hive_kernel.types.model import BIGINT, BOOLEAN
 
 _UNKNOWN = Constant(BOOLEAN, None)
+_AFTER_SUBQUERIES = 3  # in the order of scans
 Test = Callable[[Expression], Expression]  # of the subquery's value
 
 
@@ -33,6 +44,9 @@ def keep_where(context: Context, rows: Rows, condition: Expression) -> None:
     for each in conjuncts(condition):
         if isinstance(each, Subquery) and _is_semi_join(each):
             joiner.keep_matched(rows.local(each))
+        elif _is_plain_not_in(each):
+            joiner.keep_unmatched(rows.local(each).arguments[0])
+            others.append(each)
         else:
             joiner.answer(rows.local(each))
             others.append(each)
@@ -54,6 +68,23 @@ def add_subqueries(context: Context, rows: Rows, expressions: Sequence[Expressio
 def _is_semi_join(subquery: Subquery) -> bool:
     fallback = subquery.correlation.on_no_rows
     return subquery.node.kind != "scalar" and (fallback is None or (fallback.is_constant and fallback.value is None))
+
+
+def _is_plain_not_in(condition: Expression) -> bool:
+    subquery = condition.arguments[0] if is_call(condition, "not") else None
+    if not (isinstance(subquery, Subquery) and subquery.node.kind == "in") or subquery.correlation.conditions:
+        return False
+    operand, value = subquery.arguments[-1], subquery.rows.columns[0]
+    keeps_its_value = value.type.is_text or not operand.type.is_text  # as a key, 'a' beside numbers would be NULL
+    return keeps_its_value and bool(column_names(operand)) and not subqueries_in([operand])
+
+
+def _is_plain_key(condition: Expression) -> bool:
+    """An equality between the two queries, whose inner column cannot be NULL in a row that matches."""
+    if not is_call(condition, "="):
+        return False
+    outer, inner = condition.arguments
+    return isinstance(inner, ColumnRef) and bool(column_names(outer)) and inner.name.startswith("carried")
 
 
 class _Joiner:
@@ -84,6 +115,19 @@ class _Joiner:
             self.answer(argument)
         test = self._equal_to_operand(subquery) if subquery.node.kind == "in" else None
         self._join(subquery, subquery.rows, Link(JoinKind.SEMI, self._sources, subquery.node.span), test)
+
+    def keep_unmatched(self, subquery: Expression) -> None:
+        """For NOT IN. A first join drops every row if the subquery has a NULL, and a second looks for the value."""
+        assert isinstance(subquery, Subquery)
+        again = copied(subquery.rows, (*self._context.rank, _AFTER_SUBQUERIES))
+        nulls = Filter((again,), call("isnull", again.columns[0]))
+        everything = Select((nulls,), {column.name: column for column in nulls.columns}, is_star=True)
+        counted = GroupBy((everything,), (), (aggregate("count"),), spans=(subquery.node.span,))
+        check = Link(JoinKind.SEMI, self._sources, subquery.node.span, warning=NOT_IN_NULL)
+        self._join(subquery, counted, check, lambda count: call("=", count, Constant(BIGINT, 0)))
+        link = Link(JoinKind.LEFT, self._sources, subquery.node.span, matches="first", is_not_in=True)
+        [value] = self._join(subquery, subquery.rows, link, self._equal_to_operand(subquery))
+        self._answers[subquery] = call("isnotnull", value)
 
     def _in_place(self, expression: Expression) -> Expression:
         def replacement(part: Expression) -> Expression | None:
@@ -117,9 +161,14 @@ class _Joiner:
         self, subquery: Subquery, test: Test | None = None, warning: str | None = None, matches: Matches = "first"
     ) -> tuple[Expression, Expression]:
         """Whether a row of the subquery matches, and its value."""
-        marked = Select((copied(subquery.rows),), numbered([*subquery.rows.columns, TRUE]))
+        conditions = subquery.correlation.conditions
+        marks_by_key = subquery.node.kind == "exists" and bool(conditions) and _is_plain_key(conditions[-1])
+        marked = copied(subquery.rows)
+        if not marks_by_key:
+            marked = Select((marked,), numbered([*marked.columns, TRUE]))
         link = Link(JoinKind.LEFT, self._sources, subquery.node.span, matches=matches, warning=warning)
         value, *_, marker = self._join(subquery, marked, link, test)
+        marker = link.keys[-1].right if marks_by_key else marker
         return call("isnotnull", marker), value
 
     def _join(self, subquery: Subquery, rows: Operator, link: Link, test: Test | None) -> list[Expression]:

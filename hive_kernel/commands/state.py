@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 
 from hive_kernel.analyzer.context import Context
@@ -27,10 +28,11 @@ class State:
     warnings: list[str] = field(default_factory=list)  # of the statement that is running
     functions: ChainMap[str, Function] = field(default_factory=lambda: ChainMap({}, FUNCTIONS))  # macros come first
     temporary: dict[tuple[str, str], Table] = field(default_factory=dict)
+    _values_tables: Iterator[int] = field(default_factory=lambda: count(1))
     _leases: ExitStack = field(default_factory=ExitStack)
 
     def context(self, namespace: Namespace) -> Context:
-        return Context(self.warehouse, namespace, self.settings, self.functions, self.warnings)
+        return Context(self.warehouse, namespace, self.settings, self.functions, self.warnings, self._values_tables)
 
     @cached_property
     def scratch(self) -> Path:

@@ -67,6 +67,9 @@ def _step(node: Join, step: JoinStep, left: pl.LazyFrame, right: pl.LazyFrame, o
             maintain_order="none" if not ordered else "right_left" if kind == JoinKind.RIGHT else "left_right",
         )
 
+    if step.is_not_in:
+        is_unknown, present = left_keys[0].is_null(), pl.col(f"present {step.right}")
+        left = left.join(right.head(1), how="anti", left_on=is_unknown, right_on=present, maintain_order="left")
     if not step.residual:
         keys = [frame_name(f"key {step.right} {n}") for n in range(len(node.null_safe))]
         return _with_single_matches(matched(left, _first_matches(right, keys, step), step.kind), step)

@@ -19,6 +19,7 @@ from hive_kernel.operators.nodes import (
     UDTF,
     Columns,
     Filter,
+    Forward,
     GroupBy,
     Join,
     LateralView,
@@ -71,6 +72,8 @@ class Lowering:
                 return self._join(node, ordered)
             case ReduceSink():
                 return _sorted(node, compute(self.rows(node.input, ordered), node.emitted), ordered)
+            case Forward():
+                return self.rows(node.input, ordered)
             case Limit():
                 rows = self.rows(node.input, ordered=True)
                 return rows.slice(node.offset, node.count) if node.is_final else rows.head(node.offset + node.count)
@@ -90,7 +93,7 @@ class Lowering:
         for step in node.steps:
             if step.warning and step.warning not in self._warnings:
                 sources[step.right] = (rows := sources[step.right].collect()).lazy()
-                self._warnings += [step.warning] * bool(rows.height)
+                self._warnings += [step.warning] * (bool(rows.height) != step.kind.hides_right)
         return join(node, sources, ordered)
 
 

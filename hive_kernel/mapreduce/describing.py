@@ -10,6 +10,7 @@ from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.estimates import Estimate
 from hive_kernel.mapreduce.graph import Fetch, Job, LocalWork, MapInput, Stage, TableWork
+from hive_kernel.mapreduce.nested_columns import pruned_paths
 from hive_kernel.mapreduce.table_work import table_work
 from hive_kernel.mapreduce.vectorization import is_vectorized
 from hive_kernel.operators.nodes import FileSink, Join, Operator, ReduceSink, TableScan
@@ -95,6 +96,8 @@ class _Printer:
             node, line = join, text.join_line(join, str(self.estimates[join]), in_mappers=True)
         else:
             line = text.operator_line(node, str(self.estimates[node]), self.settings)
+        if isinstance(node, TableScan) and (paths := pruned_paths(node, self.readers)):
+            line.children.insert(1, Line(f"Pruned Column Paths: {', '.join(paths)}"))
         line.subject = node
         for reader in () if isinstance(node, ReduceSink) else self.readers[node]:
             line.children.append(

@@ -18,7 +18,11 @@ def plan_without_job(sinks: Sinks, settings: Settings) -> Fetch | None:
         return None
     if sink.limit == 0:
         return Fetch(0)
-    if settings.enabled("hive.compute.query.using.stats") and _counts_known_rows(scan, steps):
+    if (
+        settings.enabled("hive.compute.query.using.stats")
+        and settings.enabled("hive.map.aggr")
+        and _counts_known_rows(scan, steps)
+    ):
         return Fetch(1)
     return Fetch(sink.limit, scan) if _is_fetchable(scan, steps, sink, settings) else None
 

@@ -16,6 +16,7 @@ class MapInput(NamedTuple):
 
     alias: str
     first: Operator
+    writer: Operator | None = None  # whose rows the earlier stage left
 
     @property
     def size(self) -> int | None:

@@ -65,7 +65,9 @@ def _size(inputs: Iterable[MapInput]) -> float:
 
 def _inputs_feeding(job: Job, node: Operator) -> list[MapInput]:
     own = [each for each in job.inputs if each.first is node]
-    return own or [each for source in node.inputs for each in _inputs_feeding(job, source)]
+    sources = [source for source in node.inputs if all(each.writer is not source for each in own)]
+    reached = {*own, *(each for source in sources for each in _inputs_feeding(job, source))}
+    return [each for each in job.inputs if each in reached]
 
 
 def _streamable(join: Join) -> list[int]:
@@ -89,7 +91,7 @@ def _merge_into_next_job(graph: StageGraph, stage: Stage, limit: float) -> None:
     assert isinstance(job, Job)
     if len(stage.children) != 1 or len(job.inputs) != 1 or not isinstance(following := stage.children[0].work, Job):
         return
-    reading = [each for each in following.inputs if each.first in job.ends_before]
+    reading = [each for each in following.inputs if each.writer and job.inputs[0] in _inputs_feeding(job, each.writer)]
     if len(reading) != 1 or _size([*job.hashed, *following.hashed]) > limit:
         return
     following.inputs = [*(each for each in following.inputs if each not in reading), *job.inputs]

@@ -16,6 +16,7 @@ from hive_kernel.operators.nodes import (
     UDTF,
     FileSink,
     Filter,
+    Forward,
     Join,
     Limit,
     Operator,
@@ -92,8 +93,8 @@ def operator_line(node: Operator, statistics: str, settings: Settings) -> Line:
             return line("Lateral View Forward", estimate)
         case LateralViewJoin():
             return line("Lateral View Join Operator", {**_names(node), **estimate})
-        case Union():
-            return line("Union", estimate)
+        case Union() | Forward():
+            return line(type(node).__name__, estimate)
         case PTF():
             return line("PTF Operator", {"functions": function_definitions(node), **estimate})
     assert isinstance(node, FileSink)

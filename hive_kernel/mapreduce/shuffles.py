@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 
 from hive_kernel.mapreduce.lateral_views import LateralViewJoin, filtered_after_function, forked
 from hive_kernel.operators.calls import call
@@ -94,6 +95,8 @@ def _drops_id(node: GroupBy, readers: Sequence[Operator]) -> bool:
 def _phases(node: GroupBy, settings: Settings) -> GroupByPhase:
     if node.is_map_only:
         return GroupByPhase(node.inputs, "hash", node.keys, ())
+    if node.is_reduce_only:
+        return GroupByPhase(node.inputs, "complete", node.keys, _with_distinct_keys(node.aggregates, len(node.keys)))
     if len(node.sets) > settings.number("hive.new.job.grouping.set.cardinality"):
         return _grouped_before_copying(node)
     width, is_skewed = len(node.keys), settings.enabled("hive.groupby.skewindata")
@@ -108,10 +111,11 @@ def _phases(node: GroupBy, settings: Settings) -> GroupByPhase:
         mode = "final" if is_skewed else "mergepartial" if on_mappers else "complete"
         return _reduce(source, keys, width, keys[:width], aggregates, mode)
     # The first job spreads each key over the reducers, and the second brings its partial results together.
-    spread = [call("rand")] if not distinct else keys[:width] or keys
+    plain = width - bool(node.sets)
+    spread = [call("rand")] if not distinct else keys[:plain] or keys
     first = _reduce(source, keys, width, spread, aggregates, "partials" if on_mappers else "partial1")
-    keys = list(first.columns[:width])
-    return _reduce(first, keys, width, keys, _on_partial_results(first, keep_distinct=False), "final")
+    keys = list(first.columns[:width]) if node.sets else _unless_constant(first.keys, first.columns)
+    return _reduce(first, keys, width, keys[:plain], _on_partial_results(first, keep_distinct=False), "final")
 
 
 def _grouped_before_copying(node: GroupBy) -> GroupByPhase:
@@ -149,28 +153,46 @@ def _reduce(
     mode: str,
 ) -> GroupByPhase:
     """A shuffle, and the phase that reads it. The first `width` keys are the group's."""
-    values: dict[Expression, str] = {}
-    distinct = [aggregate for aggregate in aggregates if aggregate.distinct]
-
-    def on_arrival(aggregate: Aggregate, at: int) -> Expression:
-        value = aggregate.arguments[at]
-        if aggregate.distinct:
-            return ColumnRef(value.type, f"KEY._col{width}:{distinct.index(aggregate)}._col{at}")
-        if isinstance(value, Constant):
-            return value
-        if value in keys[:width]:
-            return ColumnRef(value.type, f"KEY.{internal_name(keys.index(value))}")
-        place = aggregates.index(aggregate) if isinstance(source, GroupByPhase) else len(values)
-        return ColumnRef(value.type, values.setdefault(value, f"VALUE.{internal_name(place)}"))
-
-    received = [replace(a, arguments=tuple(on_arrival(a, at) for at in range(len(a.arguments)))) for a in aggregates]
-    by_name = {name: value for value, name in values.items()}
+    as_keys = _with_distinct_keys(aggregates, width)
+    arrived: dict[Expression, Expression] = {}
+    for old, new in zip(aggregates[::-1], as_keys[::-1], strict=True):
+        arrived |= zip(old.arguments, new.arguments, strict=True) if old.distinct else {}
+    arrived |= {key: ColumnRef(key.type, f"KEY.{internal_name(at)}") for at, key in enumerate(keys[:width])}
+    # A constant takes a number too, and is then folded away.
+    sent = dict.fromkeys(value for each in aggregates for value in each.arguments if value not in arrived)
+    places = (
+        [at for at, each in enumerate(aggregates) if not each.distinct] if isinstance(source, GroupByPhase) else count()
+    )
+    values = {
+        f"VALUE.{internal_name(at)}": value
+        for at, value in zip(places, sent, strict=False)
+        if not isinstance(value, Constant)
+    }
+    arrived |= {value: ColumnRef(value.type, name) for name, value in values.items()}
+    received = [
+        each
+        if each.distinct
+        else replace(each, arguments=tuple(v if isinstance(v, Constant) else arrived[v] for v in each.arguments))
+        for each in as_keys
+    ]
     sink = ReduceSink(
         (source,),
         tuple(map(SortKey, keys)),
         tuple(partition_by),
-        by_name,
+        values,
         key_prefix="KEY._col",
         reducers=None if partition_by else 1,
     )
     return GroupByPhase((sink,), mode, tuple(_unless_constant(keys[:width], sink.columns)), tuple(received))
+
+
+def _with_distinct_keys(aggregates: Sequence[Aggregate], width: int) -> tuple[Aggregate, ...]:
+    """The values of each DISTINCT aggregate arrive inside one more key."""
+    distinct = [aggregate for aggregate in aggregates if aggregate.distinct]
+
+    def on_arrival(aggregate: Aggregate) -> Aggregate:
+        key = f"KEY._col{width}:{distinct.index(aggregate)}"
+        arguments = (ColumnRef(value.type, f"{key}._col{at}") for at, value in enumerate(aggregate.arguments))
+        return replace(aggregate, arguments=tuple(arguments))
+
+    return tuple(on_arrival(each) if each.distinct else each for each in aggregates)

@@ -60,7 +60,7 @@ class _Cutter:
             _job(stage).ends_before.add(union)
             self._note_root(stage)
             earlier = sum(each.size is None for each in _job(united).inputs)
-            _job(united).inputs.append(MapInput(f"file:/tmp/hive/-mr-{10001 + earlier}", union))
+            _job(united).inputs.append(MapInput(f"file:/tmp/hive/-mr-{10001 + earlier}", union, source))
             self._wait(stage, united)
         elif united is not stage:
             self._absorb(united, stage)
@@ -90,7 +90,7 @@ class _Cutter:
             following = known or self.graph.new(Job())
             self._wait(stage, following)
             job.ends_before.add(sink)
-            _job(following).inputs.append(MapInput(_intermediate_alias(_job(following), reducer), sink))
+            _job(following).inputs.append(MapInput(_intermediate_alias(_job(following), reducer), sink, sink.input))
         self._note_root(stage)
         if not known:
             _job(following).reducer = reducer

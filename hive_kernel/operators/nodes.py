@@ -111,6 +111,7 @@ class GroupBy(Operator):
     aggregates: tuple[Aggregate, ...] = ()
     sets: tuple[int, ...] = ()  # each grouping set's grouping__id, for which the last key stands
     is_map_only: bool = False  # thins out the right side of a semi join
+    is_reduce_only: bool = False  # its rows come from a shuffle that it shares with others
 
     @property
     def columns(self) -> Columns:
@@ -128,7 +129,8 @@ class JoinStep:
     filters: tuple[tuple[int, Expression], ...] = ()
     residual: tuple[Expression, ...] = ()  # on the join's own columns, for a pair of rows to match
     matches: Matches = "all"
-    warning: str | None = None  # given if the right input has a row
+    warning: str | None = None  # given if the right input has a row or, for a semi join, has none
+    is_not_in: bool = False  # a NULL key on the left is unknown, and is dropped if the right input has a row
 
 
 class JoinSource(NamedTuple):
@@ -183,6 +185,11 @@ class ReduceSink(Operator):
     @property
     def columns(self) -> Columns:
         return columns_for(self.emitted)
+
+
+@dataclass(frozen=True, eq=False)
+class Forward(Operator):
+    """Hands a shuffle's rows to several readers."""
 
 
 @dataclass(frozen=True, eq=False)

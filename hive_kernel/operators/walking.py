@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar, cast
 
-from hive_kernel.operators.nodes import FileSink, Operator
+from hive_kernel.operators.nodes import FileSink, Operator, TableScan
 
 Sinks = tuple[FileSink, ...]
 AnyOperator = TypeVar("AnyOperator", bound=Operator)
@@ -50,6 +50,8 @@ def rebuild(sinks: Sinks, change: Callable[[Operator, Operator], Operator]) -> S
     return tuple(cast(FileSink, rebuilt[sink]) for sink in sinks)
 
 
-def copied(node: Operator) -> Operator:
-    """The same operators afresh, for a plan that reads the same rows again."""
-    return replace(node, inputs=tuple(map(copied, node.inputs)))
+def copied(node: Operator, rank: tuple[int, ...] = ()) -> Operator:
+    """The same operators afresh, for a plan that reads the same rows again. `rank` goes before that of each scan."""
+    if isinstance(node, TableScan):
+        return replace(node, rank=(*rank, *node.rank))
+    return replace(node, inputs=tuple(copied(each, rank) for each in node.inputs))

@@ -12,11 +12,13 @@ from hive_kernel.optimizer.prune_columns import prune_columns
 from hive_kernel.optimizer.prune_partitions import prune_partitions
 from hive_kernel.optimizer.push_predicates import push_predicates
 from hive_kernel.optimizer.remove_identities import remove_identities
+from hive_kernel.optimizer.share_groupings import share_groupings
 from hive_kernel.settings import Settings
 
 Rule = tuple[Callable[[Sinks, Settings], Sinks], str | None]  # with the setting that turns it off
 # In Hive's order.
 RULES: tuple[Rule, ...] = (
+    (share_groupings, "hive.multigroupby.singlereducer"),
     (copy_join_filters, "hive.optimize.ppd"),
     (fold_constants, "hive.optimize.constant.propagation"),
     (push_predicates, "hive.optimize.ppd"),

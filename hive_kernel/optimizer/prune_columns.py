@@ -9,6 +9,7 @@ from hive_kernel.operators.expressions import column_names
 from hive_kernel.operators.nodes import (
     PTF,
     Filter,
+    Forward,
     GroupBy,
     Join,
     LateralView,
@@ -39,7 +40,7 @@ def _read_by(node: Operator, needed: dict[str, None], settings: Settings) -> lis
         case Filter():
             kept = {*needed, *column_names(node.predicate)}
             return [[column.name for column in node.columns if column.name in kept]]
-        case Limit():
+        case Limit() | Forward():
             return [[column.name for column in node.columns if column.name in needed]]
         case GroupBy():
             names = column_names(*node.keys, *node.aggregates)

@@ -97,7 +97,7 @@ class _Extender:
 
     def _readings(self, inputs: Iterable[MapInput]) -> list[Reading]:
         found: list[Reading] = []
-        for alias, first in inputs:
+        for alias, first, _ in inputs:
             if isinstance(first, TableScan):
                 found += [(alias, source) for source in files.sources(first)]
             else:  # only a join's inputs have an alias other than their path

@@ -9,7 +9,7 @@ from hive_kernel.mapreduce.annotating import java, put
 from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.graph import Job
 from hive_kernel.operators.expressions import is_call
-from hive_kernel.operators.nodes import Filter, Join, Limit, Operator, ReduceSink, TableScan
+from hive_kernel.operators.nodes import Filter, Join, Operator, ReduceSink, TableScan
 from hive_kernel.syntax.nodes import BucketSample, JoinKind
 
 
@@ -42,14 +42,10 @@ def _extend_shuffle(line: Line, sink: ReduceSink, reader: Operator, compiled: Co
     put(line, {"null sort order": "".join("a" if key.nulls_first else "z" for key in sink.keys)}, "sort order")
     attributes = {
         "tag": str(reader.inputs.index(sink) if isinstance(reader, Join) else -1),
-        "TopN": str(_rows_kept(sink, compiled)) if sink.keeps_top else None,
+        "TopN": None if sink.top is None else str(sink.top),
     }
     put(line, attributes, "TopN Hash Memory Usage", "value expressions")
     put(line, {"auto parallelism": "false"})
-
-
-def _rows_kept(node: Operator, compiled: Compiled) -> int:
-    return node.offset + node.count if isinstance(node, Limit) else _rows_kept(compiled.readers[node][0], compiled)
 
 
 def _extend_join(line: Line, join: Join, job: Job | None) -> None:

@@ -103,7 +103,7 @@ def _attributes(node: Operator, first: Operator, with_columns: bool) -> text.Att
             checks = {
                 "hive.vectorized.execution.reducesink.new.enabled": True,
                 ON_TEZ: False,
-                "No TopN": not node.keeps_top,
+                "No TopN": node.top is None,
                 "No DISTINCT columns": not any(each.distinct for each in grouping),
                 "BinarySortableSerDe for keys": True,
                 "LazyBinarySerDe for values": True,
