@@ -116,5 +116,5 @@ def shuffle_purpose(sink: ReduceSink, compiled: Compiled) -> str:
 
 def _shuffle(sink: ReduceSink, compiled: Compiled) -> str:
     alone = ", which has one reducer" * is_order_by(sink)
-    top = "; each mapper sends only its first rows, because a LIMIT follows" * sink.top is not None
+    top = "; each mapper sends only its first rows, because no more are wanted" * (sink.top is not None)
     return f"It is the shuffle for {shuffle_purpose(sink, compiled)}{alone}{top}."
