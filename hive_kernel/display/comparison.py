@@ -65,6 +65,7 @@ def _texts(comparison: Comparison) -> str:
 
 def _cell(cell: Cell | None) -> str:
     if cell is None:
-        return '<div class="hive-gap"></div>'
+        return "<div></div>"
     mark = f' class="hive-{cell.mark}" data-sign="{_SIGNS[cell.mark]}"' if cell.mark else ""
-    return f'<div{mark} style="--margin:{cell.margin}">{escape(cell.text)}</div>'
+    text = f"<b>{escape(cell.text)}</b>" if cell.is_title else escape(cell.text)
+    return f'<div{mark} style="--margin:{cell.margin}">{text}</div>'

@@ -34,12 +34,11 @@ _OWN_LAYOUTS: dict[str, Callable[[Subject], Result]] = {
 
 def explain(state: State, statement: Explain) -> Result:
     with state.reading() as namespace:
-        context = state.context(namespace)
         if isinstance(statement.statement, Compare):
             for form in sorted(statement.forms & {*_OWN_LAYOUTS, "FORMATTED"}):
                 raise unsupported(f"EXPLAIN {form} COMPARE", statement.span)
-            return compare(context, statement, statement.statement)
-        with supposing(context, statement) as subject:
+            return compare(state, namespace, statement, statement.statement)
+        with supposing(state.context(namespace), statement) as subject:
             require_read(statement.suppositions, subject)
             for form, layout in _OWN_LAYOUTS.items():
                 if form in subject.forms:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from hive_kernel.analyzer.context import Context
+from hive_kernel.catalog.names import Namespace
 from hive_kernel.commands.explaining.plans import planned
 from hive_kernel.commands.explaining.same_rows import compare_rows
 from hive_kernel.commands.explaining.subject import Subject
 from hive_kernel.commands.explaining.what_if import require_read, supposed, supposing
+from hive_kernel.commands.state import State
 from hive_kernel.errors import HiveError
 from hive_kernel.explain.comparison import Comparison
 from hive_kernel.explain.measures import Run
@@ -19,11 +20,12 @@ from hive_kernel.results import Result, text_result
 from hive_kernel.syntax.statement_nodes import Compare, Explain
 
 
-def compare(context: Context, explain: Explain, both: Compare) -> Result:
+def compare(state: State, namespace: Namespace, explain: Explain, both: Compare) -> Result:
     subjects, plans, runs = [], [], []
     for side in (both.left, both.right):
         suppositions = explain.suppositions + side.suppositions
-        with supposing(context, replace(side, forms=explain.forms, suppositions=suppositions)) as subject:
+        alone = replace(side, forms=explain.forms, suppositions=suppositions)
+        with supposing(state.context(namespace), alone) as subject:
             if not subject.sinks:
                 raise HiveError("COMPARE takes statements that read rows.", side.statement.span)
             require_read(side.suppositions, subject)

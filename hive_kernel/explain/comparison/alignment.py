@@ -16,6 +16,7 @@ class Cell(NamedTuple):
     margin: int
     text: str
     mark: Mark | None
+    is_title: bool  # of a stage or an operator
     place: Hashable
 
 
@@ -32,13 +33,14 @@ def _cells(sections: Sequence[Line], differences: Differences) -> Iterator[Cell]
     """The lines that name a stage go with its work."""
     stages = [stage for section in sections if section.text.strip() == STAGE_PLANS for stage in section.children]
     works = {stage.value: stage.children[0] for stage in stages if stage.children}
+    titles = {"Stage", *(node.name for side in differences.nodes for node in side)}
 
     def visit(line: Line, margin: int, owner: Hashable, stands_for: Line | None = None) -> Iterator[Cell]:
         known = id(stands_for or line)
         mark = differences.marks.get(known)
         owner = differences.places.get(known, known if mark == "only" else owner)
         place = owner, "" if known in differences.places and not stands_for else neutral(line.name)
-        yield Cell(margin, line.text, mark, place)
+        yield Cell(margin, line.text, mark, line.name in titles, place)
         for child in line.children:
             named = child.text.partition(" ")[0] if line.text.strip() == DEPENDENCIES else child.value
             yield from visit(child, margin + line.indent, owner, works.get(named) if owner is None else None)

@@ -8,7 +8,7 @@ from typing import Literal
 from hive_kernel.errors import HiveError
 from hive_kernel.explain import dataflow, labels, structure
 from hive_kernel.explain.comparison.pairing import Pairing
-from hive_kernel.explain.comparison.parts import Part, neutral, operators_of, own_lines, stages_of
+from hive_kernel.explain.comparison.parts import Part, neutral, operators_of, stages_of
 from hive_kernel.explain.meaning.wording import clipped, listed
 from hive_kernel.explain.tree import Line
 
@@ -96,8 +96,9 @@ class Differences:
                         self.places[id(repeat)] = self.places[id(original)]
 
 
-def _work_lines(stage: Part) -> Iterator[Line]:
-    return own_lines(stage.line, [each.line for each in stage.operators])
+def _work_lines(stage: Part) -> list[Line]:
+    within = {id(line) for operator in stage.operators for line in operator.line.walk()}
+    return [line for line in stage.line.walk() if id(line) not in within]
 
 
 def _described(operator: Part) -> str:

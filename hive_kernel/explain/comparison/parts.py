@@ -70,12 +70,12 @@ def stages_of(sections: Sequence[Line], operators: Sequence[Part]) -> list[Part]
     return list(parts.values())
 
 
-def own_lines(line: Line, operators: Sequence[Line] = ()) -> Iterator[Line]:
+def _counting_lines(line: Line, operators: Sequence[Line] = ()) -> Iterator[Line]:
     """The line and those beneath it that count in a comparison, down to these operators."""
     if not (_IGNORED.match(line.text) or any(line is each for each in operators)):
         yield line
         for child in line.children:
-            yield from own_lines(child, operators)
+            yield from _counting_lines(child, operators)
 
 
 def neutral(text: str) -> str:
@@ -84,7 +84,7 @@ def neutral(text: str) -> str:
 
 def _value(attribute: Line) -> str:
     """With the lines beneath it."""
-    texts = [attribute.value, *(line.text for line in [*own_lines(attribute)][1:])]
+    texts = [attribute.value, *(line.text for line in [*_counting_lines(attribute)][1:])]
     return "; ".join(filter(None, map(neutral, texts)))
 
 
@@ -120,7 +120,7 @@ def _read_by(scan: TableScan) -> dict[str, str]:
 
 def _work(stage: structure.Stage) -> dict[str, str]:
     values: dict[str, list[str]] = {}
-    for line in own_lines(stage.work, [root for vertex in stage.vertices for root in vertex.roots]):
-        if line is not stage.work and (line.value or not line.children):
+    for line in _counting_lines(stage.work, [root for vertex in stage.vertices for root in vertex.roots]):
+        if line is not stage.work and not line.children:
             values.setdefault(neutral(line.name), []).append(neutral(line.value))
     return {name: "; ".join(sorted(each)) for name, each in values.items()}
