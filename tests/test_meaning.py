@@ -131,6 +131,7 @@ def test_an_operator_knows_its_lines_and_its_rows(plan):
         (JOIN, ["hive.map.aggr=false"], "Group By", "because hive.map.aggr=false"),
         (JOIN, [], "Filter", "Hive adds the test of r.region itself"),
         (f"{JOIN} order by 2", [], "Map Reduce", "only one shuffle, and ORDER BY needs its own"),
+        ("select id from sales tablesample (bucket 1 out of 2 on id)", [], "Filter", "TABLESAMPLE"),
         ("select * from sales", [], "Fetch", "No job runs"),
         ("select * from sales", ["hive.fetch.task.conversion=none"], "Map Reduce", "hive.fetch.task.conversion=none"),
         ("select count(*) from sales", [], "Fetch", "hive.compute.query.using.stats=true"),

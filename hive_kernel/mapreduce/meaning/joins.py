@@ -8,6 +8,7 @@ from hive_kernel.explain.labels import size
 from hive_kernel.explain.meaning.wording import listed
 from hive_kernel.mapreduce.graph import Job, LocalWork, MapInput, Stage
 from hive_kernel.operators.nodes import Join, Operator, TableScan
+from hive_kernel.operators.walking import inputs_first
 from hive_kernel.settings import Settings
 from hive_kernel.syntax.nodes import JoinKind
 
@@ -71,7 +72,8 @@ def _feeding(job: Job, join: Join, at: int) -> list[MapInput]:
 
 
 def _called(source: MapInput) -> str:
-    return source.first.table.name if isinstance(source.first, TableScan) else "an earlier stage's output"
+    tables = listed(node.table.name for node in inputs_first([source.first]) if isinstance(node, TableScan))
+    return tables if isinstance(source.first, TableScan) else f"what an earlier stage makes of {tables}"
 
 
 def _sizes(sources: Sequence[MapInput]) -> str:

@@ -15,8 +15,20 @@ from hive_kernel.mapreduce.meaning.lineage import Lineage
 from hive_kernel.mapreduce.shuffles import GroupByPhase
 from hive_kernel.operators.calls import conjuncts
 from hive_kernel.operators.expressions import Expression, column_names, is_call
-from hive_kernel.operators.nodes import PTF, FileSink, Filter, GroupBy, Join, Limit, Operator, ReduceSink, Select
+from hive_kernel.operators.nodes import (
+    PTF,
+    FileSink,
+    Filter,
+    GroupBy,
+    Join,
+    Limit,
+    Operator,
+    ReduceSink,
+    Select,
+    TableScan,
+)
 from hive_kernel.settings import Settings
+from hive_kernel.syntax.nodes import BucketSample
 
 _CLAUSE = re.compile(r"(order|sort|distribute|cluster)\s+by\s", re.I)
 
@@ -26,7 +38,10 @@ def spans_of(node: Operator, lineage: Lineage) -> tuple[Span, ...]:
     found = [*node.spans]
     if isinstance(node, Filter) and not found:
         for condition in conjuncts(node.predicate):
-            found += join.spans if (join := _join_behind(condition, node, lineage)) else _written(condition)
+            if join := _join_behind(condition, node, lineage):
+                found += join.spans
+            else:
+                found += [sample.span] if (sample := _sample(node)) and not condition.span else _written(condition)
     if isinstance(node, Select) and not found:  # Hive adds it for its reader, or to finish its input
         found += lineage.readers[node][0].spans or node.input.spans
     kept: list[Span] = []
@@ -47,6 +62,11 @@ def _join_behind(condition: Expression, node: Filter, lineage: Lineage) -> Join 
         if any(real(key, lineage.given(sink)) == tested for sink, keys in sides for key in keys):
             return cast(Join, later)
     return None
+
+
+def _sample(node: Filter) -> BucketSample | None:
+    scan = node.input
+    return scan.sample if isinstance(scan, TableScan) and isinstance(scan.sample, BucketSample) else None
 
 
 def _written(value: Expression) -> Iterator[Span]:
@@ -73,8 +93,8 @@ def operator_reason(node: Operator, lineage: Lineage, compiled: Compiled) -> str
 
 
 def _filter(node: Filter, lineage: Lineage) -> str:
-    if node.spans:
-        return "This is how TABLESAMPLE picks its bucket."
+    if _sample(node):
+        return "The hash is how TABLESAMPLE picks its bucket."
     added = [each.arguments[0] for each in conjuncts(node.predicate) if _join_behind(each, node, lineage)]
     keys = listed(lineage.given(node)[name] for name in column_names(*added))
     return f"Hive adds the test of {keys} itself, because a NULL key matches nothing in the join." if keys else ""
@@ -86,7 +106,7 @@ def _phase(phase: GroupByPhase, settings: Settings) -> str:
     if phase.mode == "hash":
         return "It runs before the shuffle to make that smaller, because hive.map.aggr=true."
     if phase.mode == "mergepartial":
-        return "They come from the hash aggregation that hive.map.aggr=true puts before the shuffle."
+        return "It finishes the hash aggregation that hive.map.aggr=true puts before the shuffle."
     if phase.mode == "complete" and not settings.enabled("hive.map.aggr"):
         return "Every row is shuffled, because hive.map.aggr=false."
     if phase.mode != "final" and settings.enabled("hive.groupby.skewindata"):
