@@ -7,6 +7,9 @@ from conftest import ROOT
 from hive_kernel import Plan, Session
 
 JOIN = "select s.region, sum(qty) from sales s join regions r on s.region = r.region where qty > 2 group by s.region"
+ROLLUP = "select region, count(*) from sales group by region with rollup"
+SHARED = """from sales insert overwrite directory 'a' select count(distinct qty) group by region
+    insert overwrite directory 'b' select sum(distinct qty) where id > 1 group by region"""
 
 
 @pytest.fixture(scope="module")
@@ -132,6 +135,9 @@ def test_an_operator_knows_its_lines_and_its_rows(plan):
         (JOIN, [], "Filter", "Hive adds the test of r.region itself"),
         (f"{JOIN} order by 2", [], "Map Reduce", "only one shuffle, and ORDER BY needs its own"),
         ("select id from sales tablesample (bucket 1 out of 2 on id)", [], "Filter", "TABLESAMPLE"),
+        ("select distinct id from (select id from sales cluster by id) t", [], "Group By", "reducededuplication=true"),
+        (SHARED, [], "Group By", "hive.multigroupby.singlereducer=true"),
+        (ROLLUP, ["hive.new.job.grouping.set.cardinality=1"], "Group By", "2 grouping sets are more than"),
         ("select * from sales", [], "Fetch", "No job runs"),
         ("select * from sales", ["hive.fetch.task.conversion=none"], "Map Reduce", "hive.fetch.task.conversion=none"),
         ("select count(*) from sales", [], "Fetch", "hive.compute.query.using.stats=true"),
@@ -150,6 +156,8 @@ def test_an_explanation_names_what_decided(plan, sql, settings, name, words):
         "create table made as select id, x from sales lateral view outer explode(array(1)) t as x limit 2",
         "from sales insert into regions select region insert overwrite directory 'out' select max(id)",
         "select id from sales where id not in (select id from logs) except select lag(id) over () from logs",
+        "create table made stored as orc as select id from sales",
+        SHARED,
         "select * from sales limit 0",
         "analyze table sales compute statistics",
         "alter table logs drop partition (dt='01')",

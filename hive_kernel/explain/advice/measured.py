@@ -77,4 +77,6 @@ def _spreading(reader: Step, condition: str) -> str:
         return "Group by the key and the DISTINCT value together in a subquery, and then aggregate its rows by the key."
     if reader.name == "Group By Operator":
         return "SET hive.map.aggr=true;"
+    if reader.name == "Forward":
+        return "SET hive.multigroupby.singlereducer=false;"
     return f"Add a column to PARTITION BY or DISTRIBUTE BY, or treat the rows with {condition} apart."

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 
 from hive_kernel.explain.advice.survey import Finding, Survey
-from hive_kernel.explain.meaning.insight import is_order_by
 from hive_kernel.explain.meaning.steps import Step
 from hive_kernel.explain.meaning.wording import listed
-from hive_kernel.operators.nodes import FileSink, GroupBy
+from hive_kernel.operators.nodes import FileSink, GroupBy, ReduceSink
 
 _PASSING = ("Select Operator", "Extract")
 
@@ -18,15 +17,15 @@ def order_by_one_reducer(step: Step, survey: Survey) -> Finding | None:
         return None
     if step.line.find("TopN Hash Memory Usage") or any(each.name == "Limit" for each in step.onwards(*_PASSING)):
         return None
-    if not step.subject:
+    if not isinstance(sink := step.subject, ReduceSink):
         return Finding(
             f"If the sort by {listed(step.real('key expressions'))} is an ORDER BY, one reducer sorts every row."
             " SORT BY prints the same plan, and has no such limit.",
             "Add a LIMIT. If an order within each reducer's file is enough, write SORT BY.",
         )
-    if not is_order_by(step.subject):
+    if sink.reducers != 1:
         return None
-    keys = " ".join(step.insight.spans[-1].text.split()[2:])
+    keys = re.sub(r"(?i)^order by ", "", " ".join(sink.spans[-1].text.split()))
     return Finding(
         f"ORDER BY {keys} has no LIMIT, so one reducer sorts all the rows from {survey.tables(step)}.",
         f"Add a LIMIT. If an order within each reducer's file is enough, write SORT BY {keys}.",
@@ -43,6 +42,8 @@ def count_distinct_one_reducer(step: Step, survey: Survey) -> Finding | None:
     if not _funnels(step, survey):
         return None
     grouping = step.readers[0]
+    while grouping.name in ("Forward", "Filter Operator") and grouping.readers:  # several targets share the shuffle
+        grouping = grouping.readers[0]
     if grouping.line.get("keys") or "(DISTINCT " not in grouping.line.get("aggregations"):
         return None
     values = listed(step.real("key expressions"))

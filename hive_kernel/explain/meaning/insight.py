@@ -7,7 +7,6 @@ from typing import NamedTuple, Protocol
 
 from hive_kernel.errors import Span
 from hive_kernel.explain.tree import Line
-from hive_kernel.operators.nodes import Operator
 from hive_kernel.settings import Settings
 
 Names = Mapping[str, str]  # the real column or expression behind each name
@@ -29,8 +28,3 @@ class Planner(Protocol):
     def of_stage(self, stage: str) -> Insight: ...
 
     def of_operator(self, stage: str, line: Line) -> Insight: ...
-
-
-def is_order_by(sink: Operator) -> bool:
-    """SORT BY makes the same operator, and Hive prints the two alike."""
-    return any(span.text.lower().split()[:2] == ["order", "by"] for span in sink.spans)

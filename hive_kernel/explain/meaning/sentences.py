@@ -35,6 +35,7 @@ _FIXED = {
     "Lateral View Forward": "Sends each row down two branches: one keeps it, and the other makes rows from it.",
     "Lateral View Join Operator": "Sets each row beside every row that the table function made from it.",
     "Forward": "Hands the rows of one shuffle to each of the operators that read it.",
+    "ORC File Merge Operator": "Copies the stripes of small ORC files into one, without decoding their rows.",
     "Extract": "Unpacks the rows that the shuffle delivers.",
     "Demux Operator": "Sorts out the rows of a shuffle that several operators share.",
     "Mux Operator": "Lines up rows from several operators of this reducer for the next.",

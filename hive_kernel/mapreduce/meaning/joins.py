@@ -21,9 +21,8 @@ _SMALL_SIZE = "hive.mapjoin.smalltable.filesize"
 def join_reason(join: Join, job: Job, conditional: Stage | None, settings: Settings) -> str:
     """`conditional` is the stage of which the job is one choice."""
     if join in job.map_joins:
-        small = [
-            each for at in range(len(join.inputs)) if at != job.map_joins[join] for each in _feeding(job, join, at)
-        ]
+        hashed = inputs_first(each for at, each in enumerate(join.inputs) if at != job.map_joins[join])
+        small = [each for each in job.hashed if each.first in hashed]
         if conditional and any(_reducer(option) is join for option in conditional.options):
             fits = f"{listed(map(_called, small))} within {_limit(_SMALL_SIZE, settings)}"
             return f"A map join that runs only if {conditional.name} finds {fits}."
@@ -61,14 +60,6 @@ def choice_reason(conditional: Stage, settings: Settings) -> str:
 def _reducer(stage: Stage) -> Operator | None:
     job = stage.work.job if isinstance(stage.work, LocalWork) else stage.work
     return job.reducer if isinstance(job, Job) else None
-
-
-def _feeding(job: Job, join: Join, at: int) -> list[MapInput]:
-    def sources(node: Operator) -> list[MapInput]:
-        own = [each for each in (*job.inputs, *job.hashed) if each.first is node]
-        return own or [each for source in dict.fromkeys(node.inputs) for each in sources(source)]
-
-    return list(dict.fromkeys(sources(join.inputs[at])))
 
 
 def _called(source: MapInput) -> str:

@@ -21,6 +21,7 @@ from hive_kernel.operators.nodes import (
     Select,
     TableScan,
     Union,
+    internal_name,
 )
 from hive_kernel.operators.walking import Sinks, consumers, inputs_first
 from hive_kernel.syntax.cursor import quoted_if_needed
@@ -64,7 +65,7 @@ class Lineage:
             case PTF():
                 return {**_traced(node.functions, given), **given}
             case GroupByPhase():
-                return dict(zip(names, self._groups(node), strict=True))
+                return {internal_name(at): each for at, each in enumerate(self._groups(node))}
             case Join():
                 return {name: self.made[node.inputs[at].input][c.name] for name, (at, c) in node.outputs.items()}
             case Union():
@@ -80,7 +81,7 @@ class Lineage:
     def _groups(self, phase: GroupByPhase) -> list[str]:
         given = self.given(phase)
         keys = [real(key, given) for key in phase.keys]
-        if isinstance(phase.origin, GroupBy) and phase.origin.sets:
+        if isinstance(phase.origin, GroupBy) and phase.origin.sets and len(keys) >= len(phase.origin.keys):
             keys[len(phase.origin.keys) - 1] = "grouping__id"
         return keys + [
             real(each if phase.mode in _READS_ROWS or each.distinct else each.arguments[0], given)
@@ -89,7 +90,7 @@ class Lineage:
 
     def _distinct_values(self, phase: GroupByPhase) -> Names:
         """They arrive under names of their own, such as KEY._col1:0._col0."""
-        if not (isinstance(phase.origin, GroupBy) and isinstance(phase.input, ReduceSink)):
+        if not isinstance(phase.origin, GroupBy):
             return {}
         source: Operator = phase
         while source.origin is phase.origin:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import cast
 
 from hive_kernel.errors import Span
-from hive_kernel.explain.meaning.insight import is_order_by
 from hive_kernel.explain.meaning.typed import real
 from hive_kernel.explain.meaning.wording import listed
 from hive_kernel.mapreduce.compiling import Compiled
@@ -19,6 +18,7 @@ from hive_kernel.operators.nodes import (
     PTF,
     FileSink,
     Filter,
+    Forward,
     GroupBy,
     Join,
     Limit,
@@ -30,6 +30,7 @@ from hive_kernel.operators.nodes import (
 from hive_kernel.settings import Settings
 from hive_kernel.syntax.nodes import BucketSample
 
+_MOST_SETS = "hive.new.job.grouping.set.cardinality"
 _CLAUSE = re.compile(r"(order|sort|distribute|cluster)\s+by\s", re.I)
 
 
@@ -101,19 +102,24 @@ def _filter(node: Filter, lineage: Lineage) -> str:
 
 
 def _phase(phase: GroupByPhase, settings: Settings) -> str:
-    if isinstance(phase.origin, GroupBy) and phase.origin.is_map_only:
+    whole = cast(GroupBy, phase.origin)
+    if whole.is_map_only:
         return "The semi join needs each key only once."
+    if whole.is_reduce_only:
+        return "It shares its shuffle with other targets, because hive.multigroupby.singlereducer=true."
     if phase.mode == "hash":
         return "It runs before the shuffle to make that smaller, because hive.map.aggr=true."
     if phase.mode == "mergepartial":
         return "It finishes the hash aggregation that hive.map.aggr=true puts before the shuffle."
-    if phase.mode == "complete" and not settings.enabled("hive.map.aggr"):
+    if phase.mode == "complete" and isinstance(phase.input, ReduceSink):
         return "Every row is shuffled, because hive.map.aggr=false."
-    if phase.mode != "final" and settings.enabled("hive.groupby.skewindata"):
-        return "A second job finishes the work, because hive.groupby.skewindata=true spreads it over the reducers."
-    if settings.enabled("hive.groupby.skewindata"):
+    if phase.mode == "complete":
+        return "An earlier shuffle has grouped its rows already, and hive.optimize.reducededuplication=true uses that."
+    if len(whole.sets) > settings.number(_MOST_SETS):
+        return f"There are two jobs, because {len(whole.sets):,} grouping sets are more than {_MOST_SETS}."
+    if phase.mode == "final":
         return "The mode is final because hive.groupby.skewindata=true."
-    return ""
+    return "A second job finishes the work, because hive.groupby.skewindata=true spreads it over the reducers."
 
 
 def shuffle_purpose(sink: ReduceSink, compiled: Compiled) -> str:
@@ -121,6 +127,8 @@ def shuffle_purpose(sink: ReduceSink, compiled: Compiled) -> str:
     after = (reader, *compiled.readers[reader])
     if isinstance(reader, Join):
         return "the join"
+    if isinstance(reader, Forward):
+        return "the aggregations of several targets"
     if isinstance(reader, GroupByPhase):
         steps = {"final": "the last step of ", "partials": "the first step of ", "partial1": "the first step of "}
         return f"{steps.get(reader.mode, '')}the aggregation"
@@ -135,6 +143,6 @@ def shuffle_purpose(sink: ReduceSink, compiled: Compiled) -> str:
 
 
 def _shuffle(sink: ReduceSink, compiled: Compiled) -> str:
-    alone = ", which has one reducer" * is_order_by(sink)
-    top = "; each mapper sends only its first rows, because no more are wanted" * (sink.top is not None)
+    alone = ", which has one reducer" * (sink.reducers == 1)
+    top = "" if sink.top is None else "; each mapper sends only its first rows, as no more are wanted"
     return f"It is the shuffle for {shuffle_purpose(sink, compiled)}{alone}{top}."
