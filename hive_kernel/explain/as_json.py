@@ -55,7 +55,7 @@ def _dependencies(line: Line) -> tuple[str, dict[str, str]]:
 class _Writer:
     def __init__(self, nodes: Sequence[dataflow.Node]) -> None:
         self._nodes = {id(node.line): node for node in nodes}
-        self._ids = {node: node.line.operator_id or f"{_prefix(node.name)}_{at}" for at, node in enumerate(nodes)}
+        self._ids = {node: node.line.operator_id or f"{id_prefix(node.name)}_{at}" for at, node in enumerate(nodes)}
 
     def members(self, lines: Sequence[Line]) -> dict[str, object]:
         members: dict[str, object] = {}
@@ -101,7 +101,7 @@ class _Writer:
         return body | ({"children": readers if len(readers) > 1 else readers[0]} if readers else {})
 
 
-def _prefix(operator: str) -> str:
+def id_prefix(operator: str) -> str:
     name = operator.removesuffix(" Operator")
     return _ID_PREFIXES.get(name) or name.replace(" ", "").upper()
 

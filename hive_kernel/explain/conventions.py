@@ -27,7 +27,7 @@ NESTING = (
     "Path -> Partition",
     "Split Sample",
 )
-_OTHER_MAPS = ("Edges", "partition", "partition values", "Partition Spec", "columnExprMap", "Spec")
+_OTHER_MAPS = ("Edges", "partition", "partition values", "Partition Spec", "partSpec", "columnExprMap", "Spec")
 
 
 def is_map(line: Line) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from hive_kernel.explain.reading import flattened, from_json, indented, pasting, user_level
 from hive_kernel.explain.reading.limits import check_length, check_tree, refusal
 from hive_kernel.explain.reading.vocabulary import restore_trailing_spaces
-from hive_kernel.explain.tree import DEPENDENCIES, Line
+from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, Line
 
 
 def read_plan(text: str) -> list[Line]:
@@ -24,7 +24,8 @@ def read_plans(text: str) -> Iterator[list[Line]]:
         check_tree(sections)
         for section in sections if pasted.was_boxed else ():
             restore_trailing_spaces(section)
-        if any(section.children for section in sections if section.text != DEPENDENCIES):
+        has_nothing_to_do = sections == [Line(DEPENDENCIES), Line(STAGE_PLANS)]
+        if has_nothing_to_do or any(section.children for section in sections if section.text != DEPENDENCIES):
             yield sections
 
 
