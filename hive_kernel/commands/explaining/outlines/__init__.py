@@ -42,4 +42,4 @@ def outline_of(subject: Subject) -> Outline:
         return rows.query(context, subject.sinks)
     if change := _CHANGES.get(type(statement)):
         return change(context, statement)
-    return inquiry(context, statement, "EXTENDED" in subject.forms)
+    return inquiry(context, statement, subject.forms)
