@@ -151,7 +151,7 @@ def test_an_operator_with_two_inputs_has_one_number_in_a_logical_plan(hive):
         ("explain ast alter table t rename to x", "EXPLAIN AST of this ALTER TABLE is not supported"),
         ("explain ast create table n (a int) skewed by (a) on (1)", "EXPLAIN AST of SKEWED BY is not supported"),
         (f"explain ast select {' or '.join(['true'] * 2001)}", "up to 2,000 levels"),
-        ("explain logical drop table t", "has no operators"),
+        ("explain logical drop table t", "EXPLAIN LOGICAL of a statement that reads no rows"),
         ("explain formatted logical select * from t", "EXPLAIN FORMATTED LOGICAL is not supported"),
         ("explain show files in t", "SHOW FILES"),
     ],

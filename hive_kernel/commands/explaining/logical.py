@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hive_kernel.commands.explaining.subject import Subject
-from hive_kernel.errors import HiveError, unsupported
+from hive_kernel.errors import unsupported
 from hive_kernel.explain.as_json import id_prefix
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce.graph import Fetch
@@ -17,7 +17,7 @@ def logical(subject: Subject) -> Result:
     for form in sorted(subject.forms & {"EXTENDED", "FORMATTED"}):
         raise unsupported(f"EXPLAIN {form} LOGICAL", subject.statement.span)
     if not subject.sinks:
-        raise HiveError("This statement has no operators. Explain it without LOGICAL.", subject.statement.span)
+        raise unsupported("EXPLAIN LOGICAL of a statement that reads no rows", subject.statement.span)
     compiled, numbers = subject.compiled, dict[Operator, int]()
     fetch = compiled.graph.fetch
     needs_no_job = fetch and isinstance(fetch.work, Fetch) and fetch.work.scan
