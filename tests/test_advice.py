@@ -210,6 +210,31 @@ def test_a_pasted_plan_shows_missing_statistics_and_bad_estimates(aggregation_pl
     assert kinds("rows: 10746686", "rows: 10746686/1074669") == []
 
 
+def test_a_user_level_plan_of_tez_gets_advice_too():
+    text = """Stage-0
+  Fetch Operator
+    limit:-1
+    Stage-1
+      Reducer 2
+      File Output Operator [FS_7]
+        Merge Join Operator [MERGEJOIN_8] (rows=20 width=9)
+          Conds:(Inner),Output:["_col0"]
+        <-Map 1 [XPROD_EDGE]
+          XPROD_EDGE [RS_4]
+            TableScan [TS_0] (rows=10 width=4)
+              default@sales,s,Tbl:COMPLETE,Col:NONE,Output:["id"]
+        <-Map 3 [XPROD_EDGE]
+          XPROD_EDGE [RS_5]
+            TableScan [TS_2] (rows=2 width=4)
+              default@regions,r,Tbl:COMPLETE,Col:NONE
+"""
+    edges = "Vertex dependency in root stage\nReducer 2 <- Map 1 (XPROD_EDGE), Map 3 (XPROD_EDGE)"
+    plan = Plan.parse(f"Plan optimized by CBO.\n\n{edges}\n\n{text}")
+    [found] = plan.advice
+    assert found.message.endswith("every row from s meets every row from r.")
+    assert "MERGEJOIN_8" in plan.to_text().split("\n")[found.operator.lines[0]]
+
+
 def test_advice_is_shown_beside_hives_text_and_stays_text(warehouse):
     result = warehouse.execute(f"explain {LEFT_JOIN} where r.code = '<b>'")
     shown, text = result._repr_mimebundle_(), result.plan.to_text()

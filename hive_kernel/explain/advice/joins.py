@@ -29,7 +29,7 @@ def cross_product(step: Step, survey: Survey) -> Finding | None:
         return None
     named = list(dict.fromkeys(name for each in sides if (name := survey.tables(each))))
     pairs = f"every row from {' meets every row from '.join(named)}" if named[1:] else "it tries every pair of rows"
-    place = "" if "Map Join" in step.name else ", on one reducer"
+    place = ", on one reducer" * (step.name == "Join Operator")  # Tez can spread it
     example = _shared_column(sides, survey)
     return Finding(
         f"This join is a cross product: it has no key, so {pairs}{place}.",

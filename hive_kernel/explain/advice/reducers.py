@@ -13,13 +13,15 @@ _PASSING = ("Select Operator", "Extract")
 
 
 def order_by_one_reducer(step: Step, survey: Survey) -> Finding | None:
-    if not (_funnels(step, survey) and step.line.get("key expressions") and step.readers[0].name in _PASSING):
+    is_unsorted = step.line.find("sort order") and not step.line.get("sort order")  # user-level plans do not say
+    if not _funnels(step, survey) or is_unsorted or step.readers[0].name not in _PASSING:
         return None
     if step.line.find("TopN Hash Memory Usage") or any(each.name == "Limit" for each in step.onwards(*_PASSING)):
         return None
     if not isinstance(sink := step.subject, ReduceSink):
+        keys = listed(step.real("key expressions"))
         return Finding(
-            f"If the sort by {listed(step.real('key expressions'))} is an ORDER BY, one reducer sorts every row."
+            f"If this sort{f' by {keys}' * bool(keys)} is an ORDER BY, one reducer sorts every row."
             " SORT BY prints the same plan, and has no such limit.",
             "Add a LIMIT. If an order within each reducer's file is enough, write SORT BY.",
         )
@@ -46,7 +48,7 @@ def count_distinct_one_reducer(step: Step, survey: Survey) -> Finding | None:
         grouping = grouping.readers[0]
     if grouping.line.get("keys") or "(DISTINCT " not in grouping.line.get("aggregations"):
         return None
-    values = listed(step.real("key expressions"))
+    values = listed(step.real("key expressions")) or "its argument"
     by_hand = f"Take the distinct values of {values} in a subquery, which many reducers share, and aggregate its rows."
     return Finding(
         f"DISTINCT in an aggregate without GROUP BY sends every value of {values} to one reducer.",

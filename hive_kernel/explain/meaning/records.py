@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ from hive_kernel.explain.meaning.stage_sentences import stage_action
 from hive_kernel.explain.meaning.steps import Step
 from hive_kernel.explain.tree import Line
 
+_OPERATOR_ID = re.compile(r" \[([A-Z]+_\d+)\]")
 _NAMING = ("Select Operator", "Group By Operator", "Reduce Output Operator", "PTF Operator", "UDTF Operator", "Union")
 
 
@@ -83,8 +85,13 @@ def _renamed(names: Names) -> Names:
 def _line_numbers(sections: Sequence[Line], text: str) -> dict[int, range]:
     """The text has blank lines too, and a constant may hold a line break."""
     rows = [row.strip() for row in text.split("\n")]
+    lines = [line for section in sections for line in section.walk()]
+    if any(section.printed_as for section in sections):  # a user-level plan, whose order is not the tree's
+        first_row = {found[1]: at for at, row in [*enumerate(rows)][::-1] if (found := _OPERATOR_ID.search(row))}
+        starts = {id(line): first_row[line.operator_id] for line in lines if line.operator_id in first_row}
+        return {line: range(start, start + 1) for line, start in starts.items()}
     numbers, at = {}, 0
-    for line in (line for section in sections for line in section.walk()):
+    for line in lines:
         first, *more = line.text.split("\n")
         try:
             start = rows.index(first.strip(), at)

@@ -29,18 +29,21 @@ _MODES = {
     "mergepartial": "Merges the partial results of {} into one row for {}.",
     "final": "Merges the partial results of {} into one row for {}.",
 }
+_PRUNES = "Sends these values to another scan, which skips the other partitions."
 _FIXED = {
     "Union": "Passes on the rows of all its inputs, one after another.",
     "ListSink": "Hands the rows to the client.",
     "Lateral View Forward": "Sends each row down two branches: one keeps it, and the other makes rows from it.",
     "Lateral View Join Operator": "Sets each row beside every row that the table function made from it.",
     "Forward": "Hands the rows of one shuffle to each of the operators that read it.",
+    "RCFile Merge Operator": "Copies the blocks of small RCFiles into one, without decoding their rows.",
     "ORC File Merge Operator": "Copies the stripes of small ORC files into one, without decoding their rows.",
     "Extract": "Unpacks the rows that the shuffle delivers.",
     "Demux Operator": "Sorts out the rows of a shuffle that several operators share.",
     "Mux Operator": "Lines up rows from several operators of this reducer for the next.",
     "Transform Operator": "Pipes the rows through a script.",
-    "Dynamic Partitioning Event Operator": "Sends these values to another scan, which skips the other partitions.",
+    "Dynamic Partitioning Event Operator": _PRUNES,
+    "Spark Partition Pruning Sink Operator": _PRUNES,
 }
 
 
@@ -70,7 +73,8 @@ def _filter(step: Step) -> str:
 def _select(step: Step) -> str:
     written, real = printed.split(step.line.get("expressions")), step.real("expressions")
     if not written:
-        return "Passes the rows on." if step.line.get("outputColumnNames") else "Passes the rows on, without columns."
+        outputs = printed.split(step.line.get("outputColumnNames"))
+        return f"Makes {listed(outputs)}, from what the plan does not show." if outputs else "Passes the rows on."
     passed = [value for value, text in zip(real, written, strict=True) if _COLUMN.fullmatch(text)]
     if computed := [value for value in real if value not in passed]:
         return f"Computes {listed(computed)}{f', and passes on {listed(passed)}' * bool(passed)}."
@@ -85,7 +89,7 @@ def _group_by(step: Step) -> str:
         real = [bare(made.get(name, own)) for name, own in zip(outputs, keys + aggregates, strict=True)]
         keys, aggregates = real[: len(keys)], real[len(keys) :]
     if not aggregates:
-        extent = "" if mode in ("complete", "mergepartial", "final") else ", among this task's rows only"
+        extent = ", among this task's rows only" * (mode == "hash" or mode.startswith("partial"))
         return f"Keeps one row for each {together(keys)}{extent}."
     groups = f"each {together(keys)}" if keys else "all the rows"
     return _MODES.get(mode, "Computes {} for {}.").format(listed(aggregates), groups)
@@ -97,6 +101,8 @@ def _reduce_output(step: Step) -> str:
         return "Sends these rows to the tasks of a map join, which hold them in a hash table."
     signs = step.line.get("sort order").ljust(len(keys))
     ordered = [key + " DESC" * (sign == "-") for key, sign in zip(keys, signs, strict=False)]
+    if not (spread or step.line.find("sort order")):  # the user-level layout shows no keys
+        return "Sends the rows on, with no column to spread them over the reducers by."
     if not spread:
         return f"Sends the rows to be sorted by {together(ordered)}." if keys else "Sends all the rows to one reducer."
     if spread == ["rand()"]:
