@@ -201,6 +201,13 @@ def test_a_pasted_plan_gets_the_advice_that_its_text_allows(warehouse, sql, kind
     assert [each.kind for each in pasted.advice] == kinds
 
 
+def test_a_pasted_plan_names_only_the_key_that_is_converted(warehouse):
+    sql = "set hive.auto.convert.join=false; explain select 1 from sales s join regions r on s.region + 1 = r.quota"
+    [found] = Plan.parse(warehouse.execute(sql).plan.to_text()).advice
+    warehouse.execute("reset")
+    assert found.message.startswith("The join converts quota to double")
+
+
 def test_a_pasted_plan_shows_missing_statistics_and_bad_estimates(aggregation_plans):
     def kinds(old, new):
         return [each.kind for each in Plan.parse(aggregation_plans[0].replace(old, new)).advice]

@@ -11,12 +11,11 @@ from hive_kernel.explain.meaning.insight import Names
 from hive_kernel.explain.meaning.sentences import join_kinds
 from hive_kernel.explain.meaning.steps import Step
 from hive_kernel.explain.meaning.typed import real
-from hive_kernel.explain.meaning.wording import listed
+from hive_kernel.explain.meaning.wording import bare, listed
 from hive_kernel.operators.expressions import Cast, Expression
 from hive_kernel.operators.nodes import Join, TableScan
 from hive_kernel.types.model import DOUBLE, STRING, VOID, HiveType
 
-_TO_DOUBLE = "UDFToDouble("
 _DOUBLE_RISK = "long numbers that differ can match, and text that is no number becomes NULL"
 
 
@@ -111,12 +110,18 @@ def _preference(kind: HiveType) -> int:
 def _converted_in_text(join: Step) -> Finding | None:
     """The text shows the cast, but not who wrote it. One to a wider integer or a decimal does no harm."""
     sides = [printed.split(side) for side in structure.by_input(join.line, "keys")]
-    if not any(key.startswith(_TO_DOUBLE) for side in sides for key in side):
+    if not any(_made_double(key) for side in sides for key in side):
         return None
     shuffled = [each.real("key expressions") for each in join.inputs if each.line.get("key expressions")]
     keys = [key for side in (shuffled if len(shuffled) == len(sides) else sides) for key in side]
-    names = listed(key[len(_TO_DOUBLE) : -1] for key in keys if key.startswith(_TO_DOUBLE))
+    names = listed(filter(None, map(_made_double, keys)))
     return Finding(
         f"The join converts {names} to double, as Hive does with keys of different types. Then {_DOUBLE_RISK}.",
         "Store both keys as one type, or CAST one of them to the other's type in ON.",
     )
+
+
+def _made_double(key: str) -> str:
+    """The operand, if the whole key is a cast to double."""
+    bracketed = key.removeprefix("UDFToDouble")
+    return bare(bracketed) if key != bracketed != bare(bracketed) else ""
