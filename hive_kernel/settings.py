@@ -57,6 +57,7 @@ DEFAULTS: Mapping[str, str] = {
     "hive.txn.strict.locking.mode": "true",
     "hive.typecheck.on.insert": "true",
     "hive.variable.substitute": "true",
+    "hive.vectorized.adaptor.usage.mode": "all",
     "hive.vectorized.execution.enabled": "false",
     "hive.vectorized.execution.reduce.enabled": "true",
     "hive.vectorized.use.row.serde.deserialize": "false",
@@ -78,6 +79,7 @@ _CHOICES = {
     "hive.fetch.task.conversion": ("none", "minimal", "more"),
     "hive.msck.path.validation": ("throw", "skip", "ignore"),
     "hive.support.quoted.identifiers": ("none", "column"),
+    "hive.vectorized.adaptor.usage.mode": ("none", "chosen", "all"),
 }
 _ENGINE_PREFIXES = ("hive.", "mapred.", "mapreduce.", "tez.")
 

@@ -33,7 +33,7 @@ def verdict(job: Job, compiled: Compiled) -> Verdict:
         if isinstance(node, ReduceSink) and (join := compiled.readers[node][0]) in job.map_joins:
             node = join
         operators.append(node)
-        if reason := obstacle(node, job):
+        if reason := obstacle(node, job, compiled.settings):
             reasons.append(reason)
         elif not (isinstance(node, ReduceSink) or emits_rows(node)):
             for reader in compiled.readers[node]:

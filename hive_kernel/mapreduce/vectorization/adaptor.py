@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
-from hive_kernel.operators.expressions import Call, Cast, ColumnRef, Constant, Expression
-from hive_kernel.types.model import BOOLEAN, HiveType
+from hive_kernel.operators.expressions import Call, Cast, ColumnRef, Constant, Expression, is_call
+from hive_kernel.types.model import BINARY, BOOLEAN, HiveType
 
 # A signature has a letter for each argument, and a capital one for a constant: i for an integer or a boolean, f for
 # a float or a double, m for a decimal, s for text, d for a date, t for a timestamp and v for an interval.
@@ -40,17 +41,32 @@ _FILTER_FORMS = {
     "rlike": "sS",
 }
 _CAST_FROM = {"i": "ifmst", "f": "ifmt", "m": "ifmst", "s": "imsd", "d": "sdt", "t": "ifmt", "v": "s"}
+_CHOSEN = ("hex", "conv", "regexp_extract", "regexp_replace", "from_unixtime", "case", "when")
+_KNOWN = {*" ".join([*_FORMS, *_FILTER_FORMS]).split(), *_CHOSEN, "pow"}
 
 
-def needs_adaptor(value: Expression, *, filters: bool = False) -> bool:
-    """A condition that filters rows has more vector forms than one whose value is kept."""
-    name = value.function.name if isinstance(value, Call) else ""
-    if name == "in" and not value.arguments[0].type.is_primitive:
-        return False
-    if name == "not" and isinstance(inner := value.arguments[0], Call) and inner.function.name == "between":
-        return needs_adaptor(inner, filters=filters)
-    connects = filters and name in ("and", "or")
-    return not _has_form(value, filters) or any(needs_adaptor(each, filters=connects) for each in value.arguments)
+def adapted(value: Expression, filters: bool) -> Iterator[tuple[Expression, bool]]:
+    """The parts that need the adaptor, each with whether it filters rows. A filter has more forms than a value."""
+    if is_call(value, "in") and not value.arguments[0].type.is_primitive:
+        return
+    if is_call(value, "not") and is_call(value.arguments[0], "between"):
+        value = value.arguments[0]
+    if not _has_form(value, filters):
+        yield value, filters
+    for argument in value.arguments:
+        yield from adapted(argument, filters and is_call(value, "and", "or"))
+
+
+def is_known(value: Expression) -> bool:
+    """Whether Hive counts the function among those that it vectorizes, for some arguments at least."""
+    return value.function.name in _KNOWN if isinstance(value, Call) else value.type != BINARY
+
+
+def is_chosen(value: Expression, filters: bool) -> bool:
+    """Whether the adaptor may run it under hive.vectorized.adaptor.usage.mode=chosen."""
+    if isinstance(value, Cast):
+        return _letter(value.arguments[0].type) + _letter(value.type) in ("sf", "st", "fs", "ts")
+    return is_call(value, *_CHOSEN) or (is_call(value, "between") and not filters)
 
 
 def _has_form(value: Expression, filters: bool) -> bool:

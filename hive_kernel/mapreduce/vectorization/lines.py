@@ -11,7 +11,7 @@ from hive_kernel.mapreduce.annotating import java, put, stage_works
 from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.graph import Job
 from hive_kernel.mapreduce.vectorization import ENABLED, Verdict, verdict
-from hive_kernel.mapreduce.vectorization.adaptor import needs_adaptor
+from hive_kernel.mapreduce.vectorization.adaptor import adapted
 from hive_kernel.mapreduce.vectorization.obstacles import computed, emits_rows
 from hive_kernel.mapreduce.vectorization.operator_lines import ON_TEZ, annotate_operators, batch_context, conditions
 from hive_kernel.settings import Settings
@@ -45,7 +45,7 @@ def annotate(sections: Sequence[Line], compiled: Compiled, forms: Set[str]) -> N
 def _mappers(job: Job, found: Verdict, with_context: bool) -> Line:
     met, unmet, formats = found.reading
     runs = bool(found.operators)
-    adapts = (needs_adaptor(each.value, filters=each.filters) for n in found.operators for each in computed(n, job))
+    adapts = (any(adapted(each.value, each.filters)) for node in found.operators for each in computed(node, job))
     attributes: text.Attributes = {
         "enabled": java(not unmet),
         **conditions("enabledConditions", dict.fromkeys(met, True) | dict.fromkeys(unmet, False)),

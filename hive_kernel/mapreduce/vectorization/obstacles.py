@@ -8,12 +8,15 @@ from typing import NamedTuple
 from hive_kernel.mapreduce.graph import Job
 from hive_kernel.mapreduce.lateral_views import LateralViewForward
 from hive_kernel.mapreduce.shuffles import GroupByPhase
+from hive_kernel.mapreduce.vectorization.adaptor import adapted, is_chosen, is_known
 from hive_kernel.operators.expressions import Aggregate, Call, ColumnRef, Constant, Expression, Field, is_call
 from hive_kernel.operators.nodes import UDTF, VIRTUAL_COLUMNS, Filter, Join, Operator, ReduceSink, Select
 from hive_kernel.operators.spelling import spell
+from hive_kernel.settings import Settings
 from hive_kernel.types.conversion import common_type
 from hive_kernel.types.model import VOID
 
+_ADAPTOR = "hive.vectorized.adaptor.usage.mode"
 _MOMENTS = ("avg", "variance", "var_pop", "var_samp", "std", "stddev", "stddev_pop", "stddev_samp")
 _TYPE_NAMES = {GroupByPhase: "GROUPBY", Join: "MAPJOIN"}
 # Java's class, after GenericUDF, for the functions that make nested values.
@@ -69,17 +72,15 @@ def computed(node: Operator, job: Job) -> list[Computed]:
     return [Computed(role, value) for role, values in roles for value in values]
 
 
-def obstacle(node: Operator, job: Job) -> str | None:
+def obstacle(node: Operator, job: Job, settings: Settings) -> str | None:
     if isinstance(node, UDTF):
         return "UDTF Operator (UDTF) not supported"
     if isinstance(node, LateralViewForward):
         return "Lateral View Forward (LATERALVIEWFORWARD) not supported"
-    for role, value in computed(node, job):
-        issues = _aggregate_issues(value) if isinstance(value, Aggregate) else _issues(value)
-        if value.type == VOID and not isinstance(node, Filter):
-            issues = iter([_unsupported_type(value)])
-        if issue := next(issues, None):
-            return f"{role} expression for {_TYPE_NAMES.get(type(node), type(node).__name__.upper())} operator: {issue}"
+    kind = _TYPE_NAMES.get(type(node), type(node).__name__.upper())
+    for each in computed(node, job):
+        for issue in _all_issues(each, settings[_ADAPTOR].lower()):
+            return f"{each.role} expression for {kind} operator: {issue}"
     # Hive gives no reason for an outer join's condition on both sides.
     return "Unknown" if isinstance(node, Join) and any(step.residual for step in node.steps) else None
 
@@ -87,6 +88,23 @@ def obstacle(node: Operator, job: Job) -> str | None:
 def emits_rows(node: object) -> bool:
     """A batch cannot hold the struct that is the partial result of an average, so what follows it goes row by row."""
     return isinstance(node, GroupByPhase) and any(each.function.name in _MOMENTS for each in node.aggregates)
+
+
+def _all_issues(each: Computed, adaptor_mode: str) -> Iterator[str]:
+    if isinstance(each.value, Aggregate):
+        yield from _aggregate_issues(each.value)
+        return
+    if each.value.type == VOID and not each.filters:
+        yield _unsupported_type(each.value)
+    yield from _issues(each.value)
+    for value, filters in adapted(each.value, each.filters) if adaptor_mode != "all" else ():
+        if not is_known(value):
+            yield f"UDF {_in_java(value)} not supported"
+        elif adaptor_mode == "none" or not is_chosen(value, filters):
+            yield (
+                f"Could not vectorize expression (mode = {'FILTER' if filters else 'PROJECTION'}): {_in_java(value)}"
+                f" because {_ADAPTOR}={adaptor_mode}"
+            ) + " and the UDF wasn't one of the chosen ones" * (adaptor_mode == "chosen")
 
 
 def _aggregate_issues(aggregate: Aggregate) -> Iterator[str]:

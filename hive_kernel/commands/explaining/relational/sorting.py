@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from hive_kernel.commands.explaining.relational.relations import Rows
 from hive_kernel.commands.explaining.relational.spelling import direction
+from hive_kernel.explain.meaning.insight import is_order_by
 from hive_kernel.operators.nodes import (
     Limit,
     ReduceSink,
@@ -39,7 +40,3 @@ def limited(node: Limit, rows: Rows) -> Rows:
         rows = Rows(rows.relation.under("HiveSortLimit", {}), rows.values)
     terms = (*[("offset", str(node.offset))] * bool(node.offset), ("fetch", str(node.count)))
     return Rows(replace(rows.relation, terms=rows.relation.terms + terms), rows.values)
-
-
-def is_order_by(sink: ReduceSink) -> bool:
-    return any(span.text.lower().split()[:2] == ["order", "by"] for span in sink.spans)
