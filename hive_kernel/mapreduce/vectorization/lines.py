@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
 
 from hive_kernel.explain.structure import operators_under
-from hive_kernel.explain.tree import STAGE_PLANS, Line
+from hive_kernel.explain.tree import STAGE_PLANS, VECTORIZATION, Line
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.mapreduce.annotating import java, put, stage_works
 from hive_kernel.mapreduce.compiling import Compiled
@@ -23,7 +24,7 @@ _BY_OPERATOR = {"OPERATOR", "EXPRESSION", "DETAIL"}
 def heading(settings: Settings) -> Line:
     is_on = settings.enabled(ENABLED)
     condition = "enabledConditionsMet" if is_on else "enabledConditionsNotMet"
-    return text.line("PLAN VECTORIZATION:", {"enabled": java(is_on), condition: f"[{ENABLED} IS {java(is_on)}]"})
+    return text.line(VECTORIZATION, {"enabled": java(is_on), condition: f"[{ENABLED} IS {java(is_on)}]"})
 
 
 def annotate(sections: Sequence[Line], compiled: Compiled, forms: Set[str]) -> None:
@@ -76,5 +77,5 @@ def _remains(line: Line, margin: int) -> Iterator[Line]:
     for operator in operators_under(line):
         for block in operator.children:
             if block.name.endswith(" Vectorization"):
-                yield Line(" " * (margin + 2) + block.text, block.children, margin + 2 + block.indent)
+                yield replace(block, shift=margin + 2)
         yield from _remains(operator, margin + 2)
