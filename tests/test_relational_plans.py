@@ -110,3 +110,15 @@ def test_a_union_of_which_no_column_is_read_is_still_shown(tables):
 def test_what_the_layout_cannot_show_is_refused_by_name(tables, words, named):
     with pytest.raises(HiveError, match=f"{named}.* is not supported"):
         tables.execute(f"explain cbo {words}")
+
+
+def test_inserts_that_share_a_shuffle_have_a_tree_each(tables):
+    inserts = "insert into r select name, count(*) group by name "
+    inserts += "insert into t partition (dt = 'c') select max(id), name, 1, array(name) group by name"
+    lines = [line.strip() for line in tables.execute(f"explain cbo from t {inserts}").to_lines()]
+    assert [line for line in lines if not line.startswith("HiveProject")][1:-1] == [
+        "HiveAggregate(group=[{1}], agg#0=[count()])",
+        T,
+        "HiveAggregate(group=[{1}], agg#0=[max($0)])",
+        T,
+    ]

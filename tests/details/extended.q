@@ -27,5 +27,7 @@ explain extended insert overwrite table p partition (dt = 'c', h = 3) values (1,
 explain extended insert into table p partition (dt = 'c', h) select id, region, qty from sales distribute by qty;
 explain extended insert overwrite table bk select id, region from sales;
 explain extended insert overwrite local directory '/tmp/out' select id from sales;
-explain extended create table n as select region, count(*) c from so group by region;
+explain extended create table n tblproperties ('a'='b') as select region, count(*) c from so group by region;
+explain extended insert overwrite table so select * from so;
+explain extended select count(*) from (select max(id) i from sales union all select quota from regions) u;
 explain extended drop table sales;

@@ -17,7 +17,7 @@ def with_details(sections: list[Line], compiled: Compiled | None, subject: Subje
     if compiled and "VECTORIZATION" in forms:
         lines.annotate(sections, compiled, forms)
         if forms & {"EXPRESSION", "DETAIL"} and settings.enabled(ENABLED):
-            subject.context.warn("Hive would also list each expression's Java class and scratch column.")
+            subject.context.warn("Left out of this plan: the Java class and scratch column of each vector expression.")
     if compiled and "EXTENDED" in forms:
         extend(sections, compiled)
     if "ONLY" in forms:

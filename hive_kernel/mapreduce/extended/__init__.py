@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce import operator_text as text
@@ -17,6 +18,7 @@ from hive_kernel.operators.nodes import FileSink, Join, Operator, TableScan
 from hive_kernel.syntax.nodes import SplitSample
 
 Reading = tuple[str, Source]  # an alias, and a folder that is read under it
+_STRIPES = "org.apache.hadoop.hive.ql.io.orc.OrcFileStripeMergeInputFormat"
 _AFTER_PATHS = ("Reduce Vectorization", "Reduce Operator Tree")
 
 
@@ -63,10 +65,8 @@ class _Extender:
             elif isinstance(line.subject, FileSink):
                 writing.extend_sink(line, line.subject, self._compiled)
             elif isinstance(writer := parent.subject, Operator):
-                path, written = (
-                    f"file:{files.SCRATCH}/-mr-{10002 + len(self._outputs)}",
-                    files.between_jobs(writer.columns),
-                )
+                path = f"file:{files.SCRATCH}/-mr-{10002 + len(self._outputs)}"
+                written = files.between_jobs(writer.columns)
                 output = self._outputs.setdefault(writer, Source(path, written, written))
                 writing.extend_output(line, written, output.path)
 
@@ -74,6 +74,9 @@ class _Extender:
         folders = writing.staging(work.target, self._compiled)
         if work.step == "statistics":
             put(line, {"Stats Aggregation Key Prefix": f"{folders.ready}/"})
+        elif line.text == "Merge File Operator":
+            stripes = folders.files._replace(storage=replace(folders.files.storage, input_format=_STRIPES))
+            _add_paths(line, [(folders.written, Source(folders.written, stripes, folders.files))])
         elif work.step == "merge":
             for scan, output in list(operator_lines(line.find("Map Operator Tree")))[1:]:
                 put(scan, {"GatherStats": "false"})
@@ -97,13 +100,13 @@ class _Extender:
 
     def _readings(self, inputs: Iterable[MapInput]) -> list[Reading]:
         found: list[Reading] = []
-        for alias, first, _ in inputs:
+        for alias, first, writer in inputs:
             if isinstance(first, TableScan):
                 found += [(alias, source) for source in files.sources(first)]
-            else:  # only a join's inputs have an alias other than their path
+            elif writer:  # only a join's inputs have an alias other than their path
                 joins = any(isinstance(reader, Join) for reader in self._compiled.readers[first])
-                outputs = [self._outputs[each] for each in first.inputs if each in self._outputs]
-                found += [(alias if joins else output.path, output) for output in outputs]
+                output = self._outputs[writer]
+                found.append((alias if joins else output.path, output))
         return found
 
 
@@ -122,6 +125,8 @@ def _add_paths(job: Line, streamed: Sequence[Reading], hashed: Sequence[Reading]
     def by_alias(title: str) -> Line:
         return Line(title, [Line(f"{path} [{', '.join(aliases[path])}]") for path in sorted(aliases)])
 
-    partitions = [Line(f"{path} ", [sources[path].line(with_file_name=True)]) for path in sorted(sources)]
-    maps = [by_alias("Path -> Alias:"), Line("Path -> Partition:", partitions), by_alias("Truncated Path -> Alias:")]
-    put(job, {each.text: each for each in maps if each.children}, *_AFTER_PATHS)
+    is_job = job.text == "Map Reduce"
+    partitions = [Line(f"{path} ", [sources[path].line(with_file_name=is_job)]) for path in sorted(sources)]
+    maps = [by_alias("Path -> Alias:"), Line("Path -> Partition:", partitions)]
+    put(job, {each.text: each for each in maps if each.children}, "input format", *_AFTER_PATHS)
+    put(job, {"truncated": by_alias("Truncated Path -> Alias:") if aliases else None}, *_AFTER_PATHS)

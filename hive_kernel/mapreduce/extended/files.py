@@ -120,7 +120,8 @@ def written_to(target: Target) -> Files:
     properties = {**_schema(table.columns), "serialization.format": "1", **table.storage.serde_properties}
     if target.kind != "new table":
         return Files(table.storage, properties)
-    return Files(table.storage, {**properties, "name": table.full_name}, table.full_name)
+    written = dict(target.creation.properties) if target.creation else {}
+    return Files(table.storage, {**properties, **written, "name": table.full_name}, table.full_name)
 
 
 def between_jobs(columns: Columns) -> Files:

@@ -40,6 +40,7 @@ def joined(join: Join, inputs: Sequence[Rows]) -> Rows:
             relation = Relation(_HALF_JOINS[step.kind], tuple(terms), (relation, right), relation.fields)
         else:
             terms += [("matches", step.matches)] * (step.matches != "all")
+            terms += [("notIn", "true")] * step.is_not_in
             terms += [("algorithm", "none"), ("cost", "not available")]
             relation = Relation("HiveJoin", tuple(terms), (relation, right), relation.fields + right.fields)
     hidden = {step.right for step in join.steps if step.kind in _HALF_JOINS}

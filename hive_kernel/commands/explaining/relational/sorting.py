@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from hive_kernel.commands.explaining.relational.relations import Rows
 from hive_kernel.commands.explaining.relational.spelling import direction
-from hive_kernel.explain.meaning.insight import is_order_by
 from hive_kernel.operators.nodes import (
     Limit,
     ReduceSink,
@@ -20,7 +19,7 @@ def shuffled(sink: ReduceSink, rows: Rows) -> Rows:
     wanted = dict.fromkeys([*(column for column in sink.input.columns if column in used), *used])
     names = {value: str(at) for at, value in enumerate(wanted)}
     rows = rows.selecting({name: value for value, name in names.items()}).only(names.values())
-    if not is_order_by(sink):
+    if sink.partition_by or sink.reducers != 1:
         spread = f"hash[{', '.join(names[value] for value in sink.partition_by)}]" if sink.partition_by else "any"
         collation = ", ".join(f"{names[key.value]} {direction(key)}".removesuffix(" ASC") for key in sink.keys)
         relation = rows.relation.under("HiveSortExchange", {"distribution": spread, "collation": f"[{collation}]"})

@@ -18,6 +18,7 @@ from hive_kernel.operators.nodes import (
     UDTF,
     FileSink,
     Filter,
+    Forward,
     GroupBy,
     Join,
     LateralView,
@@ -45,6 +46,8 @@ def _rows(node: Operator) -> Rows:
             return _rows(node.input).selecting(node.values)
         case PTF():
             return _unsorted(node.input).selecting({**node.functions, **{c.name: c for c in node.input.columns}})
+        case Forward():
+            return _unsorted(node.input)
         case GroupBy():
             return aggregated(node, _rows(node.input))
         case Join():
@@ -86,7 +89,7 @@ def _where(rows: Rows, conditions: Sequence[Expression]) -> Rows:
 
 
 def _unsorted(node: Operator) -> Rows:
-    """A window says itself how its rows are sorted."""
+    """Calcite shows no shuffle before a window or a grouping."""
     if isinstance(node, Select):
         return _unsorted(node.input).selecting(node.values)
     if isinstance(node, ReduceSink):
