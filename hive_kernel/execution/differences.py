@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 import polars.selectors as cs
 
-from hive_kernel.functions.java_maps import comparable
+from hive_kernel.functions.java_maps import as_sent, comparable
 from hive_kernel.types.casts import cast, to_string
 from hive_kernel.types.model import DOUBLE, STRING, HiveType
 from hive_kernel.types.printing import printed
@@ -41,7 +41,8 @@ def as_compared(side: Typed, types: Sequence[HiveType]) -> pl.DataFrame:
             return value if own.is_primitive else comparable(value, own)
         if wanted == DOUBLE:
             return cast(value, own, DOUBLE)
-        return to_string(value, own) if own.is_primitive else printed(value, own)
+        is_padded = own.is_numeric or own.is_text  # as it prints
+        return to_string(value, own) if is_padded else printed(as_sent(value, own), own)
 
     columns = list(zip(map(pl.col, side.rows.columns), side.types, types, strict=True))
     return project(side.rows.lazy(), lambda: {str(at): converted(*each) for at, each in enumerate(columns)}).collect()
