@@ -32,10 +32,6 @@ def hive(warehouse):
         yield session
 
 
-def counts(result):
-    return [int(count) for count in re.findall(r"Num rows: \d+/(\d+)", result.plan.to_text())]
-
-
 def scanned(result):
     """The estimated rows and bytes of the last scan."""
     return tuple(map(int, re.findall(r"alias: .*\n.*rows: (\d+)\S* Data size: (\d+)", result.plan.to_text())[-1]))
@@ -43,13 +39,6 @@ def scanned(result):
 
 def compared(hive, first, second):
     return hive.execute(f"explain compare ({first}) with ({second})").comparison
-
-
-def test_analyze_counts_each_grouping_set_and_every_match_of_not_exists(hive):
-    rollup = "select region, item, count(*) from sales group by region, item with rollup"
-    assert counts(hive.execute(f"explain analyze {rollup}"))[2:5] == [17, 17, 17]
-    absent = "select manager from regions r where not exists (select 1 from sales s where s.region = r.region)"
-    assert counts(hive.execute(f"explain analyze {absent}"))[:3] == [5, 29, 2]
 
 
 def test_analyze_says_why_a_plan_has_no_counts(hive):
@@ -164,6 +153,12 @@ def test_one_query_under_two_sizes_has_one_plan(hive):
     comparison = hive.execute(f"explain compare ({COUNTING}) {sizes}").comparison
     assert comparison.to_lines()[0] == "The plans are the same, but for their estimates."
     assert comparison.shuffled_bytes == (10_900, 109_000)
+
+
+def test_the_order_of_inserts_makes_no_other_plan(hive):
+    one, other = "insert into nothing select item, id", "insert into days partition (day='c') select id"
+    comparison = compared(hive, f"from sales {one} {other}", f"from sales {other} {one}")
+    assert (comparison.differences, comparison.same_rows) == ([], True)
 
 
 def test_aliases_make_no_other_plan_but_partitions_do(hive):

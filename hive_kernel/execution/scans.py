@@ -42,7 +42,7 @@ def scan(node: TableScan, settings: Settings, *, in_job: bool) -> pl.LazyFrame:
 
 
 def scan_each_split(node: TableScan, settings: Settings) -> dict[Hashable, pl.LazyFrame]:
-    """The rows of each mapper, by the place at which it starts to read. A table without files has one mapper too."""
+    """The rows of each mapper, by the place at which it starts to read."""
     splits = job_splits(node.folders, node.sample, settings)
     if not splits:
         return {node: scan(node, settings, in_job=True)}

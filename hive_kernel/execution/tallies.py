@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from hive_kernel.execution.frames import compute
+from hive_kernel.execution.frames import compute, keep
 from hive_kernel.execution.grouping import once_for_each_set
 from hive_kernel.execution.keys import sortable
 from hive_kernel.execution.tracing import TASK, TASK_COLUMN, Flow, in_task, place_in_task
@@ -23,7 +23,7 @@ _SQL_ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 def partial_groups(flow: Flow, keys: Sequence[Expression], sets: Sequence[int] = (), width: int = 0) -> Flow:
     """The keys that each task meets. Grouping sets apply to the first `width`. Without keys, each task has one row."""
     if not keys:
-        return flow._replace(rows=pl.DataFrame({TASK_COLUMN: sorted(flow.tasks)}, {TASK_COLUMN: pl.Int32}))
+        return flow._replace(rows=pl.DataFrame({TASK_COLUMN: sorted(flow.tasks) or [0]}, {TASK_COLUMN: pl.Int32}))
     rows = _computed(flow, numbered(keys)).unique()
     if sets:
         rows = once_for_each_set(rows, [frame_name(internal_name(at)) for at in range(width)], sets).drop("set")
@@ -34,20 +34,21 @@ def at_reducer(flow: Flow, values: Mapping[str, Expression]) -> Flow:
     return Flow(in_task(_computed(flow, values), 0).collect(), frozenset([0]))
 
 
-def top_rows(flow: Flow, keys: Sequence[SortKey], most: int, *, whole_groups: bool) -> Flow:
-    """Each task's first rows in this order, or all its rows with the first keys."""
-    rows = flow.rows
-    if keys:
-        values = numbered(key.value for key in keys)
-        columns = [sortable(column.to_polars(), key) for column, key in zip(columns_for(values), keys, strict=True)]
-        ordered = (
-            _computed(flow, values)
-            .with_row_index()
-            .sort(columns, descending=[k.descending for k in keys], nulls_last=[not k.nulls_first for k in keys])
-        )
-        place = pl.struct(columns).rle_id().over(TASK_COLUMN) if whole_groups else place_in_task()
-        return flow._replace(rows=rows[ordered.filter(place < most).collect()["index"]])
-    return flow._replace(rows=rows.filter(place_in_task() < most))
+def top_rows(flow: Flow, keys: Sequence[SortKey], most: int, *, whole_groups: bool, within: int = 0) -> Flow:
+    """Each task's first rows in this order, or all with its first keys; for each value of the first `within` keys."""
+    if not keys:
+        return flow if whole_groups else flow._replace(rows=flow.rows.filter(place_in_task() < most))
+    values = numbered(key.value for key in keys)
+    columns = [sortable(column.to_polars(), key) for column, key in zip(columns_for(values), keys, strict=True)]
+    descending, nulls_last = [key.descending for key in keys], [not key.nulls_first for key in keys]
+    rows = _computed(flow, values).with_row_index().sort(columns, descending=descending, nulls_last=nulls_last)
+    place = pl.struct(columns).rle_id() if whole_groups else pl.int_range(pl.len())
+    first = rows.filter(place.over(TASK_COLUMN, *columns[:within]) < most)
+    return flow._replace(rows=flow.rows[first.select("index").collect().to_series()])
+
+
+def passing(flow: Flow, predicate: Expression) -> Flow:
+    return flow._replace(rows=keep(flow.rows.lazy(), predicate).collect())
 
 
 def first_rows(flow: Flow, most: int) -> int:
@@ -55,10 +56,10 @@ def first_rows(flow: Flow, most: int) -> int:
     return sum(min(count, most) for count in flow.rows[TASK_COLUMN].unique_counts())
 
 
-def rows_read_until(scanned: Flow, predicate: Expression, passing: int) -> int:
+def rows_read_until(scanned: Flow, predicate: Expression, most: int) -> int:
     """Each task stops one row after so many have passed."""
     passes = pl.col(frame_name("passes")).fill_null(False).cast(pl.Int64)
-    is_read = passes.cum_sum().shift(2, fill_value=0).over(TASK_COLUMN) < passing
+    is_read = passes.cum_sum().shift(2, fill_value=0).over(TASK_COLUMN) < most
     return int(_computed(scanned, {"passes": predicate}).select(is_read.sum()).collect().item())
 
 

@@ -75,7 +75,9 @@ class _Tracing(Lowering):
     def _flow(self, node: Operator, ordered: bool) -> Flow:
         if isinstance(node, TableScan) and self._in_job:
             splits = {self._task_of[start]: rows for start, rows in scan_each_split(node, self._settings).items()}
-            return Flow(pl.concat(in_task(rows, task) for task, rows in splits.items()).collect(), frozenset(splits))
+            is_empty = node.table.rows is None and not any(folder.files for folder in node.folders)
+            rows = pl.concat(in_task(rows, task) for task, rows in splits.items())
+            return Flow(rows.collect(), frozenset(() if is_empty else splits))
         if isinstance(node, Limit) and not node.is_final:
             rows = self.rows(node.input, ordered=True).filter(place_in_task() < node.offset + node.count)
         elif carrier := self._passing_task_on(node):

@@ -12,7 +12,9 @@ from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.graph import Job
 from hive_kernel.mapreduce.lateral_views import LateralViewJoin
 from hive_kernel.mapreduce.shuffles import FINAL_MODES, GroupByPhase
+from hive_kernel.operators.expressions import substitute
 from hive_kernel.operators.nodes import (
+    PTF,
     UDTF,
     Filter,
     GroupBy,
@@ -55,6 +57,8 @@ class Counts:
                 return self._sent(node).rows.height * self._copies(node)
             case GroupByPhase(input=ReduceSink(top=int()), keys=[_, *_]):
                 return tallies.partial_groups(self._flow(node.input), node.keys).rows.height
+            case Filter() if isinstance(view := self._readers[node][0], LateralViewJoin):  # in the function's branch
+                return self._flow(view).rows.height
             case Join():
                 return height_with_all_matches(self._flow(node).rows)
             case Limit(is_final=True):  # in mappers, each has its own, and the fetch cuts their rows down
@@ -71,21 +75,26 @@ class Counts:
             return tallies.at_reducer(self._sent(node), dict([*node.emitted.items()][: len(node.keys)]))
         if isinstance(node, GroupByPhase) and node.mode not in FINAL_MODES:
             assert isinstance(origin, GroupBy)
-            sets = origin.sets if node.mode == "hash" else ()
+            sets = origin.sets if node.copies > 1 or (node.mode == "hash" and len(origin.sets) == 1) else ()
             return tallies.partial_groups(self._flow(node.input), node.keys, sets, len(origin.keys))
+        if isinstance(node, LateralViewJoin) and isinstance(branch := node.inputs[1], Filter):
+            names = [column.name for column in branch.columns]
+            made = dict(zip(names, node.columns[-len(names) :], strict=True))
+            return tallies.passing(self.flows[origin], substitute(branch.predicate, made))
         return self.flows[origin]
 
     def _sent_by(self, sink: ReduceSink) -> Flow:
-        """The rows of its input that it sends. Before a LIMIT, each mapper sends only its first."""
-        flow, keys, whole_groups = self._flow(sink.input), sink.keys, False
-        node: Operator = sink
-        while sink.top is not None and self._readers[node]:
-            node = self._readers[node][0]
-            if isinstance(node, GroupByPhase):
-                keys, whole_groups = keys[: len(node.keys)], True
-            if isinstance(node, Limit) and (keys or not whole_groups):
-                return tallies.top_rows(flow, keys, node.offset + node.count, whole_groups=whole_groups)
-        return flow
+        """The rows of its input that it sends. Before a LIMIT or a filter on a rank, each mapper's first."""
+        flow, reader = self._flow(sink.input), self._readers[sink][0]
+        if sink.top is None:
+            return flow
+        while isinstance(reader, Select):
+            reader = self._readers[reader][0]
+        if isinstance(reader, PTF):
+            return tallies.top_rows(flow, sink.keys, sink.top, whole_groups=True, within=len(sink.partition_by))
+        if isinstance(reader, GroupByPhase):
+            return tallies.top_rows(flow, sink.keys[: len(reader.keys)], sink.top, whole_groups=True)
+        return tallies.top_rows(flow, sink.keys, sink.top, whole_groups=False)
 
     def _copies(self, sink: ReduceSink) -> int:
         """A row is sent once for each DISTINCT aggregate."""

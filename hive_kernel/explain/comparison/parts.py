@@ -48,7 +48,10 @@ def operators_of(nodes: Sequence[dataflow.Node], *, with_subjects: bool) -> list
     joins = [node.line.subject for node in nodes if isinstance(node.line.subject, Join)]
     positions = {id(source): str(at) for join in joins for at, source in enumerate(join.inputs)}
     for node, part in parts.items():
-        part.inputs, part.readers = [parts[each] for each in node.inputs], [parts[each] for each in node.readers]
+        # Which table's files a merge stage reads is a guess. The stages' dependencies tell.
+        for reader in () if node.transport == "file" and node.line.find("Statistics") else node.readers:
+            part.readers.append(parts[reader])
+            parts[reader].inputs.append(part)
         if with_subjects and isinstance(node.line.subject, TableScan):
             part.attributes |= _read_by(node.line.subject)
         elif with_subjects and id(node.line.subject) in positions:

@@ -10,10 +10,13 @@ explain analyze select id from sales where qty > 2;
 
 explain analyze select sum(qty) from sales where qty > 1000;
 explain analyze select region, count(distinct item), count(distinct qty) from sales group by region;
-explain analyze select region from sales union select region from regions;
-explain analyze select w, count(*) from sales lateral view explode(split(item, 'a')) t as w group by w;
-explain analyze select id, rank() over (partition by region order by id) from sales;
-explain analyze select item, count(*) from sales group by item limit 2;
+explain analyze select max(k) from (select region k from sales union all select region from regions union all select k from totals) u;
+explain analyze select w, count(*) from sales lateral view explode(split(item, 'a')) t as w where w > 'p' group by w;
+explain analyze select * from (select id, rank() over (partition by region order by id) r from sales) t where r < 3;
+explain analyze select region, item, count(*) from sales group by region, item with rollup;
+explain analyze select item, count(*) from sales group by region, item, qty, id, sold with cube;
+explain analyze select manager from regions r where not exists (select 1 from sales s where s.region = r.region);
+explain analyze select item, count(*) from sales group by item order by item desc limit 2;
 explain analyze select id from sales order by id limit 4, 3;
 explain analyze insert into totals select item, count(*) from sales group by item;
 select * from totals;
