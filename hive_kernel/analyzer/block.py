@@ -15,6 +15,7 @@ from hive_kernel.analyzer.grouping import (
     NEEDS_COST_BASED,
     Grouping,
     aggregates_in,
+    check_distinct_under_skew,
     grouping_ids,
     with_grouping_id,
 )
@@ -107,6 +108,7 @@ class Block:
                 raise HiveError("grouping needs a GROUP BY.", part.span, 10409)
             return
         self._correlation.note_grouping(self._values, has_keys=bool(keys), is_filtered=bool(aggregates_in(having)))
+        check_distinct_under_skew(self._context, aggregates)
         sets = grouping_ids(self._context, query, keys, aggregates)
         for key in (key for each in query.grouping_sets.sets for key in each) if query.grouping_sets else ():
             Binder(self._context, self._source.scope).bind(key)  # so that a view spells it as it does the key

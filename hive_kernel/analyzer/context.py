@@ -47,17 +47,18 @@ class Context:
     expanding: tuple[CommonTable, ...] = ()  # the definitions that we are inside
     views: tuple[Table, ...] = ()  # those that we are inside
     inputs: list[Input] = field(default_factory=list)
+    plan_caveats: list[str] = field(default_factory=list)  # warnings for EXPLAIN alone
     respellings: dict[Span, str] | None = None  # kept only for the text of a new view
     _counts: Counter[str] = field(default_factory=Counter)
 
     def inside(self, alias: str, rank: tuple[int, ...]) -> Context:
         return replace(self, block=(*self.block, alias), rank=(*self.rank, *rank))
 
-    def in_operand(self, at: int, count: int) -> Context:
+    def in_operand(self, union: int, at: int, count: int) -> Context:
         """Hive names an operand after its place in a tree of pairs, in its own alias and in the one around it."""
         place = "-subquery1" * (count - 1 - at) + "-subquery2" * bool(at)
-        *around, own = self.block
-        block = (*around[:-1], f"{around[-1] if around else 'null'}{place}", f"{own}{place}")
+        around = self.block[:-1]
+        block = (*around[:-1], f"{around[-1] if around else 'null'}{place}", f"_u{union}{place}")
         return replace(self, block=block, rank=(*self.rank, at))
 
     def respell(self, span: Span, *names: Sequence[str | None]) -> None:

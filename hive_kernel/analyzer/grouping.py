@@ -55,7 +55,26 @@ def grouping_ids(
             if part is argument or not context.settings.enabled("hive.cbo.enable"):
                 advice = "Copy the column in a subquery." if part is argument else NEEDS_COST_BASED
                 raise HiveError(f"With {clause.kind}, an aggregate cannot read a key. {advice}", part.span, 10210)
-    return _ids(clause, query.group_by)
+    ids, most = _ids(clause, query.group_by), context.settings.number("hive.new.job.grouping.set.cardinality")
+    if len(ids) > most:
+        remedy = f"SET hive.new.job.grouping.set.cardinality={len(ids)}."
+        if context.settings.enabled("hive.groupby.skewindata"):
+            raise HiveError(
+                f"{len(ids)} grouping sets are too many with hive.groupby.skewindata. {remedy}", clause.span, 10225
+            )
+        if any(each.distinct for each in aggregates):
+            raise HiveError(
+                f"{len(ids)} grouping sets are too many for a DISTINCT aggregate. {remedy}", clause.span, 10226
+            )
+    return ids
+
+
+def check_distinct_under_skew(context: Context, aggregates: Sequence[Aggregate]) -> None:
+    distinct = [each for each in aggregates if each.distinct]
+    if distinct[1:] and context.settings.enabled("hive.groupby.skewindata"):
+        raise HiveError(
+            "With hive.groupby.skewindata=true, a query takes one DISTINCT aggregate.", distinct[1].span, 10022
+        )
 
 
 def _ids(clause: GroupingSets, keys: Sequence[Node]) -> tuple[int, ...]:

@@ -14,7 +14,7 @@ from hive_kernel.analyzer.scope import Relation, Scope, Visible
 from hive_kernel.analyzer.using import join_using
 from hive_kernel.errors import HiveError, later_than_2_3
 from hive_kernel.operators.calls import call, conjunction, conjuncts
-from hive_kernel.operators.expressions import ColumnRef, Expression, cast_to, column_names, substitute
+from hive_kernel.operators.expressions import ColumnRef, Expression, Widened, cast_to, column_names, substitute
 from hive_kernel.operators.nodes import (
     Filter,
     GroupBy,
@@ -31,7 +31,7 @@ from hive_kernel.operators.nodes import (
 from hive_kernel.syntax import nodes as syntax
 from hive_kernel.syntax.nodes import JoinKind
 from hive_kernel.types.conversion import comparison_type
-from hive_kernel.types.model import VOID
+from hive_kernel.types.model import VOID, HiveType
 
 
 class JoinInput(NamedTuple):
@@ -173,9 +173,14 @@ def _keys(inputs: Sequence[JoinInput], links: Sequence[Link]) -> tuple[tuple[Exp
             common = met
         types.append(common)
     return tuple(
-        tuple(cast_to(each.localize(key), common) for key, common in zip(keys, types, strict=True))
+        tuple(_as_key(each.localize(key), common) for key, common in zip(keys, types, strict=True))
         for each, keys in zip(inputs, written, strict=True)
     )
+
+
+def _as_key(value: Expression, common: HiveType) -> Expression:
+    is_widened = value.type != common and value.type.name == common.name
+    return Widened(common, arguments=(value,), span=value.span) if is_widened else cast_to(value, common)
 
 
 def _distinct_for_semi_join(right: JoinInput, link: Link) -> JoinInput:

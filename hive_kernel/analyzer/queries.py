@@ -168,8 +168,14 @@ def _source(
 
 
 def _set_operation(context: Context, operation: syntax.SetOperation, lets_names_repeat: bool) -> Relation:
+    number = context.count("set operation")
+    if operation.operator != "UNION":
+        context.plan_caveats.append(
+            f"Hive plans {operation.operator} only with its cost-based optimizer. This plan is ours."
+        )
     operands = [
-        analyze_query(context.in_operand(at, len(operation.queries)), q) for at, q in enumerate(operation.queries)
+        analyze_query(context.in_operand(number, at, len(operation.queries)), q)
+        for at, q in enumerate(operation.queries)
     ]
     # Hive selects the first side's columns by name if it can, and otherwise with *.
     is_named = all(i.aliases or isinstance(i.value, syntax.Name | syntax.Dot) for i in operation.queries[0].items)

@@ -40,10 +40,22 @@ def combine(operation: SetOperation, operands: Sequence[Relation]) -> Relation:
 def _union(operation: SetOperation, operands: Sequence[Relation], rows: Sequence[Sequence[Expression]]) -> Union:
     selects = [Select((each.operator,), numbered(values)) for each, values in zip(operands, rows, strict=True)]
     inputs = tuple(
-        each.input if isinstance(each.input, Select) and each.columns == each.input.columns else each
+        each.input
+        if isinstance(each.input, Select) and tuple(each.values.values()) == each.columns == each.input.columns
+        else each
         for each in selects
     )
-    return Union(inputs, inputs[0].columns, spans=(operation.span,))
+    return Union(
+        tuple(source for each in inputs for source in _operands_within(each)),
+        inputs[0].columns,
+        spans=(operation.span,),
+    )
+
+
+def _operands_within(operand: Operator) -> tuple[Operator, ...]:
+    """A union of a union is one."""
+    is_whole = isinstance(operand, Select) and tuple(operand.values.values()) == operand.input.columns
+    return operand.input.inputs if is_whole and isinstance(operand.input, Union) else (operand,)
 
 
 def _by_counting(operation: SetOperation, union: Union) -> Operator:

@@ -165,6 +165,7 @@ class _Joiner:
         marks_by_key = subquery.node.kind == "exists" and bool(conditions) and _is_plain_key(conditions[-1])
         marked = copied(subquery.rows)
         if not marks_by_key:
+            self._context.plan_caveats.append("Hive joins this subquery in another way. This plan shows our joins.")
             marked = Select((marked,), numbered([*marked.columns, TRUE]))
         link = Link(JoinKind.LEFT, self._sources, subquery.node.span, matches=matches, warning=warning)
         value, *_, marker = self._join(subquery, marked, link, test)

@@ -65,7 +65,7 @@ class _Printer:
                 tree = Line("Processor Tree:", [self._tree(scan, None) if scan else Line("ListSink")])
                 return text.line("Fetch Operator", {"limit": str(-1 if limit is None else limit), "tree": tree})
             case TableWork() as work:
-                return table_work(work)
+                return table_work(work, self.settings)
         return Line("Conditional Operator")
 
     def _job(self, job: Job) -> Line:
@@ -101,6 +101,8 @@ class _Printer:
         line.subject = node
         for reader in () if isinstance(node, ReduceSink) else self.readers[node]:
             line.children.append(
-                text.intermediate_output() if job and reader in job.ends_before else self._tree(reader, job)
+                text.intermediate_output(self.settings)
+                if job and reader in job.ends_before
+                else self._tree(reader, job)
             )
         return line

@@ -46,11 +46,16 @@ def _is_fetchable(scan: TableScan, steps: list[Operator], sink: FileSink, settin
         return not scan.sample and all(
             picks or isinstance(step, Limit) for picks, step in zip(only_picks, steps, strict=True)
         )
-    if mode == "none" or not all(isinstance(step, Select | Filter | Limit | UDTF | LateralView) for step in steps):
+    if mode == "none" or not all(map(_needs_no_shuffle, steps)):
         return False
     stops_early = sink.limit is not None and not any(isinstance(step, Filter) for step in steps)
     threshold = settings.number("hive.fetch.task.conversion.threshold")
     return stops_early or any(only_picks[:1]) or threshold < 0 or scan.bytes_on_disk <= threshold
+
+
+def _needs_no_shuffle(step: Operator) -> bool:
+    is_grouped_already = isinstance(step, GroupBy) and step.presorted == "whole"
+    return is_grouped_already or isinstance(step, Select | Filter | Limit | UDTF | LateralView)
 
 
 def _is_plain(value: Expression) -> bool:

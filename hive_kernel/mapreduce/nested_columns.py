@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from hive_kernel.operators.expressions import ColumnRef, Expression, Field, is_call
+from hive_kernel.operators.expressions import ColumnRef, Expression, Field
 from hive_kernel.operators.nodes import Filter, GroupBy, Operator, Select, TableScan
+from hive_kernel.types.model import StructType
 
 Path = tuple[str, ...]
 
@@ -22,7 +23,7 @@ def pruned_paths(scan: TableScan, readers: Mapping[Operator, list[Operator]]) ->
 def _read_from(node: Operator, readers: Mapping[Operator, list[Operator]]) -> Iterator[Path]:
     for reader in readers[node]:
         if isinstance(reader, Filter):
-            yield from (*_paths(reader.predicate), *_read_from(reader, readers))
+            yield from (*_read_from(reader, readers), *_paths(reader.predicate))
         elif isinstance(reader, Select) and reader.is_star and isinstance(readers[reader][0].origin, GroupBy):
             yield from _read_from(reader, readers)
         elif isinstance(reader, Select):
@@ -37,7 +38,7 @@ def _paths(value: Expression, fields: Path = ()) -> Iterator[Path]:
     if isinstance(value, ColumnRef):
         yield (value.name, *fields)
     elif isinstance(value, Field):
-        yield from _paths(value.arguments[0], (value.name, *fields))
+        base = value.arguments[0]
+        yield from _paths(base, (value.name, *fields) if isinstance(base.type, StructType) else ())
     else:
-        for at, argument in enumerate(value.arguments):
-            yield from _paths(argument, fields if is_call(value, "index") and at == 0 else ())
+        yield from (path for argument in value.arguments for path in _paths(argument))

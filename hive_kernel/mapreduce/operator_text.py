@@ -17,6 +17,7 @@ from hive_kernel.operators.nodes import (
     FileSink,
     Filter,
     Forward,
+    GroupBy,
     Join,
     Limit,
     Operator,
@@ -68,7 +69,13 @@ def operator_line(node: Operator, statistics: str, settings: Settings) -> Line:
             return line("Select Operator", {"expressions": _typed(node.values.values()), **_names(node), **estimate})
         case GroupByPhase():
             aggregations = ", ".join(map(spell, node.aggregates)) or None
-            attributes = {"aggregations": aggregations, "keys": _typed(node.keys), "mode": node.mode}
+            is_presorted = node.mode == "hash" and isinstance(node.origin, GroupBy) and node.origin.presorted
+            attributes = {
+                "aggregations": aggregations,
+                "bucketGroup": "true" if is_presorted else None,
+                "keys": _typed(node.keys),
+                "mode": node.mode,
+            }
             return line(
                 "Group By Operator",
                 {**attributes, **_names(node), **estimate, "pruneGroupingSetId": "true" if node.drops_id else None},
@@ -98,7 +105,7 @@ def operator_line(node: Operator, statistics: str, settings: Settings) -> Line:
         case PTF():
             return line("PTF Operator", {"functions": function_definitions(node), **estimate})
     assert isinstance(node, FileSink)
-    return file_output(node.target.table if node.target else None, statistics)
+    return file_output(node.target.table if node.target else None, statistics, settings)
 
 
 def _rows_per_split(node: TableScan) -> str | None:
@@ -158,16 +165,19 @@ def _by_input(title: str, texts: Iterable[str]) -> Line:
     return Line(title, [Line(f"{at} {text}") for at, text in enumerate(texts)])
 
 
-def file_output(table: Table | None, statistics: str | None) -> Line:
-    return _file_output(table_line(table) if table else _files(_RESULT_FILES), statistics)
+def file_output(table: Table | None, statistics: str | None, settings: Settings) -> Line:
+    files = table_line(table) if table else _files(_RESULT_FILES)
+    return _file_output(files, statistics, settings.enabled("hive.exec.compress.output"))
 
 
-def intermediate_output() -> Line:
-    return _file_output(_files(INTERMEDIATE_FILES), None)
+def intermediate_output(settings: Settings) -> Line:
+    return _file_output(_files(INTERMEDIATE_FILES), None, settings.enabled("hive.exec.compress.intermediate"))
 
 
-def _file_output(files: Line, statistics: str | None) -> Line:
-    return line("File Output Operator", {"compressed": "false", "Statistics": statistics, "table": files})
+def _file_output(files: Line, statistics: str | None, is_compressed: bool) -> Line:
+    return line(
+        "File Output Operator", {"compressed": str(is_compressed).lower(), "Statistics": statistics, "table": files}
+    )
 
 
 def table_line(table: Table) -> Line:

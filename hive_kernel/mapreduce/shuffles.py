@@ -47,14 +47,19 @@ class GroupByPhase(Operator):
 
 
 def add_shuffles(sinks: Sinks, settings: Settings) -> Sinks:
-    readers = consumers(sinks)
+    readers, pushes = consumers(sinks), settings.enabled("hive.optimize.ppd")
 
     def expand(node: Operator, original: Operator) -> Operator:
         if isinstance(node, Join):
             return replace(node, inputs=tuple(_join_sink(node, at) for at in range(len(node.inputs))))
         if isinstance(node, LateralView):
             return forked(node, original)
-        if isinstance(node, Filter) and isinstance(node.input, LateralViewJoin) and len(readers[original.input]) == 1:
+        if (
+            isinstance(node, Filter)
+            and isinstance(node.input, LateralViewJoin)
+            and pushes
+            and not readers[original.input][1:]
+        ):
             return filtered_after_function(node, node.input, original)
         if isinstance(node, GroupBy):
             return replace(_phases(node, settings), drops_id=_drops_id(node, readers[original]))
@@ -95,6 +100,8 @@ def _drops_id(node: GroupBy, readers: Sequence[Operator]) -> bool:
 def _phases(node: GroupBy, settings: Settings) -> GroupByPhase:
     if node.is_map_only:
         return GroupByPhase(node.inputs, "hash", node.keys, ())
+    if node.presorted == "whole":
+        return GroupByPhase(node.inputs, "final", node.keys, node.aggregates)
     if node.is_reduce_only:
         return GroupByPhase(node.inputs, "complete", node.keys, _with_distinct_keys(node.aggregates, len(node.keys)))
     if len(node.sets) > settings.number("hive.new.job.grouping.set.cardinality"):

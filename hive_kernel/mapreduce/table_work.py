@@ -8,11 +8,12 @@ from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.mapreduce.creation import creation
 from hive_kernel.mapreduce.graph import TableWork
+from hive_kernel.settings import Settings
 from hive_kernel.storage.formats import FORMATS
 from hive_kernel.storage.locations import cluster_path
 
 
-def table_work(work: TableWork) -> Line:
+def table_work(work: TableWork, settings: Settings) -> Line:
     target, table = work.target, work.target.table
     if work.step == "statistics":
         return Line("Stats-Aggr Operator")
@@ -24,7 +25,7 @@ def table_work(work: TableWork) -> Line:
             "Merge File Operator", {"tree": tree, "merge level": "stripe", "input format": table.storage.input_format}
         )
     if work.step == "merge":
-        tree = Line("TableScan", [text.file_output(table, None)])
+        tree = Line("TableScan", [text.file_output(table, None, settings)])
         return Line("Map Reduce", [Line("Map Operator Tree:", [tree], indent=4)])
     if work.step == "move" or target.kind != "table":
         staged = "/.hive-staging/-ext-10000" * (work.step == "move")

@@ -97,6 +97,11 @@ class Cast(Expression):
 
 
 @dataclass(frozen=True)
+class Widened(Cast):
+    """A join key given more digits or a greater length, which Hive does without a cast in the plan."""
+
+
+@dataclass(frozen=True)
 class Field(Expression):
     """Of a struct, or of each struct in an array."""
 

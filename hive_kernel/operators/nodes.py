@@ -112,6 +112,7 @@ class GroupBy(Operator):
     sets: tuple[int, ...] = ()  # each grouping set's grouping__id, for which the last key stands
     is_map_only: bool = False  # thins out the right side of a semi join
     is_reduce_only: bool = False  # its rows come from a shuffle that it shares with others
+    presorted: Literal["in each file", "whole"] | None = None  # how each group lies together in the table
 
     @property
     def columns(self) -> Columns:

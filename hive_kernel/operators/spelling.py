@@ -9,6 +9,7 @@ from hive_kernel.operators.expressions import (
     Constant,
     Expression,
     Field,
+    Widened,
     Window,
     cast_to,
     is_call,
@@ -34,6 +35,8 @@ def spell(expression: Expression) -> str:
             return expression.name
         case Constant():
             return _constant(expression)
+        case Widened():
+            return arguments[0]
         case Field():
             return f"{arguments[0]}.{expression.name}"
         case Call() if is_call(expression, "struct") and all(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar, cast
 
-from hive_kernel.operators.nodes import FileSink, Operator, TableScan
+from hive_kernel.operators.nodes import FileSink, Filter, Operator, TableScan
 
 Sinks = tuple[FileSink, ...]
 AnyOperator = TypeVar("AnyOperator", bound=Operator)
@@ -30,9 +30,9 @@ def inputs_first(sinks: Iterable[Operator]) -> list[Operator]:
 
 
 def consumers(sinks: Iterable[Operator]) -> dict[Operator, list[Operator]]:
-    """The operators that read each one. Hive calls them its children."""
+    """The operators that read each one. Hive calls them its children, and lists the Filters among them last."""
     found = defaultdict(list)
-    for node in inputs_first(sinks):
+    for node in sorted(inputs_first(sinks), key=lambda node: isinstance(node, Filter)):
         for each in node.inputs:
             found[each].append(node)
     return found

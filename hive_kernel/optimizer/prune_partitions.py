@@ -28,7 +28,9 @@ def prune_partitions(sinks: Sinks, settings: Settings) -> Sinks:
         if isinstance(node, TableScan) and node.table.partition_keys and node.folders:
             demand = simplify(_on_keys(_demand(node, readers), _keys(node)), {})
             null_name = None if _suits_the_metastore(demand) else settings["hive.exec.default.partition.name"]
-            kept = passing(node.table, [folder.partition for folder in node.folders], demand, null_name)
+            kept = passing(
+                node.table, [folder.partition for folder in node.folders], demand, null_name, keeps_unknown=True
+            )
             condition = None if demand == TRUE else demand
             folders = tuple(compress(node.folders, kept))
             return replace(node, folders=folders, pruned_by=condition, pruned=len(kept) - len(folders))
@@ -38,14 +40,20 @@ def prune_partitions(sinks: Sinks, settings: Settings) -> Sinks:
 
 
 def passing(
-    table: Table, partitions: Sequence[Partition], condition: Expression, null_name: str | None = None
+    table: Table,
+    partitions: Sequence[Partition],
+    condition: Expression,
+    null_name: str | None = None,
+    *,
+    keeps_unknown: bool = False,
 ) -> list[bool]:
-    """For each partition, whether its values meet a condition on the keys."""
+    """For each partition, whether its values meet a condition on the keys. `keeps_unknown` spares no NULL key."""
     if condition == TRUE:
         return [True] * len(partitions)
     names = [frame_name(key.name) for key in table.partition_keys]
     values = pl.LazyFrame(dict(zip(names, typed_values(table, partitions, null_name), strict=True)))
-    return project(values, lambda: {"passes": condition.to_polars().fill_null(False)}).collect()["passes"].to_list()
+    unknown = pl.all_horizontal(pl.col(name).is_not_null() for name in names) & keeps_unknown
+    return project(values, lambda: {"passes": condition.to_polars().fill_null(unknown)}).collect()["passes"].to_list()
 
 
 def _suits_the_metastore(condition: Expression) -> bool:

@@ -39,19 +39,20 @@ def push_predicates(sinks: Sinks, _: Settings) -> Sinks:
         if isinstance(node, Filter) and node.predicate.is_deterministic:
             return push(node.input, conjuncts(node.predicate) + conditions)
         passed: list[list[Expression]] = [[] for _ in node.inputs]
-        stuck = []
+        unmoved, stuck = [], []
         open_columns = _open_columns(node)
         for condition in conditions:
             names = set(column_names(condition))
-            takers = [at for at, columns in open_columns.items() if names <= columns.keys()]
             if isinstance(node, Join) and len({_table_of(node, name) for name in names}) > 1:
-                takers = []  # Hive moves only what reads one table
+                unmoved.append(condition)  # Hive moves only what reads one table
+                continue
+            takers = [at for at, columns in open_columns.items() if names <= columns.keys()]
             for at in takers:
                 passed[at].append(substitute(condition, open_columns[at]))
             stuck += [condition] * (not takers)
         if isinstance(node, Join):
             passed = [own + _copied_to(node, at, passed) for at, own in enumerate(passed)]
-        return _filtered(with_inputs(node, list(map(push, node.inputs, passed))), stuck)
+        return _filtered(with_inputs(node, list(map(push, node.inputs, passed))), unmoved + stuck)
 
     return tuple(cast(FileSink, push(sink, [])) for sink in sinks)
 

@@ -9,12 +9,15 @@ from hive_kernel.commands.explaining.subject import Subject
 from hive_kernel.explain.plan import Plan
 from hive_kernel.mapreduce import as_plan
 from hive_kernel.mapreduce.describing import describe
+from hive_kernel.mapreduce.omissions import omissions
 
 
 def planned(subject: Subject) -> Plan:
     if not subject.sinks:
         return Plan(with_details(definition_sections(subject), None, subject))
     stages = subject.compiled
+    for caveat in (*subject.context.plan_caveats, *omissions(subject.sinks, stages.settings)):
+        subject.context.warn(caveat)
     sections = describe(stages)
     if "ANALYZE" in subject.forms:
         sections = with_counts(sections, subject)
