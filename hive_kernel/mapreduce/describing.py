@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import count
 
+from hive_kernel.errors import HiveError
 from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, Line
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.mapreduce.compiling import Compiled
@@ -15,6 +17,8 @@ from hive_kernel.mapreduce.table_work import table_work
 from hive_kernel.mapreduce.vectorization import is_vectorized
 from hive_kernel.operators.nodes import FileSink, Join, Operator, ReduceSink, TableScan
 from hive_kernel.settings import Settings
+
+_MOST_OPERATORS = 50_000
 
 
 def describe(compiled: Compiled) -> list[Line]:
@@ -48,6 +52,7 @@ class _Printer:
     estimates: Mapping[Operator, Estimate]
     settings: Settings
     compiled: Compiled
+    printed: Iterator[int] = field(default_factory=count)
 
     def work(self, stage: Stage) -> Line:
         match stage.work:
@@ -83,6 +88,11 @@ class _Printer:
 
     def _tree(self, node: Operator, job: Job | None) -> Line:
         """The operator, and those that read it in the same job."""
+        if next(self.printed) > _MOST_OPERATORS:
+            raise HiveError(
+                f"This plan would list over {_MOST_OPERATORS:,} operators. Hive's layout repeats all that follows a"
+                " UNION ALL or a LATERAL VIEW under each of its branches."
+            )
         if isinstance(node, FileSink) and job is None:
             return Line("ListSink", subject=node)
         if (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from hive_kernel.mapreduce.graph import Job, LocalWork, MapInput, Stage, StageGraph
+from hive_kernel.mapreduce.lateral_views import LateralViewJoin
 from hive_kernel.operators.nodes import Join, Operator
 from hive_kernel.settings import Settings
 from hive_kernel.syntax.nodes import JoinKind
@@ -65,7 +66,8 @@ def _size(inputs: Iterable[MapInput]) -> float:
 
 def _inputs_feeding(job: Job, node: Operator) -> list[MapInput]:
     own = [each for each in job.inputs if each.first is node]
-    sources = [source for source in node.inputs if all(each.writer is not source for each in own)]
+    inputs = node.inputs[:1] if isinstance(node, LateralViewJoin) else node.inputs
+    sources = [source for source in inputs if all(each.writer is not source for each in own)]
     reached = {*own, *(each for source in sources for each in _inputs_feeding(job, source))}
     return [each for each in job.inputs if each in reached]
 
