@@ -59,7 +59,7 @@ class _Writer:
 
     def members(self, lines: Sequence[Line]) -> dict[str, object]:
         members: dict[str, object] = {}
-        for key, value in map(self._member, lines):
+        for key, value in (self._member(line) for line in lines if line.text != "raw input shape:"):
             earlier = members.get(key)
             members[key] = earlier + value if isinstance(earlier, list) and isinstance(value, list) else value
         return members
@@ -69,7 +69,7 @@ class _Writer:
         if node := self._nodes.get(id(line)):
             return text, self._operator(node)
         if line.children and conventions.is_map(line):
-            return text, dict(self._entry(line.name, entry) for entry in line.children)
+            return text, dict(self._entry(line.name, entry) for entry in line.children if not _is_null(line, entry))
         if line.name == "condition map":
             return text, [{"": step.text} for step in line.children]
         titled = all(":" not in child.text for child in line.children)
@@ -99,6 +99,14 @@ class _Writer:
         if node.name == "Reduce Output Operator" and node.readers:
             body["OutputOperators:"] = f"[{', '.join(self._ids[each] for each in node.readers)}]"
         return body | ({"children": readers if len(readers) > 1 else readers[0]} if readers else {})
+
+
+def _is_null(header: Line, entry: Line) -> bool:
+    """The text has such an entry without a value, and the JSON leaves it out."""
+    is_cross_product = [key.text for key in header.children[:3]] == ["0 ", "1 "] and header.name == "keys"
+    return is_cross_product or (
+        entry.text == "columns.comments " and any(each.text.startswith("file.inputformat ") for each in header.children)
+    )
 
 
 def id_prefix(operator: str) -> str:

@@ -55,9 +55,13 @@ def nodes(sections: Sequence[Line]) -> list[Node]:
     found = {
         name: [node for vertex in stage.vertices for node in _piped(stage, vertex)] for name, stage in stages.items()
     }
+    choosers: dict[str, list[str]] = {}
+    for stage in stages.values():
+        for chosen in stage.options + stage.backup:
+            choosers.setdefault(chosen, []).append(stage.name)
     for name, stage in stages.items():
         own = found[name]
-        earlier = [node for each in _writers(stage, stages) for node in found[each]]
+        earlier = [node for each in _writers(stage, stages, choosers) for node in found[each]]
         if stage.work.find("Vertices"):
             _link_vertices(stage, own)
         elif reducers := [node for node in own if node.vertex.name == "Reduce"]:
@@ -144,24 +148,23 @@ def _link_hash_tables(own: Sequence[Node], local: Sequence[Node]) -> None:
             _link(sink, best, "broadcast")
 
 
-def _writers(stage: Stage, stages: dict[str, Stage]) -> Iterator[str]:
+def _writers(stage: Stage, stages: dict[str, Stage], choosers: dict[str, list[str]]) -> Iterator[str]:
     """The nearest earlier stages that write files. The others pass on what came before them."""
     seen, waiting = {stage.name}, [stage]
     for later in waiting:
-        choosers = [each.name for each in stages.values() if later.name in each.options + each.backup]
-        for name in later.depends_on + choosers:
+        for name in later.depends_on + choosers.get(later.name, []):
             if name in stages and name not in seen:
                 seen.add(name)
                 writes = any(vertex.name != "Local" for vertex in stages[name].vertices)
-                if writes and name not in choosers:
+                if writes and name in later.depends_on:
                     yield name
                 else:
                     waiting.append(stages[name])
 
 
 def _link_files(own: Sequence[Node], earlier: Sequence[Node]) -> None:
-    """A scan without an alias reads what an earlier stage wrote."""
-    scans = [scan for scan in _named(own, "TableScan") if not scan.line.get("alias")]
+    """A scan without an alias or an estimate reads what an earlier stage wrote."""
+    scans = [scan for scan in _named(own, "TableScan") if not (scan.line.get("alias") or scan.estimate)]
     outputs = _named(earlier, "File Output Operator")
     outputs = [each for each in outputs if not each.line.find("Statistics")] or outputs
 

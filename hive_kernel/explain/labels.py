@@ -39,6 +39,8 @@ def details(operator: Line) -> list[str]:
         found += dict.fromkeys(re.sub(r" ?\d+ to \d+$", "", step.text) for step in conditions.children)
     if keys := structure.by_input(operator, "keys"):
         found.append(f"on {' = '.join(map(untyped, keys))}" if any(keys) else "no keys: a cross product")
+    if operator.name in ("Select Operator", "TableScan") and not found:  # a user-level plan has only the names
+        found += filter(None, [operator.get("outputColumnNames")])
     if operator.name == "PTF Operator":
         found += _windows(operator)
     if operator.name == "Fetch Operator":
@@ -48,7 +50,8 @@ def details(operator: Line) -> list[str]:
     if table := (operator.find("tables") or operator).find("table"):
         found += filter(None, [table.get("name") or table.value])
     if files := operator.find("files"):
-        found.append(f"to …{files.get('destination')[-26:]}" if files.get("destination") else "files")
+        folder = files.get("destination").rpartition("/")[2]
+        found.append("to a staging folder" if folder.startswith("-ext-") else f"to …/{folder}")
     return found
 
 

@@ -19,6 +19,8 @@ def read(text: str) -> list[Line]:
     )
     stages = [Line(f"Stage: {name}", members(_object(work))) for name, work in plans.items()]
     for stage in stages:
+        for line in list(stage.walk()):
+            _add_empty_lines(line)
         conventions.set_indents(stage)
     sections = [
         Line(VECTORIZATION, [Line(f"{name}: {_bracketed(value)}") for name, value in vectorization.items()]),
@@ -74,6 +76,19 @@ def _entry(header: str, key: str, value: object, depth: int) -> Line:
         )
         return Line(f"{key} <- {', '.join(sources)}")
     return Line(f"{key} ", members(value, depth)) if isinstance(value, dict) else Line(f"{key} {_text(value)}")
+
+
+def _add_empty_lines(line: Line) -> None:
+    """The text has these lines without a value, and the JSON leaves them out."""
+    names = [child.text.partition(" ")[0] for child in line.children]
+    if line.text == "keys:" and not names:
+        line.children = [Line("0 "), Line("1 ")]
+    elif (
+        line.text == "properties:" and {"columns", "file.inputformat"} <= set(names) and "columns.comments" not in names
+    ):
+        line.children.insert(names.index("columns") + 1, Line("columns.comments "))
+    elif line.text.endswith(" table definition") and "partition" in names:
+        line.children.insert(names.index("partition") + 1, Line("raw input shape:"))
 
 
 def _object(value: object) -> dict[str, object]:

@@ -20,7 +20,7 @@ def is_indented(lines: Sequence[str]) -> bool:
 
 def read(lines: Sequence[str]) -> list[Line]:
     lines = wrapping.unfolded(lines)
-    tree = _Tree(wrapping.is_wrapped(lines))
+    tree = _Tree(wrapping.is_wrapped(lines), is_double_spaced=not "".join(lines[1:2]).strip())
     for line in lines:
         tree.take(line)
     tree.finish()
@@ -30,15 +30,15 @@ def read(lines: Sequence[str]) -> list[Line]:
 class _Tree:
     """Lines that fit nowhere are loose. They go on from a literal or a broken line, or are no part of the plan."""
 
-    def __init__(self, is_wrapped: bool) -> None:
+    def __init__(self, is_wrapped: bool, is_double_spaced: bool) -> None:
         self.sections: list[Line] = []
-        self._is_wrapped = is_wrapped
+        self._is_wrapped, self._is_double_spaced = is_wrapped, is_double_spaced
         self._open: list[tuple[int, Line]] = []  # with their margins
         self._loose: list[str] = []
 
     def take(self, written: str) -> None:
         margin, text = _margin(written), written.lstrip()
-        if text.rstrip() in vocabulary.SECTIONS and not (self._open and self._is_in_literal()):
+        if text.rstrip() in vocabulary.SECTIONS:
             self._attach_loose(ends_stage=True)
             self.sections.append(Line(text.rstrip()))
             self._open = [(margin, self.sections[-1])]
@@ -59,7 +59,7 @@ class _Tree:
 
     def _fits(self, margin: int, text: str) -> bool:
         known = vocabulary.is_known(text)
-        if not known and (self._is_in_literal() or (self._is_free_text() and margin > self._open[-1][0])):
+        if not known and margin > self._open[-1][0] and (self._is_free_text() or "'" in self._open[-1][1].text):
             return False
         outer = [(at, line) for at, line in self._open if at < margin]
         if not outer or (len(outer) == 1 and outer[0][1].text == STAGE_PLANS and not text.startswith("Stage: ")):
@@ -93,13 +93,8 @@ class _Tree:
             last.text = reduce(wrapping.glued, filter(str.strip, loose[: wrapping.MOST_PIECES]), last.text)
         elif "'" in last.text or self._is_free_text():
             kept = loose[:-1] if ends_stage and not loose[-1].strip() else loose  # a blank line follows each stage
-            if any(map(str.strip, kept)) or last.text.endswith(("delimiter: ", "delim ")):
+            if any(map(str.strip, kept)) or (self._is_free_text() and not self._is_double_spaced):
                 last.text = "\n".join([last.text, *kept])
-
-    def _is_in_literal(self) -> bool:
-        text = self._open[-1][1].text
-        last_written = next(filter(str.strip, reversed(self._loose[-3:])), "")
-        return "'" in text and wrapping.is_unfinished(text + last_written)
 
     def _is_free_text(self) -> bool:
         in_properties = len(self._open) > 1 and self._open[-2][1].name.endswith(("roperties", "partition", "values"))

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from hive_kernel.errors import HiveError
+from hive_kernel.explain import structure
 from hive_kernel.explain.tree import Line
 
 _MOST_CHARACTERS, _MOST_LINES, _MOST_LEVELS = 20_000_000, 200_000, 200
+_MOST_PARTS = 1000
 
 
 def refusal(message: str) -> HiveError:
@@ -36,6 +38,11 @@ def check_tree(sections: Sequence[Line]) -> None:
         check_depth(depth := depth + 1)
         _check_lines(count := count + sum(len(line.children) for line in level))
         level = [child for line in level for child in line.children]
+    stages = structure.stages(sections)
+    if len(stages) > _MOST_PARTS or any(
+        sum(len(each.roots) for each in stage.vertices) > _MOST_PARTS for stage in stages
+    ):
+        raise refusal(f"The plan has more than {_MOST_PARTS:,} stages, or inputs to one stage.")
 
 
 def _check_lines(count: int) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise, starmap, takewhile
 from typing import NamedTuple
 
+from hive_kernel.explain.reading import wrapping
 from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, VECTORIZATION
 
 _SPACES = str.maketrans({"\xa0": " ", "\u2002": " ", "\u2003": " ", "\u3000": "  ", "\u200b": None, "\ufeff": None})
@@ -23,6 +24,10 @@ _OPENINGS = {
 }
 _USER_STAGE = ("user", 2)  # a user-level plan without shuffles may begin with a stage
 _CLOSING = re.compile(r"Time taken: |[\d,]+ rows? selected|hive( ?\(\w+\))? ?>|\d+: jdbc:hive2:|```")
+_OPEN_LITERAL = re.compile(
+    r" {4,}(?:(?:predicate|(?:key |value )?expressions|keys|aggregations|arguments|\w+ by|[\w -]+ columns):|\d+)"
+    r"(?= )[^']*+(?:'[^']*+'[^']*+)*+(?<=[ ({])'(?!\)* \(type: )[^']*+"
+)
 _ANY_OPENING = re.compile(rf'STAGE.(PLANS|DEP)|PLAN.VECTORIZATION|Stage-\d|"({_JSON_KEYS})"')
 
 
@@ -36,6 +41,7 @@ def plans_in(text: str) -> Iterator[Pasted]:
     if not _ANY_OPENING.search(text):
         return
     lines = _plain(text).split("\n")
+    lines = lines if wrapping.is_wrapped(lines) else _with_whole_literals(lines)
     inside = [line.strip(" |") for line in lines if line.lstrip().startswith("| ")]
     if boxed := any(starmap(_opening, pairwise([*inside, ""]))):
         lines = [_unboxed(line) for line in lines if not _RULE.match(line.strip())]
@@ -50,6 +56,17 @@ def _plain(text: str) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     is_exact = "STAGE PLANS:\n  Stage: " in text or '"STAGE PLANS":' in text
     return text.lstrip("\ufeff") if is_exact and "\n\xa0 \xa0" not in text else text.translate(_SPACES)
+
+
+def _with_whole_literals(lines: list[str]) -> list[str]:
+    """Hive prints the newlines in a literal as they are, and what follows one may look like anything."""
+    whole, at = [], 0
+    while at < len(lines):
+        rest = range(at + 1, min(at + wrapping.MOST_PIECES, len(lines))) if _OPEN_LITERAL.fullmatch(lines[at]) else ()
+        end = next((each for each in rest if lines[each].count("'") % 2), at)
+        whole.append("\n".join(lines[at : end + 1]))
+        at = end + 1
+    return whole
 
 
 def _unboxed(line: str) -> str:
