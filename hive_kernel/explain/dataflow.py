@@ -117,18 +117,27 @@ def _link_vertices(stage: Stage, own: Sequence[Node]) -> None:
     wanted.sort(key=lambda each: -max((_suits(sink, each[1]) for sink in each[0]), default=0))
     for sinks, target, kind in wanted:
         if sinks:
-            sink = max(sinks, key=lambda each: (not each.readers, _suits(each, target)))
+            sink = max(sinks, key=lambda each: (_is_sent_to(each, target), not each.readers, _suits(each, target)))
             _link(sink, target, "broadcast" if kind in _BROADCASTS else "shuffle", kind)
 
 
+def _is_sent_to(sink: Node, target: Node) -> bool:
+    """Only JSON and the user-level layout say so."""
+    return target.vertex.name in sink.line.get("outputname").split(", ")
+
+
 def _suits(sink: Node, target: Node) -> int:
-    keys, own_keys = sink.line.get("key expressions"), target.line.get("keys")
+    keys, own_keys = _keys(sink), target.line.get("keys")
     if joined := structure.by_input(target.line, "keys"):
         same_keys = keys in joined
     else:
         same_keys = re.findall(r"\(type: \w+", keys) == re.findall(r"\(type: \w+", own_keys)
     same_phase = target.name == "Group By Operator" and any(each.name == target.name for each in sink.inputs)
-    return 8 * (sink.line.get("outputname") == target.vertex.name) + 2 * same_keys + bool(joined or same_phase)
+    return 2 * same_keys + bool(joined or same_phase)
+
+
+def _keys(sink: Node) -> str:
+    return sink.line.get("key expressions") or sink.line.get("Map-reduce partition columns")
 
 
 def _link_hash_tables(own: Sequence[Node], local: Sequence[Node]) -> None:
@@ -192,7 +201,7 @@ def _order_inputs(join: Node) -> None:
     placed: dict[int, Node] = {}
     for source in join.inputs:
         tag = source.line.get("tag") or sent.get(source.vertex.name, "")
-        own = source.line.get("key expressions")
+        own = _keys(source)
         if source.name.endswith("HashTable Sink Operator") or source.transport == "pipe":
             names = set(re.findall(r"\w+", source.inputs[0].line.get("outputColumnNames"))) if source.inputs else set()
             fitting = [at for at, key in enumerate(keys) if source.transport != "pipe" and key.split(" ")[0] in names]

@@ -63,7 +63,7 @@ class _Drawing:
         )
         if any(node.actual_rows is not None for node in nodes):
             self.graph.attr(label="rows: estimated/actual", labelloc="t", fontsize="10", fontcolor=_MUTED)
-        self._nodes = [node for node in nodes if node.name != "ListSink" or node.inputs]
+        self._nodes = [node for node in nodes if node.name != "ListSink" or node.inputs or node.readers]
         self._ids = {node: f"operator{at}" for at, node in enumerate(self._nodes)}
         self._clusters = {stage.name: f"cluster {at}" for at, stage in enumerate(stages)}
         self._ends = {stage.name: self._stage(stage) for stage in stages}  # the first box, and the last

@@ -19,6 +19,7 @@ RELATIONS = {
 _STAGE = re.compile(r"Stage-\d+")
 _ROWS = re.compile(r"Num rows: (\d{1,30})(?:/(\d{1,30}))? Data size: (-?\d{1,30})")
 _EDGE = re.compile(r"(\w[\w ]*) \(([^(),]+)(?:, \d+)?\)")
+_MERGES = ("Union", "Mux Operator", "Lateral View Join Operator")
 _SIDES = {
     "Map Operator Tree": "Map",
     "Reduce Operator Tree": "Reduce",
@@ -118,25 +119,20 @@ def by_input(join: Line, name: str) -> list[str]:
 def flow(roots: Sequence[Line]) -> list[tuple[Line, list[Line]]]:
     """Each operator once, with its readers. Hive prints one that has several inputs, and all after it, under each."""
     found: list[tuple[Line, list[Line]]] = []
-    merges: list[Line] = []
-    numbered: dict[str, Line] = {}
+    shared: dict[tuple[str, ...], Line] = {}
 
-    def visit(operator: Line, view_joins: list[Line]) -> Line:
-        if operator.operator_id:
-            if operator.operator_id in numbered:
-                return numbered[operator.operator_id]
-            numbered[operator.operator_id] = operator
-        elif operator.name in ("Union", "Mux Operator", "Lateral View Join Operator"):
-            seen = view_joins if operator.name == "Lateral View Join Operator" else merges
-            if operator in seen:
-                return seen[seen.index(operator)]
-            seen.append(operator)
+    def visit(operator: Line, view_joins: dict[tuple[str, ...], Line]) -> Line:
+        if operator.operator_id or operator.name in _MERGES:
+            seen = view_joins if operator.name == "Lateral View Join Operator" else shared
+            if (printed := (operator.operator_id, *operator.lines())) in seen:
+                return seen[printed]
+            seen[printed] = operator
         found.append((operator, readers := []))
         readers += [visit(reader, view_joins) for reader in operators_under(operator)]
         return operator
 
     for root in roots:
-        visit(root, [])
+        visit(root, {})
     return found
 
 

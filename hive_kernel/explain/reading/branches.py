@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 
 from hive_kernel.explain import structure
-from hive_kernel.explain.reading.limits import check_depth
+from hive_kernel.explain.reading.limits import check_depth, check_parts
 from hive_kernel.explain.reading.vocabulary import SINKS
 from hive_kernel.explain.tree import Line
 
@@ -21,6 +21,7 @@ _COLUMN = re.compile(r"(?<![\w.])_col\d+")
 
 def linked(operators: Sequence[Line]) -> list[Line]:
     """The roots."""
+    check_parts(sum(operator.name in SINKS for operator in operators))
     roots: list[Line] = []
     path: list[Line] = []
     for at, operator in enumerate(operators):

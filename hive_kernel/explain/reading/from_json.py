@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping
+from itertools import accumulate
 
 from hive_kernel.explain import conventions, structure
-from hive_kernel.explain.reading.limits import check_depth, refusal, too_deep
+from hive_kernel.explain.reading.limits import check_depth, refusal
 from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, VECTORIZATION, Line
 
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]')
 _NOT_IN_TEXT = ("children", "OperatorId:", "OutputOperators:", "outputOperator:")
 
 
@@ -32,10 +35,10 @@ def read(text: str) -> list[Line]:
 
 def decoded(text: str) -> object:
     """The JSON with which the text begins."""
+    steps = ((token in ("[", "{")) - (token in ("]", "}")) for token in _TOKEN.findall(text))
+    check_depth(max(accumulate(steps), default=0) // 3)  # an operator may take three
     try:
         return json.JSONDecoder(strict=False, parse_int=str, parse_float=str).raw_decode(text.lstrip())[0]
-    except RecursionError:
-        raise too_deep() from None
     except json.JSONDecodeError as error:
         near = error.doc[max(error.pos - 30, 0) : error.pos + 30]
         raise refusal(

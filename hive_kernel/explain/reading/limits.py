@@ -16,13 +16,9 @@ def refusal(message: str) -> HiveError:
     return HiveError(message, kind="ParseException")
 
 
-def too_deep() -> HiveError:
-    return refusal(f"The plan nests more than {_MOST_LEVELS} levels deep.")
-
-
 def check_depth(levels: int) -> None:
     if levels > _MOST_LEVELS:
-        raise too_deep()
+        raise refusal(f"The plan nests more than {_MOST_LEVELS} levels deep.")
 
 
 def check_length(text: str) -> None:
@@ -39,10 +35,14 @@ def check_tree(sections: Sequence[Line]) -> None:
         _check_lines(count := count + sum(len(line.children) for line in level))
         level = [child for line in level for child in line.children]
     stages = structure.stages(sections)
-    if len(stages) > _MOST_PARTS or any(
-        sum(len(each.roots) for each in stage.vertices) > _MOST_PARTS for stage in stages
-    ):
-        raise refusal(f"The plan has more than {_MOST_PARTS:,} stages, or inputs to one stage.")
+    check_parts(len(stages))
+    for stage in stages:
+        check_parts(sum(len(vertex.roots) for vertex in stage.vertices))
+
+
+def check_parts(count: int) -> None:
+    if count > _MOST_PARTS:
+        raise refusal(f"The plan has more than {_MOST_PARTS:,} stages, inputs to a stage, or branches of a tree.")
 
 
 def _check_lines(count: int) -> None:

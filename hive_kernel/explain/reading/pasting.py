@@ -12,6 +12,7 @@ from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, VECTORIZATION
 
 _SPACES = str.maketrans({"\xa0": " ", "\u2002": " ", "\u2003": " ", "\u3000": "  ", "\u200b": None, "\ufeff": None})
 _RULE = re.compile(r"\+[-+]{3,}|\| *Explain *\|", re.I)
+_ELLIPSIS = re.compile(r" *(\.{3,}|…+) *")
 _JSON_KEYS = "STAGE DEPENDENCIES|STAGE PLANS|PLAN VECTORIZATION|optimizedSQL|CBOPlan|cboInfo"
 # The lines with which a plan may begin, each with its layout and its place among the parts of one plan.
 _OPENINGS = {
@@ -25,7 +26,8 @@ _OPENINGS = {
 _USER_STAGE = ("user", 2)  # a user-level plan without shuffles may begin with a stage
 _CLOSING = re.compile(r"Time taken: |[\d,]+ rows? selected|hive( ?\(\w+\))? ?>|\d+: jdbc:hive2:|```")
 _OPEN_LITERAL = re.compile(
-    r" {4,}(?:(?:predicate|(?:key |value )?expressions|keys|aggregations|arguments|\w+ by|[\w -]+ columns):|\d+)"
+    r" {4,}+(?:(?:predicate|(?:key |value )?expressions|keys|aggregations|arguments|\w+ by"
+    r"|Map-reduce partition columns):|\d+)"
     r"(?= )[^']*+(?:'[^']*+'[^']*+)*+(?<=[ ({])'(?!\)* \(type: )[^']*+"
 )
 _ANY_OPENING = re.compile(rf'STAGE.(PLANS|DEP)|PLAN.VECTORIZATION|Stage-\d|"({_JSON_KEYS})"')
@@ -45,6 +47,7 @@ def plans_in(text: str) -> Iterator[Pasted]:
     inside = [line.strip(" |") for line in lines if line.lstrip().startswith("| ")]
     if boxed := any(starmap(_opening, pairwise([*inside, ""]))):
         lines = [_unboxed(line) for line in lines if not _RULE.match(line.strip())]
+    lines = [line for line in lines if not _ELLIPSIS.fullmatch(line)]
     for (start, layout), (end, _) in pairwise([*_openings(lines), (len(lines), "")]):
         own = list(takewhile(lambda line: not _CLOSING.match(line), lines[start:end]))
         yield Pasted(layout, own, boxed)

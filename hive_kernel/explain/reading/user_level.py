@@ -62,7 +62,7 @@ def _read_stage(entry: Entry, stages: dict[str, _Stage]) -> None:
 
 
 def _add_vertex(entry: Entry, stage: _Stage) -> str:
-    mode = ", ".join(entry.rest.split())
+    mode = entry.rest.strip()
     stage.vertices.setdefault(entry.name, Line(f"{entry.name} ", [Line(f"Execution mode: {mode}")] if mode else []))
     return entry.name
 
@@ -90,8 +90,10 @@ def _read_sender(entry: Entry, receiver: str, stage: _Stage) -> dict[str, str]:
             sinks |= dict.fromkeys(_read_sender(each, receiver, stage), vertex)
         elif each.kind == "operator" and (sink := _read_operator(each, vertex, stage)).name == "Reduce Output Operator":
             sinks[each.label] = vertex
-            if not sink.find("outputname"):
+            if not (receivers := sink.find("outputname")):
                 sink.children.insert(0, Line(f"outputname: {receiver}"))
+            elif receiver not in receivers.value.split(", "):
+                receivers.text += f", {receiver}"
     return sinks
 
 

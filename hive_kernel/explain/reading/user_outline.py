@@ -15,11 +15,12 @@ from hive_kernel.explain.tree import Line
 _LEAD = re.compile(r"(?P<margin>[\s|]*)(?P<arrow><- ?)?(?P<repeated>Please refer to the previous )?")
 _KINDS = {
     "stage": re.compile(r"(?P<name>Stage-\d+)(?P<label>)(?P<rest>\(CONDITIONAL.*|)$"),
-    "vertex": re.compile(r"(?P<name>(Map|Reducer|Union) \d+)( \[(?P<label>[A-Z_]+)\])?(?P<rest>( [a-z]+)*)$"),
+    "vertex": re.compile(r"(?P<name>(Map|Reducer|Union) \d+)( \[(?P<label>[A-Z_]+)\])?(?P<rest>[a-z, ]*)$"),
     "operator": re.compile(r"(?P<name>[A-Z][\w -]{0,60}) \[(?P<label>[A-Z_]+\d+)\](?P<rest>.*)"),
     "work": re.compile(r"(?P<name>[A-Z][\w -]{0,60}:?)(?P<label>)(?P<rest>\{.*|)$"),
 }
 _HEADING = re.compile(r"Plan (not )?optimized|Vertex dependency in|(Map|Reducer|Union) \d+ <- ")
+_JOIN_STEP = re.compile(r"\((?:Inner|Outer|(?:Left|Right|Full) \w+|Anti)\)|Join ?\d+ to")
 _ATTRIBUTE = re.compile(r"[A-Za-z#][A-Za-z -]{1,40}:|\w+@")
 
 
@@ -62,10 +63,14 @@ def _mended(lines: Sequence[str]) -> list[str]:
     pieces = 0
     for line, following in pairwise([*lines, ""]):
         text, last = _text(line), kept[-1] if kept else ""
-        is_certain = not kept or _HEADING.match(text) or _kind(text) not in ("", "work") or "<-" in line[: -len(text)]
+        is_certain = (
+            not kept or _HEADING.match(text) or _kind(text) not in ("", "work") or "<-" in line.removesuffix(text)
+        )
         is_open = sum(map(last.count, "([{")) > sum(map(last.count, ")]}")) or wrapping.is_unfinished(_text(last))
         is_name = _kind(_text(last)) == "stage" or _kind(_text(line + following)) == "operator"
-        if is_certain or not text:
+        if _kind(_text(last)) in ("", "work") and (whole := vocabulary.respelled(_text(last), text)):
+            kept[-1] = last.rstrip().removesuffix(_text(last)) + whole
+        elif is_certain or not text:
             kept.append(line)
         elif pieces > wrapping.MOST_PIECES or not (last.strip() or is_name or _is_plain(kept, text)):
             break
@@ -140,10 +145,7 @@ def _lacks(path: Sequence[Entry], entry: Entry, edges: Mapping[str, list[tuple[s
             and entry.name.startswith("Reducer")
             and any(source == entry.name for source, _ in edges.get(_vertex(path), ()))
         )
-    conditions = len(
-        re.findall(r"\((?:Inner|Outer|Left \w+|Right Outer|Full Outer|Anti)\)|Join ?\d+ to", "".join(last.attributes))
-    )
-    return len(last.inputs) <= conditions
+    return len(last.inputs) <= len(_JOIN_STEP.findall("".join(last.attributes)))
 
 
 def _vertex(path: Sequence[Entry]) -> str:

@@ -90,11 +90,22 @@ ENTRIES = {
     DEPENDENCIES[:-1]: re.compile(r"Stage-\d+( \w| ,| \[| ?$)"),
 }
 FREE_TEXT = re.compile(r"(comment|\w+ (text|delimiter)|columns|partition columns|Spec|[Ll]ocation|destination): ")
+_SPELLINGS = {name.replace(" ", ""): name for name in (*TITLES, *(f"{each}:" for each in ALL_ATTRIBUTES))}
+_NAME = re.compile(r"[^:[]*?(:|(?= ?\[)|$)")
+
+
+def respelled(start: str, end: str) -> str:
+    """The whole line if the two pieces break a known name, as in a deeply indented line. Otherwise nothing."""
+    name = _NAME.match(end)
+    is_broken = name and start.strip() and name[0].strip()
+    whole = name and is_broken and _SPELLINGS.get((start + name[0]).replace(" ", ""))
+    return whole + end[name.end() :] if name and whole else ""
 
 
 def is_known(text: str) -> bool:
     name, colon, value = text.partition(":")
-    return text.rstrip() in TITLES or (bool(colon) and name in ALL_ATTRIBUTES and value[:1] in " ")
+    is_title = text.rstrip() in TITLES or bool(VERTEX.fullmatch(text))
+    return is_title or (bool(colon) and name in ALL_ATTRIBUTES and value[:1] in " ")
 
 
 def restore_trailing_spaces(parent: Line) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -25,11 +24,6 @@ _OPERATOR = r"(?:and|or|is|not|like|[NI]OT|NULL|IN|AND|CASE|WHEN|THEN|ELSE|END|B
 _SPACE_AFTER = re.compile(rf"( {_OPERATOR}|[,:]| Map| Reducer| Union)$")
 _NO_SPACE_AFTER = re.compile(r"(<\w+[:,][^ ]*|\(\d+,|(file|fs|col\d+):|\w,\w+,)$")
 _SPACE_BEFORE = re.compile(rf"\(type:|\([A-Z_]+(EDGE|CONTAINS)|{_OPERATOR} ")
-_SPELLINGS = {
-    name.replace(" ", ""): name
-    for name in (*vocabulary.TITLES, *(f"{attribute}:" for attribute in vocabulary.ALL_ATTRIBUTES))
-}
-_SORTED_SPELLINGS = sorted(_SPELLINGS)
 _AT_THE_EDGE = re.compile(r"(?!STAGE [DP]|Stage-\d+$) ?\S")
 _NARROWEST = 60
 _LAST_WORD = re.compile(r"(Format|Ser[dD]e|: true|: false|limit: -?\d+|Stage: Stage-\d+)$")
@@ -92,7 +86,7 @@ def unfolded(lines: Sequence[str]) -> list[str]:
 
 def mended(lines: Sequence[str]) -> Iterator[str]:
     """Of text without indentation. Blank lines are dropped."""
-    pieces = list(_with_whole_names([line for line in lines if line.strip()]))
+    pieces = _with_whole_names(lines)
     wrapped = is_wrapped(pieces)
     parts: list[str] = []
     text, header, has_aliases = "", "", False
@@ -116,18 +110,14 @@ def mended(lines: Sequence[str]) -> Iterator[str]:
     yield text
 
 
-def _with_whole_names(pieces: Sequence[str]) -> Iterator[str]:
-    """A deeply indented line breaks within its name."""
-    at = 0
-    while at < len(pieces):
-        piece, at = pieces[at], at + 1
-        start = piece.replace(" ", "")
-        following = _SORTED_SPELLINGS[min(bisect_left(_SORTED_SPELLINGS, start + "!"), len(_SPELLINGS) - 1)]
-        if at < len(pieces) and following.startswith(start):
-            name, colon, value = pieces[at].partition(":")
-            if whole := _SPELLINGS.get(start + name.replace(" ", "") + colon):
-                piece, at = whole + value, at + 1
-        yield piece
+def _with_whole_names(lines: Sequence[str]) -> list[str]:
+    pieces: list[str] = []
+    for line in filter(str.strip, lines):
+        if pieces and (whole := vocabulary.respelled(pieces[-1], line)):
+            pieces[-1] = whole
+        else:
+            pieces.append(line)
+    return pieces
 
 
 def _continues(text: str, last: str, piece: str, header: str, wrapped: bool) -> bool:
@@ -138,7 +128,7 @@ def _continues(text: str, last: str, piece: str, header: str, wrapped: bool) -> 
         return not piece.endswith(" Operator")
     if not wrapped or _is_whole(text) or piece.endswith(" Operator"):
         return False
-    if vocabulary.VERTEX.fullmatch(piece) or re.match(r"\w+:/", piece):
+    if re.match(r"\w+:/", piece):
         return text.endswith(":") or (not header and not text.startswith("name:") and ":/" in piece)
     if sum(map(text.count, "([{")) > sum(map(text.count, ")]}")):
         return True
