@@ -11,7 +11,7 @@ from hive_kernel.explain.reading.user_outline import Entry
 from hive_kernel.explain.tree import Line
 
 _RENAMED = {"Output": "outputColumnNames", "PartitionCols": "Map-reduce partition columns"}
-_COUNTS = re.compile(r" \(rows=(\d{1,30})(/\d+)? width=(\d{1,30})\)")
+_COUNTS = re.compile(r" ?\(rows=(\d{1,30})(/\d+)? ?width=(\d{1,30})\)")
 _TABLE = re.compile(r"(\w+)@([^,]+),([^,]+),(.*?)Tbl:(\w+),Col:(\w+),?")
 _TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|'[^']*+'|[][(){}]|,(?=[A-Za-z][A-Za-z -]{0,40}:)""")
 _CONDITION = re.compile(r"(?:([A-Z]+_\d+)\.(.*?)=([A-Z]+_\d+)\.(.*))?")

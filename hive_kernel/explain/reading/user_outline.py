@@ -59,27 +59,32 @@ def outline(lines: Sequence[str]) -> tuple[list[Entry], list[Line], str]:
 
 def _mended(lines: Sequence[str]) -> list[str]:
     """Up to the plan's end, with wrapped lines joined."""
-    kept: list[str] = []
-    pieces = 0
-    for line, following in pairwise([*lines, ""]):
-        text, last = _text(line), kept[-1] if kept else ""
-        is_certain = (
-            not kept or _HEADING.match(text) or _kind(text) not in ("", "work") or "<-" in line.removesuffix(text)
-        )
-        is_open = sum(map(last.count, "([{")) > sum(map(last.count, ")]}")) or wrapping.is_unfinished(_text(last))
-        is_name = _kind(_text(last)) == "stage" or _kind(_text(line + following)) == "operator"
-        if _kind(_text(last)) in ("", "work") and (whole := vocabulary.respelled(_text(last), text)):
-            kept[-1] = last.rstrip().removesuffix(_text(last)) + whole
-        elif is_certain or not text:
+    kept, pieces = [lines[0]], 0
+    is_compact = any("(rows=" in line for line in lines)
+    for line, following in pairwise([*lines[1:], ""]):
+        text, last = _text(line), _text(kept[-1])
+        if _kind(last) in ("", "work") and (whole := vocabulary.respelled(last, text)):
+            kept[-1] = kept[-1].rstrip().removesuffix(last) + whole
+        elif not text or _HEADING.match(text) or _kind(text) not in ("", "work") or "<-" in line.removesuffix(text):
             kept.append(line)
-        elif pieces > wrapping.MOST_PIECES or not (last.strip() or is_name or _is_plain(kept, text)):
+        elif pieces > wrapping.MOST_PIECES or not (last or _is_plain(kept, text)):
             break
-        elif not is_open and (is_name or _ATTRIBUTE.match(text)):
+        elif not last or _starts_a_line(last, text, following.strip(), is_compact):
             kept.append(line)
         else:
-            kept[-1] = last + line if '"' in last[-30:] else wrapping.glued(last, line)
+            kept[-1] = kept[-1] + line if '"' in last[-30:] else wrapping.glued(kept[-1], line)
         pieces = 0 if kept[-1] is line else pieces + 1
     return kept
+
+
+def _starts_a_line(last: str, text: str, following: str, is_compact: bool) -> bool:
+    """In the compact layout of Hive 2, all of an operator's attributes are on one line."""
+    if wrapping.has_open_bracket(last) or wrapping.is_unfinished(last):
+        return False
+    if _kind(last) == "stage" or _kind(text + following) == "operator" or vocabulary.respelled(text, following):
+        return True
+    is_second = is_compact and not _kind(last) and not text.startswith("table:")
+    return bool(_ATTRIBUTE.match(text)) and not is_second
 
 
 def _is_plain(kept: Sequence[str], text: str) -> bool:

@@ -40,6 +40,10 @@ def is_unfinished(text: str) -> bool:
     return bool(_CLASS.match(text) or _BROKEN_STAGE.match(text))
 
 
+def has_open_bracket(text: str) -> bool:
+    return sum(map(text.count, "([{")) > sum(map(text.count, ")]}"))
+
+
 def glued(text: str, piece: str) -> str:
     """A space at the break may be lost, so one is put where Hive's spelling needs it."""
     if text.startswith("Statistics:") and (found := _STATISTICS.fullmatch((text + piece).replace(" ", ""))):
@@ -130,7 +134,7 @@ def _continues(text: str, last: str, piece: str, header: str, wrapped: bool) -> 
         return False
     if re.match(r"\w+:/", piece):
         return text.endswith(":") or (not header and not text.startswith("name:") and ":/" in piece)
-    if sum(map(text.count, "([{")) > sum(map(text.count, ")]}")):
+    if has_open_bracket(text):
         return True
     if entry := vocabulary.ENTRIES.get(header):
         return not entry.match(piece) and not vocabulary.ATTRIBUTE.match(piece)
