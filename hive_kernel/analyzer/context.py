@@ -17,6 +17,9 @@ from hive_kernel.storage.warehouse import Warehouse
 from hive_kernel.syntax.nodes import CommonTable
 from hive_kernel.syntax.tokens import quoted
 
+# Hive visits the scans of a block in this order. CONDITIONS are the subqueries in expressions.
+SUBQUERIES, VIEWS, TABLES, CONDITIONS, NULL_CHECKS = range(5)
+
 
 class Definition(NamedTuple):
     """A query that WITH names, and the others that it can see."""

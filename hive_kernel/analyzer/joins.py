@@ -14,7 +14,7 @@ from hive_kernel.analyzer.scope import Relation, Scope, Visible
 from hive_kernel.analyzer.using import join_using
 from hive_kernel.errors import HiveError, later_than_2_3
 from hive_kernel.operators.calls import call, conjunction, conjuncts
-from hive_kernel.operators.expressions import ColumnRef, Expression, Widened, cast_to, column_names, substitute
+from hive_kernel.operators.expressions import ColumnRef, Expression, Widened, cast_to, column_names, substitute, walk
 from hive_kernel.operators.nodes import (
     Filter,
     GroupBy,
@@ -184,10 +184,17 @@ def _as_key(value: Expression, common: HiveType) -> Expression:
 
 
 def _distinct_for_semi_join(right: JoinInput, link: Link) -> JoinInput:
-    names = column_names(*(key.right for key in link.keys), *link.on_right, *link.on_both)
-    used = [name for name in names if name in right.columns]
+    """Hive selects a column once for each mention, and then reads only its last copy."""
+    conditions = (*(key.right for key in link.keys), *link.on_right, *link.on_both)
+    used = [
+        part.name
+        for each in conditions
+        for part in walk(each)
+        if isinstance(part, ColumnRef) and part.name in right.columns
+    ]
     select = Select((right.operator,), numbered(right.columns[name] for name in used), spans=(link.span,))
-    distinct = GroupBy((select,), select.columns, is_map_only=True, spans=(link.span,))
+    last = dict(zip(used, select.columns, strict=True))
+    distinct = GroupBy((select,), tuple(last[name] for name in used), is_map_only=True, spans=(link.span,))
     return JoinInput(distinct, dict(zip(used, distinct.columns, strict=True)))
 
 

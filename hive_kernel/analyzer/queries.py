@@ -9,7 +9,7 @@ from dataclasses import replace
 from hive_kernel.analyzer import common_tables, misplaced_names, set_operations, sorting, sources, table_functions
 from hive_kernel.analyzer.block import Block
 from hive_kernel.analyzer.clauses import clause
-from hive_kernel.analyzer.context import Context, Input
+from hive_kernel.analyzer.context import CONDITIONS, SUBQUERIES, TABLES, VIEWS, Context, Input
 from hive_kernel.analyzer.correlation import INVALID_SUBQUERY, Correlation, Subquery
 from hive_kernel.analyzer.expressions import Binder
 from hive_kernel.analyzer.joins import equalities, join_sources
@@ -100,7 +100,7 @@ def _ordered(context: Context, rows: Relation, order_by: Sequence[syntax.Orderin
 
 def _subquery(outer: Binder, node: syntax.Subquery) -> Subquery:
     number, query, correlation = outer.context.count("subquery"), node.query, Correlation(node.kind)
-    context = common_tables.defining(outer.context.inside(f"sq_{number}", (2, number)), query.common_tables)
+    context = common_tables.defining(outer.context.inside(f"sq_{number}", (CONDITIONS, number)), query.common_tables)
     with misplaced_names.outside(node, outer):
         source = _filtered(context, _from(context, query, outer), query, outer, correlation)
         if correlation.conditions:
@@ -143,8 +143,10 @@ def _from(context: Context, query: syntax.Query, outer: Binder | None, lets_name
 def _source(
     context: Context, source: syntax.TableSource | syntax.SubquerySource, position: int, lets_names_repeat: bool
 ) -> Relation:
-    """Hive visits a block's subqueries before its tables."""
-    inside = context.inside(source.alias, (0, position))
+    """Hive visits a block's subqueries first, then its views and WITH queries, then its tables."""
+    inside = context.inside(
+        source.alias, (SUBQUERIES if isinstance(source, syntax.SubquerySource) else VIEWS, position)
+    )
     match source:
         case syntax.SubquerySource(query=syntax.Query() as query):
             rows = analyze_query(inside, query)
@@ -157,7 +159,7 @@ def _source(
             context.respell(source.table.span, (table.database, table.name))
             context.inputs.append(Input((context.rank, position), table, context.views))
             if not table.view:
-                rows = sources.scan(context, table, source.alias, (1, position), (source.span,))
+                rows = sources.scan(context, table, source.alias, (TABLES, position), (source.span,))
                 return sampled(context, rows, source.sample) if source.sample else rows
             rows = view_rows(inside, table, source.table.span, analyze_query)
     if isinstance(source, syntax.TableSource) and source.sample:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from hive_kernel.analyzer.context import Context
+from hive_kernel.analyzer.context import NULL_CHECKS, Context
 from hive_kernel.analyzer.correlation import Subquery, subqueries_in
 from hive_kernel.analyzer.expressions import NOT_IN_NULL
 from hive_kernel.analyzer.join_conditions import Link
@@ -32,7 +32,6 @@ from hive_kernel.syntax.nodes import JoinKind
 from hive_kernel.types.model import BIGINT, BOOLEAN
 
 _UNKNOWN = Constant(BOOLEAN, None)
-_AFTER_SUBQUERIES = 3  # in the order of scans
 Test = Callable[[Expression], Expression]  # of the subquery's value
 
 
@@ -119,7 +118,7 @@ class _Joiner:
     def keep_unmatched(self, subquery: Expression) -> None:
         """For NOT IN. A first join drops every row if the subquery has a NULL, and a second looks for the value."""
         assert isinstance(subquery, Subquery)
-        again = copied(subquery.rows, (*self._context.rank, _AFTER_SUBQUERIES))
+        again = copied(subquery.rows, (*self._context.rank, NULL_CHECKS))
         nulls = Filter((again,), call("isnull", again.columns[0]))
         everything = Select((nulls,), {column.name: column for column in nulls.columns}, is_star=True)
         counted = GroupBy((everything,), (), (aggregate("count"),), spans=(subquery.node.span,))

@@ -67,7 +67,8 @@ class Lowering:
                 return compute(self.rows(node.input, ordered or is_random), node.values)
             case GroupBy():
                 rows = self.rows(node.input, any(aggregate.bound.follows_order for aggregate in node.aggregates))
-                return compute(rows, numbered(node.keys)) if node.is_map_only else group(node, rows, ordered)
+                rows = compute(rows, numbered(node.keys)) if node.is_map_only else group(node, rows, ordered)
+                return keep(rows, node.key_filter) if node.key_filter else rows
             case Join():
                 return self._join(node, ordered)
             case ReduceSink():

@@ -76,7 +76,12 @@ def _before_grouping(
 ) -> Operator | None:
     """Rows that arrive grouped need neither the mappers' phase nor the shuffle."""
     whole = phase.origin
-    if not isinstance(whole, GroupBy) or whole.sets or sum(each.distinct for each in whole.aggregates) > 1:
+    if (
+        not isinstance(whole, GroupBy)
+        or whole.sets
+        or whole.key_filter
+        or sum(each.distinct for each in whole.aggregates) > 1
+    ):
         return None
     mapped = [sink.input] if phase.mode == "mergepartial" else []
     chain = _chain_to_shuffle((mapped[0] if mapped else sink).input, shared)

@@ -117,7 +117,7 @@ def _rows_per_split(node: TableScan) -> str | None:
 def _reduce_sink(node: ReduceSink, statistics: str, settings: Settings) -> Line:
     attributes = {
         "key expressions": _typed(key.value for key in node.keys),
-        "sort order": "".join("-" if key.descending else "+" for key in node.keys),
+        "sort order": "".join("-" if key.descending else "+" for key in node.keys) + "+" * node.has_distinct_key_twice,
         "Map-reduce partition columns": _typed(node.partition_by),
         "Statistics": statistics,
         "TopN Hash Memory Usage": str(settings.number("hive.limit.pushdown.memory.usage"))

@@ -60,5 +60,7 @@ class _Guess:
         columns = operands[0].arguments if is_call(operands[0], "struct") else operands[:1]
         are_plain = all(isinstance(each, ColumnRef) and each.name not in self.unread for each in columns)
         if are_plain and all(operand.is_constant for operand in operands[1:]):
-            return int(rows / 2 ** len(columns) + 0.5)
+            known = self.known.get(operands[0].name) if isinstance(operands[0], ColumnRef) else None
+            share = min(len(set(operands[1:])) / known.distinct, 1) if known and known.distinct else 0.5 ** len(columns)
+            return int(rows * share + 0.5)
         return rows // 2

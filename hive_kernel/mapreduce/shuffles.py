@@ -23,6 +23,7 @@ from hive_kernel.operators.nodes import (
     numbered,
 )
 from hive_kernel.operators.walking import Sinks, consumers, rebuild
+from hive_kernel.optimizer.fold_constants import constant_keys
 from hive_kernel.settings import Settings
 
 FINAL_MODES = ("complete", "mergepartial", "final")
@@ -113,7 +114,10 @@ def _phases(node: GroupBy, settings: Settings) -> GroupByPhase:
     if on_mappers := settings.enabled("hive.map.aggr"):
         source = GroupByPhase(node.inputs, "hash", tuple(keys), aggregates, len(node.sets) or 1)
         aggregates = _on_partial_results(source, keep_distinct=True)
-        keys = list(source.columns[: len(keys)]) if distinct or node.sets else _unless_constant(keys, source.columns)
+        known = {} if distinct or node.sets else constant_keys(node)
+        keys = [known.get(column.name, column) for column in source.columns[: len(keys)]]
+        if node.key_filter:
+            source = _filtered(source, node.key_filter, [*keys, *(a.arguments[0] for a in aggregates)])
     if not is_skewed or (on_mappers and not keys):
         mode = "final" if is_skewed else "mergepartial" if on_mappers else "complete"
         return _reduce(source, keys, width, keys[:width], aggregates, mode)
@@ -123,6 +127,13 @@ def _phases(node: GroupBy, settings: Settings) -> GroupByPhase:
     first = _reduce(source, keys, width, spread, aggregates, "partials" if on_mappers else "partial1")
     keys = list(first.columns[:width]) if node.sets else _unless_constant(first.keys, first.columns)
     return _reduce(first, keys, width, keys[:plain], _on_partial_results(first, keep_distinct=False), "final")
+
+
+def _filtered(phase: Operator, condition: Expression, sent: Sequence[Expression]) -> Filter:
+    needed = column_names(condition, *sent)
+    if len(needed) < len(phase.columns):
+        phase = Select((phase,), {column.name: column for column in phase.columns if column.name in needed})
+    return Filter((phase,), condition)
 
 
 def _grouped_before_copying(node: GroupBy) -> GroupByPhase:
@@ -168,7 +179,9 @@ def _reduce(
     # A constant takes a number too, and is then folded away.
     sent = dict.fromkeys(value for each in aggregates for value in each.arguments if value not in arrived)
     places = (
-        [at for at, each in enumerate(aggregates) if not each.distinct] if isinstance(source, GroupByPhase) else count()
+        [at for at, each in enumerate(aggregates) if not each.distinct]
+        if mode in ("mergepartial", "partials", "final")
+        else count()
     )
     values = {
         f"VALUE.{internal_name(at)}": value
@@ -190,6 +203,7 @@ def _reduce(
         key_prefix="KEY._col",
         reducers=None if partition_by else 1,
     )
+    sink = replace(sink, has_distinct_key_twice=len(keys) == width and any(each.distinct for each in aggregates))
     return GroupByPhase((sink,), mode, tuple(_unless_constant(keys[:width], sink.columns)), tuple(received))
 
 

@@ -112,6 +112,7 @@ class GroupBy(Operator):
     sets: tuple[int, ...] = ()  # each grouping set's grouping__id, for which the last key stands
     is_map_only: bool = False  # thins out the right side of a semi join
     is_reduce_only: bool = False  # its rows come from a shuffle that it shares with others
+    key_filter: Expression | None = None  # on its own computed keys; mappers apply it before the shuffle
     presorted: Literal["in each file", "whole"] | None = None  # how each group lies together in the table
 
     @property
@@ -177,6 +178,7 @@ class ReduceSink(Operator):
     values: Mapping[str, Expression]
     key_prefix: str = "KEY.reducesinkkey"
     reducers: int | None = None  # if the query fixes their number, as ORDER BY does at one
+    has_distinct_key_twice: bool = False  # a DISTINCT aggregate reads only keys of the group, yet adds one to the sort
     top: int | None = None  # mappers send only this many rows, as no more are wanted
 
     @property

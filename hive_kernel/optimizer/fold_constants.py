@@ -36,8 +36,11 @@ def _fold(node: Operator, given: list[Constants]) -> tuple[Operator, Constants]:
             values = _simplified(node.values, given[0])
             return replace(node, values=values), _constants_in(values)
         case GroupBy() if not node.sets:  # a set that leaves a constant key out makes it NULL
-            keys = tuple(simplify(key, given[0]) for key in node.keys)
-            return replace(node, keys=keys), _constants_in(numbered(keys))
+            has_constant = any(
+                key.is_constant or (isinstance(key, ColumnRef) and key.name in given[0]) for key in node.keys
+            )
+            keys = tuple(simplify(key, given[0]) if has_constant else key for key in node.keys)
+            return replace(node, keys=keys), constant_keys(replace(node, keys=keys))
         case ReduceSink():
             sink = replace(
                 node,
@@ -59,6 +62,14 @@ def _fold(node: Operator, given: list[Constants]) -> tuple[Operator, Constants]:
         case Limit():
             return node, given[0]
     return node, {}
+
+
+def constant_keys(node: GroupBy) -> Constants:
+    conditions = conjuncts(node.key_filter) if node.key_filter else []
+    return {
+        **_constants_in(numbered(node.keys)),
+        **dict(pair for each in conditions for pair in established_by(each).items()),
+    }
 
 
 def _fold_filter(node: Filter, given: Constants) -> tuple[Operator, Constants]:

@@ -43,7 +43,7 @@ def _read_by(node: Operator, needed: dict[str, None], settings: Settings) -> lis
         case Limit() | Forward():
             return [[column.name for column in node.columns if column.name in needed]]
         case GroupBy():
-            names = column_names(*node.keys, *node.aggregates)
+            names = column_names(*node.keys, *(each for each in node.aggregates if each.distinct), *node.aggregates)
             return [names if node.is_map_only or settings.enabled("hive.map.aggr") else sorted(names)]
         case ReduceSink():
             values = [value for name, value in node.values.items() if name in needed]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import cast
 
 from hive_kernel.operators.calls import conjunction, conjuncts
@@ -24,7 +25,7 @@ from hive_kernel.optimizer.copy_join_filters import on_other_keys
 from hive_kernel.settings import Settings
 
 
-def push_predicates(sinks: Sinks, _: Settings) -> Sinks:
+def push_predicates(sinks: Sinks, settings: Settings) -> Sinks:
     readers = consumers(sinks)
     shared: dict[Operator, Operator] = {}
 
@@ -52,6 +53,11 @@ def push_predicates(sinks: Sinks, _: Settings) -> Sinks:
             stuck += [condition] * (not takers)
         if isinstance(node, Join):
             passed = [own + _copied_to(node, at, passed) for at, own in enumerate(passed)]
+        if isinstance(node, GroupBy) and open_columns and not node.is_reduce_only and settings.enabled("hive.map.aggr"):
+            keys = numbered(node.keys).keys()
+            if on_keys := [each for each in stuck if keys >= set(column_names(each)) and not node.is_map_only]:
+                node = replace(node, key_filter=conjunction(dict.fromkeys(on_keys)))
+                stuck = [each for each in stuck if each not in on_keys]
         return _filtered(with_inputs(node, list(map(push, node.inputs, passed))), unmoved + stuck)
 
     return tuple(cast(FileSink, push(sink, [])) for sink in sinks)

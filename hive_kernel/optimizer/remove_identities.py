@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hive_kernel.operators.nodes import GroupBy, LateralView, Operator, Select, Union
+from hive_kernel.operators.nodes import PTF, Filter, GroupBy, LateralView, Operator, Select, Union
 from hive_kernel.operators.walking import Sinks, rebuild
 from hive_kernel.settings import Settings
 
@@ -17,6 +17,8 @@ def _is_identity(node: Operator) -> bool:
     source = node.input
     if isinstance(node.origin, LateralView):
         return False  # a branch of its fork
+    if isinstance(source.input if isinstance(source, Filter) else source, PTF):
+        return False
     if isinstance(source, Union):
         return not source.is_pruned  # Hive leaves it all its columns
     # To Hive, grouping__id differs from a plain column of the same name.

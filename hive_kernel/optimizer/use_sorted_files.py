@@ -20,7 +20,7 @@ def use_sorted_files(sinks: Sinks, settings: Settings) -> Sinks:
         if not layouts or any(keys != [name for name, _ in each.order[: len(keys)]] for each in layouts):
             return node
         is_in_one_file = len(scan.folders) == 1 and _buckets_by(layouts.pop(), keys)
-        is_plain = not any(each.distinct for each in node.aggregates)
+        is_plain = not (node.key_filter or any(each.distinct for each in node.aggregates))
         is_whole = is_in_one_file and is_plain and settings.enabled("hive.map.groupby.sorted")
         return replace(node, presorted="whole" if is_whole else "in each file")
 

@@ -77,6 +77,9 @@ class Counts:
             assert isinstance(origin, GroupBy)
             sets = origin.sets if node.copies > 1 or (node.mode == "hash" and len(origin.sets) == 1) else ()
             return tallies.partial_groups(self._flow(node.input), node.keys, sets, len(origin.keys))
+        if isinstance(node, Filter | Select) and isinstance(origin, GroupBy) and origin.key_filter:
+            partial = self._flow(node.input)
+            return tallies.passing(partial, node.predicate) if isinstance(node, Filter) else partial
         if isinstance(node, LateralViewJoin) and isinstance(branch := node.inputs[1], Filter):
             names = [column.name for column in branch.columns]
             made = dict(zip(names, node.columns[-len(names) :], strict=True))

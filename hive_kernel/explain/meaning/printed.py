@@ -16,14 +16,13 @@ def split(text: str) -> list[str]:
     """A list of expressions, without their types."""
     if _TYPE.search(text):
         return [each for each in _TYPE.split(text) if each]
-    items, depth = [""], 0
-    for token in re.findall(rf"{_STRING}|, |.", text, re.S):
-        depth += (token in "([") - (token in ")]")
-        if token == ", " and depth == 0:
-            items.append("")
-        else:
-            items[-1] += token
-    return [each for each in items if each]
+    items, start, depth = [], 0, 0
+    for token in re.finditer(rf"{_STRING}|, |[][()]", text, re.S):
+        depth += (token[0] in "([") - (token[0] in ")]")
+        if token[0] == ", " and depth == 0:
+            items.append(text[start : token.start()])
+            start = token.end()
+    return [each for each in [*items, text[start:]] if each]
 
 
 def names_in(text: str) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from hive_kernel.analyzer.context import Context
+from hive_kernel.analyzer.context import VIEWS, Context
 from hive_kernel.commands.explaining.outlines.model import Entity, of_parts, of_table
 from hive_kernel.operators.nodes import TableScan
 from hive_kernel.operators.walking import Sinks, inputs_first
@@ -17,7 +17,7 @@ _STEP = 2  # what a view or a subquery in FROM adds to the length of a rank
 def entities_read(context: Context, sinks: Sinks = ()) -> list[Entity]:
     """The tables and views that the analysis has met, then the partitions that the scans are left with."""
     inputs = sorted(context.inputs, key=lambda each: each.order)
-    views = {(*rank, 0, at): of_table(table).name for (rank, at), table, _ in inputs if table.view}
+    views = {(*rank, VIEWS, at): of_table(table).name for (rank, at), table, _ in inputs if table.view}
     uses = [(of_table(table), rank) for (rank, _), table, _ in inputs]
     scans = [node for node in inputs_first(sinks) if isinstance(node, TableScan) and node.table.partition_keys]
     for scan in sorted(scans, key=lambda each: each.rank):

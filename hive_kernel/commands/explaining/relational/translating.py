@@ -49,7 +49,7 @@ def _rows(node: Operator) -> Rows:
         case Forward():
             return _unsorted(node.input)
         case GroupBy():
-            return aggregated(node, _rows(node.input))
+            return _where(aggregated(node, _rows(node.input)), conjuncts(node.key_filter) if node.key_filter else [])
         case Join():
             return joined(node, [_rows(each) for each in node.inputs])
         case ReduceSink():
