@@ -11,11 +11,19 @@ import polars as pl
 from hive_kernel.catalog.model import Partition, Table
 from hive_kernel.catalog.partitions import typed_values
 from hive_kernel.functions.comparisons import ORDERINGS
-from hive_kernel.operators.calls import TRUE, call, conjunction, conjuncts
-from hive_kernel.operators.expressions import Call, ColumnRef, Expression, column_names, frame_name, is_call
+from hive_kernel.operators.calls import FALSE, TRUE, call, conjunction, conjuncts
+from hive_kernel.operators.expressions import (
+    Call,
+    ColumnRef,
+    Expression,
+    column_names,
+    frame_name,
+    is_call,
+    with_arguments,
+)
 from hive_kernel.operators.nodes import Filter, Operator, TableScan
 from hive_kernel.operators.walking import Sinks, consumers, rebuild
-from hive_kernel.optimizer.simplification import simplify
+from hive_kernel.optimizer.simplification import simplify, simplify_outermost
 from hive_kernel.settings import Settings
 from hive_kernel.types.model import DATE
 from hive_kernel.types.staging import project
@@ -95,16 +103,22 @@ def _reads_only(condition: Expression, keys: Set[str]) -> bool:
 
 
 def _without_settled(node: Filter) -> Operator:
-    """Without the conditions that every remaining partition meets."""
+    """Without the conditions that the remaining partitions all meet, or all fail."""
     scan = node.input
     while isinstance(scan, Filter):
         scan = scan.input
     if not (isinstance(scan, TableScan) and scan.table.partition_keys and scan.folders):
         return node
     table, keys, partitions = scan.table, _keys(scan), [folder.partition for folder in scan.folders]
-    left = [
-        condition
-        for condition in conjuncts(node.predicate)
-        if not (_reads_only(condition, keys) and all(passing(table, partitions, condition)))
-    ]
-    return replace(node, predicate=conjunction(left)) if left else node.input
+
+    def settled(condition: Expression) -> Expression:
+        if _reads_only(condition, keys):
+            if all(passing(table, partitions, condition)):
+                return TRUE
+            return condition if any(passing(table, partitions, condition, keeps_unknown=True)) else FALSE
+        if is_call(condition, "and", "or"):
+            return simplify_outermost(with_arguments(condition, [settled(each) for each in condition.arguments]))
+        return condition
+
+    left = conjunction(each for each in map(settled, conjuncts(node.predicate)) if each != TRUE)
+    return node.input if left == TRUE else replace(node, predicate=left)

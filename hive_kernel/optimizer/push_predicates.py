@@ -21,6 +21,7 @@ from hive_kernel.operators.nodes import (
     numbered,
 )
 from hive_kernel.operators.walking import Sinks, consumers, with_inputs
+from hive_kernel.optimizer.condition_order import in_hives_order, tables_read
 from hive_kernel.optimizer.copy_join_filters import on_other_keys
 from hive_kernel.settings import Settings
 
@@ -40,14 +41,13 @@ def push_predicates(sinks: Sinks, settings: Settings) -> Sinks:
         if isinstance(node, Filter) and node.predicate.is_deterministic:
             return push(node.input, conjuncts(node.predicate) + conditions)
         passed: list[list[Expression]] = [[] for _ in node.inputs]
-        unmoved, stuck = [], []
+        stuck = []
         open_columns = _open_columns(node)
         for condition in conditions:
             names = set(column_names(condition))
-            if isinstance(node, Join) and len({_table_of(node, name) for name in names}) > 1:
-                unmoved.append(condition)  # Hive moves only what reads one table
-                continue
             takers = [at for at, columns in open_columns.items() if names <= columns.keys()]
+            if isinstance(node, Join) and len(tables_read(condition, node)) > 1:
+                takers = []  # Hive moves only what reads one table
             for at in takers:
                 passed[at].append(substitute(condition, open_columns[at]))
             stuck += [condition] * (not takers)
@@ -58,17 +58,9 @@ def push_predicates(sinks: Sinks, settings: Settings) -> Sinks:
             if on_keys := [each for each in stuck if keys >= set(column_names(each)) and not node.is_map_only]:
                 node = replace(node, key_filter=conjunction(dict.fromkeys(on_keys)))
                 stuck = [each for each in stuck if each not in on_keys]
-        return _filtered(with_inputs(node, list(map(push, node.inputs, passed))), unmoved + stuck)
+        return _filtered(with_inputs(node, list(map(push, node.inputs, passed))), in_hives_order(stuck, node))
 
     return tuple(cast(FileSink, push(sink, [])) for sink in sinks)
-
-
-def _table_of(node: Operator, column: str) -> Operator:
-    """The table or subquery of the FROM clause that a join's column comes from."""
-    while isinstance(node, Filter | Join):
-        at, source = node.outputs[column] if isinstance(node, Join) else (0, None)
-        node, column = node.inputs[at], source.name if source else column
-    return node
 
 
 def _copied_to(join: Join, target: int, passed: list[list[Expression]]) -> list[Expression]:
