@@ -37,6 +37,7 @@ def check(hive, step):
     if kind == "plan":
         assert portable(lines) == portable(step["rows"])
         assert Plan.parse(result.plan.to_text()).to_text() == result.plan.to_text()
+        assert all(operator.explanation for operator in result.plan.operators)
     elif kind != "run":
         assert result.schema == [tuple(column) for column in step["columns"]]
         assert len(lines) == len(step["rows"])

@@ -20,8 +20,13 @@ class MapInput(NamedTuple):
 
     @property
     def size(self) -> int | None:
-        """In bytes on disk. Not known for a stage's output."""
-        return self.first.bytes_on_disk if isinstance(self.first, TableScan) else None
+        """In bytes on disk. Hive does not know it for a stage's output, nor where no partition is left."""
+        scan = self.first
+        return (
+            scan.bytes_on_disk
+            if isinstance(scan, TableScan) and (scan.folders or not scan.table.partition_keys)
+            else None
+        )
 
 
 @dataclass

@@ -40,6 +40,11 @@ class GroupByPhase(Operator):
     drops_id: bool = False  # nothing reads grouping__id
 
     @property
+    def merges(self) -> bool:
+        """Whether it reads the partial results of an earlier phase, and not rows."""
+        return self.mode in ("mergepartial", "partials", "final") and isinstance(self.input, ReduceSink)
+
+    @property
     def columns(self) -> Columns:
         is_final = self.mode in FINAL_MODES
         results = [a if is_final else replace(a, type=a.bound.partial_type or a.type) for a in self.aggregates]

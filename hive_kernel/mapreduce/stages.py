@@ -59,7 +59,7 @@ class _Cutter:
         if not _needs_no_shuffle(source):
             _job(stage).ends_before.add(union)
             self._note_root(stage)
-            earlier = sum(each.size is None for each in _job(united).inputs)
+            earlier = sum(each.writer is not None for each in _job(united).inputs)
             _job(united).inputs.append(MapInput(f"file:/tmp/hive/-mr-{10001 + earlier}", union, source))
             self._wait(stage, united)
         elif united is not stage:

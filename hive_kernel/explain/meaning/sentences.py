@@ -92,7 +92,8 @@ def _group_by(step: Step) -> str:
         extent = ", among this task's rows only" * (mode == "hash" or mode.startswith("partial"))
         return f"Keeps one row for each {together(keys)}{extent}."
     groups = f"each {together(keys)}" if keys else "all the rows"
-    return _MODES.get(mode, "Computes {} for {}.").format(listed(aggregates), groups)
+    reads_rows = mode == "final" and "(VALUE." not in line.get("aggregations")  # of a sorted table
+    return _MODES.get("complete" if reads_rows else mode, "Computes {} for {}.").format(listed(aggregates), groups)
 
 
 def _reduce_output(step: Step) -> str:

@@ -51,8 +51,9 @@ def choice_reason(conditional: Stage, settings: Settings) -> str:
         return ""
     if not settings.enabled(_DECIDES_EARLY):
         return f"Hive does not choose beforehand, because {_DECIDES_EARLY}=false."
-    if any(each.size is None for each in backup.inputs):
-        return "Hive cannot choose beforehand, because it does not know the size of an earlier stage's output."
+    for unknown in (each for each in backup.inputs if each.size is None):
+        what = "an earlier stage's output" if unknown.writer else f"{_called(unknown)}, of which no partition is read"
+        return f"Hive cannot choose beforehand, because it does not know the size of {what}."
     sizes, limit = _sizes(backup.inputs), _limit(_CERTAIN_SIZE, settings)
     return f"Hive does not choose beforehand: {sizes}, and what it could hold in memory is over {limit}."
 

@@ -26,8 +26,6 @@ from hive_kernel.operators.nodes import (
 from hive_kernel.operators.walking import Sinks, consumers, inputs_first
 from hive_kernel.syntax.cursor import quoted_if_needed
 
-_READS_ROWS = ("hash", "complete", "partial1")  # the other modes merge partial results
-
 
 class Lineage:
     def __init__(self, sinks: Sinks) -> None:
@@ -84,8 +82,7 @@ class Lineage:
         if isinstance(phase.origin, GroupBy) and phase.origin.sets and len(keys) >= len(phase.origin.keys):
             keys[len(phase.origin.keys) - 1] = "grouping__id"
         return keys + [
-            real(each if phase.mode in _READS_ROWS or each.distinct else each.arguments[0], given)
-            for each in phase.aggregates
+            real(each.arguments[0] if phase.merges and not each.distinct else each, given) for each in phase.aggregates
         ]
 
     def _distinct_values(self, phase: GroupByPhase) -> Names:

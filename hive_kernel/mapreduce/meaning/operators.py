@@ -107,6 +107,8 @@ def _phase(phase: GroupByPhase, settings: Settings) -> str:
         return "The semi join needs each key only once."
     if whole.is_reduce_only:
         return "It shares its shuffle with other targets, because hive.multigroupby.singlereducer=true."
+    if whole.presorted == "whole":
+        return "The table is sorted by its keys, so it needs no shuffle, because hive.map.groupby.sorted=true."
     if phase.mode == "hash":
         return "It runs before the shuffle to make that smaller, because hive.map.aggr=true."
     if phase.mode == "mergepartial":
