@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 _CONTEXT = 60  # characters of a long line to show on each side of the caret
+_GAP = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`)|\s+""", re.S)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,11 @@ class Span:
     @property
     def text(self) -> str:
         return self.source.text[self.start : self.end]
+
+    @property
+    def on_one_line(self) -> str:
+        """With one space for each gap outside quotes."""
+        return _GAP.sub(lambda found: found[1] or " ", self.text).strip()
 
     @property
     def line(self) -> int:

@@ -256,3 +256,38 @@ def test_the_command_line_prints_advice_to_standard_error(capsys):
     out, err = capsys.readouterr()
     assert err.startswith("ADVICE: ORDER BY a has no LIMIT")
     assert (err.count("ADVICE"), out.count("LIMIT")) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "not (r.quota > 1 or s.qty > 1)",
+        "not (r.quota is null or s.id = 1)",
+        "case when r.quota > 1 then 1 else 0 end = 1",
+        "r.code = 'a  b'",
+    ],
+)
+def test_advice_quotes_the_whole_condition_as_it_was_written(advice, condition):
+    [undone] = advice(f"{LEFT_JOIN} where {condition}")
+    assert undone.message.startswith(f"{condition} drops the rows")
+
+
+@pytest.mark.parametrize(
+    "sql",
+    ["select * from logs where dt in (select max(dt) from logs)", "select id from logs join regions on dt = region"],
+)
+def test_a_join_on_the_partition_key_prunes_nothing(advice, sql):
+    assert [each.kind for each in advice(sql)] == ["no_partition_pruned"]
+
+
+@pytest.mark.parametrize("converts", ["true", "false"])
+def test_tables_that_a_later_one_links_need_only_another_order(advice, converts):
+    linked, setting = "where s.id = n.id and r.quota = n.id", f"hive.auto.convert.join={converts}"
+    [cross] = advice(f"select 1 from sales s, regions r, nothing n {linked}", setting)
+    assert "Name nothing between the two" in cross.fix
+    assert advice(f"select 1 from sales s, nothing n, regions r {linked}", setting) == ()
+
+
+def test_a_fix_does_not_sort_by_a_position(advice):
+    [sorting] = advice("select id from sales order by 1")
+    assert "SORT BY with the same columns, by name" in sorting.fix

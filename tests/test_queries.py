@@ -155,3 +155,9 @@ def test_a_macro_computes_each_argument_once_and_is_a_function_for_the_session(s
     assert "gap(id) (type: double)" in small.execute("explain select gap(id) from t").plan.to_text()
     assert small.execute("show functions like 'ga*'").to_lines() == ["gap"]
     assert small.execute("describe function gap").to_lines() == ["gap(x double) - A temporary macro for x - x"]
+
+
+@pytest.mark.parametrize("condition", ["nvl(i, 0) <> 1", "(i is null or i > 5)", "i > 5"])
+def test_null_is_not_in_a_subquery_with_rows_whatever_else_is_asked_of_it(hive, condition):
+    hive.execute("create table x (i int); insert into x values (1), (null), (9); create table y as select 1 j")
+    assert hive.execute(f"select i from x where {condition} and i not in (select j from y)").to_lines() == ["9"]

@@ -221,3 +221,36 @@ def test_the_examples_of_the_manual_run(hive):
     results = [hive.execute(script) for script in re.findall(r"```sql\n(.*?)```", manual, re.S)]
     report = re.search(r"```text\n(The plans.*?)\n```", manual, re.S)[1]
     assert report.split("\n") in [result.to_lines() for result in results]
+
+
+@pytest.mark.parametrize(
+    ("template", "first", "second"),
+    [
+        ("select id from sales {} by id", "sort", "order"),
+        ("select qty from sales order by qty nulls {}", "first", "last"),
+        ("select sum(id) over (order by qty {} unbounded preceding) from sales", "rows", "range"),
+        ("select count(*) from sales group by item, qty grouping sets ({})", "item, qty", "(item, qty), ()"),
+    ],
+)
+def test_plans_that_only_print_alike_differ(hive, template, first, second):
+    assert not compared(hive, template.format(first), template.format(second)).same_plan
+
+
+def test_a_difference_in_a_long_attribute_shows_the_part_that_differs(hive):
+    writes = "insert into {} select item, count(*) from sales group by item"
+    hive.execute("create temporary table other like nothing")
+    differences = "\n".join(compared(hive, writes.format("nothing"), writes.format("other")).differences)
+    assert "name: default.nothing → name: default.other" in differences
+
+
+def test_a_partitioned_table_without_partitions_takes_a_supposed_size(hive):
+    hive.execute("create table unfilled (id int) partitioned by (day string)")
+    plan = hive.execute("explain what if unfilled has 1 billion rows select max(id) from unfilled").plan
+    hive.execute("drop table unfilled")
+    assert "Num rows: 1000000000 Data size: 4000000000 Basic stats: COMPLETE" in plan.to_text()
+
+
+def test_a_plan_whose_first_stage_prints_nothing_is_read_back(hive):
+    settings = "hive.auto.convert.join.noconditionaltask=false, hive.vectorized.execution.enabled=true"
+    text = hive.execute(f"explain vectorization only operator what if {settings} {JOIN.format('')}").plan.to_text()
+    assert Plan.parse(text).to_text() == text

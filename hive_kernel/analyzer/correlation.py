@@ -61,6 +61,15 @@ class Correlation:
             self.conditions.append(rewrite(equality or condition, self._placeholder))
         return [condition for condition in conditions if not is_correlated(condition)]
 
+    @property
+    def ends_with_key(self) -> bool:
+        """Whether the last condition equates a value of each query, and so becomes the join's last key."""
+        if not (self.conditions and is_call(self.conditions[-1], "=")):
+            return False
+        outer, inner = self.conditions[-1].arguments
+        carried = [ColumnRef(value.type, f"carried {at}") for at, value in enumerate(self.carried)]
+        return inner in carried and not any(part in carried for part in walk(outer))
+
     def note_grouping(self, values: Sequence[Expression], *, has_keys: bool, is_filtered: bool) -> None:
         """The carried values become further keys. With an inequality, that splits the groups that a row would see."""
         if self.inequality and not has_keys:

@@ -16,7 +16,6 @@ from hive_kernel.analyzer.rows import Rows
 from hive_kernel.errors import unsupported
 from hive_kernel.operators.calls import FALSE, TRUE, aggregate, call, conjunction, conjuncts, key_equality
 from hive_kernel.operators.expressions import (
-    ColumnRef,
     Constant,
     Expression,
     Window,
@@ -76,14 +75,6 @@ def _is_plain_not_in(condition: Expression) -> bool:
     operand, value = subquery.arguments[-1], subquery.rows.columns[0]
     keeps_its_value = value.type.is_text or not operand.type.is_text  # as a key, 'a' beside numbers would be NULL
     return keeps_its_value and bool(column_names(operand)) and not subqueries_in([operand])
-
-
-def _is_plain_key(condition: Expression) -> bool:
-    """An equality between the two queries, whose inner column cannot be NULL in a row that matches."""
-    if not is_call(condition, "="):
-        return False
-    outer, inner = condition.arguments
-    return isinstance(inner, ColumnRef) and bool(column_names(outer)) and inner.name.startswith("carried")
 
 
 class _Joiner:
@@ -160,8 +151,7 @@ class _Joiner:
         self, subquery: Subquery, test: Test | None = None, warning: str | None = None, matches: Matches = "first"
     ) -> tuple[Expression, Expression]:
         """Whether a row of the subquery matches, and its value."""
-        conditions = subquery.correlation.conditions
-        marks_by_key = subquery.node.kind == "exists" and bool(conditions) and _is_plain_key(conditions[-1])
+        marks_by_key = subquery.node.kind == "exists" and subquery.correlation.ends_with_key
         marked = copied(subquery.rows)
         if not marks_by_key:
             self._context.plan_caveats.append("Hive joins this subquery in another way. This plan shows our joins.")

@@ -8,10 +8,10 @@ from hive_kernel.catalog.model import TEXTFILE, Column, Storage, Table
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.storage.formats import FORMATS
+from hive_kernel.storage.locations import SCRATCH
 from hive_kernel.syntax.definition_nodes import ColumnDefinition, CreateTable, FileFormat
 from hive_kernel.syntax.nodes import Name, TableName
 
-SCRATCH = "file:/tmp/hive"  # on a cluster, with a folder for the session beneath it
 _DECLARED_OUTPUT_FORMATS = {  # the catalog holds Hive's own classes in their place
     TEXTFILE.output_format: "org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat",
     FORMATS["SEQUENCEFILE"].output_format: "org.apache.hadoop.mapred.SequenceFileOutputFormat",
@@ -26,7 +26,7 @@ def creation(statement: CreateTable, table: Table) -> Line:
     serde = rows.serde if rows and rows.serde else serde
     serde_properties = pairs("serde properties:", rows.properties if rows and rows.serde else {})
     if_not_exists = "true" if statement.if_not_exists else None
-    scratch = f"{SCRATCH}/_tmp_space.db/{table.name}" if statement.is_temporary else None
+    scratch = f"file:{SCRATCH}/_tmp_space.db/{table.name}" if statement.is_temporary else None
     location = statement.location.value if statement.location else scratch
     attributes: text.Attributes
     if statement.like:

@@ -91,7 +91,7 @@ def _scan(node: TableScan, readers: Sequence[Operator]) -> Estimate:
     conditions = [each for reader in readers if isinstance(reader, Filter) for each in conjuncts(reader.predicate)]
     constants = {name: value for each in conditions for name, value in established_by(each).items()}
     row_width = sum(widths.stored_width(column.type, constants.get(column.name)) for column in stored)
-    parts = [folder.part for folder in node.folders] or [node.table] * (not keys)
+    parts = node.parts
     sizes = [part.statistic("rawDataSize") for part in parts]
     sizes = sizes if any(sizes) else [part.statistic("totalSize") for part in parts]
     sizes = sizes if any(sizes) or not node.folders else [sum(f.size for f in each.files) for each in node.folders]

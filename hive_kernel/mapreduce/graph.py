@@ -22,11 +22,7 @@ class MapInput(NamedTuple):
     def size(self) -> int | None:
         """In bytes on disk. Hive does not know it for a stage's output, nor where no partition is left."""
         scan = self.first
-        return (
-            scan.bytes_on_disk
-            if isinstance(scan, TableScan) and (scan.folders or not scan.table.partition_keys)
-            else None
-        )
+        return scan.bytes_on_disk if isinstance(scan, TableScan) and scan.parts else None
 
 
 @dataclass

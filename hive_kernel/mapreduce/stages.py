@@ -7,6 +7,7 @@ from hive_kernel.mapreduce.lateral_views import LateralViewJoin
 from hive_kernel.operators.nodes import FileSink, Join, Operator, ReduceSink, TableScan, Union
 from hive_kernel.operators.walking import Sinks, consumers, inputs_first
 from hive_kernel.settings import Settings
+from hive_kernel.storage.locations import SCRATCH
 
 
 def cut_into_stages(sinks: Sinks, settings: Settings) -> StageGraph:
@@ -60,7 +61,7 @@ class _Cutter:
             _job(stage).ends_before.add(union)
             self._note_root(stage)
             earlier = sum(each.writer is not None for each in _job(united).inputs)
-            _job(united).inputs.append(MapInput(f"file:/tmp/hive/-mr-{10001 + earlier}", union, source))
+            _job(united).inputs.append(MapInput(f"file:{SCRATCH}/-mr-{10001 + earlier}", union, source))
             self._wait(stage, united)
         elif united is not stage:
             self._absorb(united, stage)

@@ -71,6 +71,12 @@ class ColumnRef(Expression):
 class Constant(Expression):
     constant: Any
 
+    def __eq__(self, other: object) -> bool:
+        """0.0 is not -0.0, which prints otherwise."""
+        if not (isinstance(other, Constant) and (self.type, self.constant) == (other.type, other.constant)):
+            return False
+        return not self.type.is_floating or repr(self.constant).startswith("-") == repr(other.constant).startswith("-")
+
     @cached_property
     def value(self) -> Any:
         return self.constant

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from hive_kernel.catalog.model import Table
+from hive_kernel.catalog.model import Stored, Table
 from hive_kernel.errors import Span
 from hive_kernel.functions.binding import BoundTable
 from hive_kernel.operators.expressions import Aggregate, ColumnRef, Expression, SortKey, Window, column_names
@@ -68,9 +68,15 @@ class TableScan(Operator):
     is_supposed: bool = False  # under WHAT IF, where the statistics tell of files that are not there
 
     @property
+    def parts(self) -> list[Stored]:
+        """Whose statistics count. A size supposed of a table without partitions yet is the table's own."""
+        is_whole = not self.table.partition_keys or (self.is_supposed and not self.pruned)
+        return [folder.part for folder in self.folders] or [self.table] * is_whole
+
+    @property
     def bytes_on_disk(self) -> int:
         if self.is_supposed:
-            return sum(part.statistic("totalSize") for part in [each.part for each in self.folders] or [self.table])
+            return sum(part.statistic("totalSize") for part in self.parts)
         return sum(file.size for folder in self.folders for file in folder.files)
 
     @property

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from hive_kernel.operators.calls import FALSE, call
 from hive_kernel.operators.expressions import Call, Constant, Expression, is_call
 from hive_kernel.types.model import BOOLEAN
@@ -11,7 +13,7 @@ def without_case(expression: Expression, *, in_filter: bool) -> Expression | Non
     if is_call(expression, "="):
         for case, other in (expression.arguments, expression.arguments[::-1]):
             if isinstance(case, Call) and is_call(case, "when", "case") and isinstance(other, Constant):
-                compared = _compared_in_each_branch(case, other)
+                compared = _compared_in_each_branch(replace(case, span=expression.span), other)
                 return compared and (_of_one_branch(compared, in_filter) or compared)
     return _of_one_branch(expression, in_filter) if is_call(expression, "when", "case") else None
 
@@ -42,7 +44,7 @@ def _of_one_branch(case: Expression, in_filter: bool) -> Expression | None:
     if then == otherwise:
         return then
     if then.value is True and otherwise.value is None and in_filter:
-        return condition
+        return replace(condition, span=case.span)
     if {type(then.value), type(otherwise.value)} != {bool}:
         return None
     holds = call("nvl", condition, FALSE, span=case.span)

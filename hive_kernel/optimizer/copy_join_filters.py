@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from hive_kernel.functions.comparisons import ORDERINGS
 from hive_kernel.operators.calls import conjunction, conjuncts
-from hive_kernel.operators.expressions import ColumnRef, Expression, column_names, rewrite
+from hive_kernel.operators.expressions import ColumnRef, Expression, column_names, is_call, rewrite
 from hive_kernel.operators.nodes import Filter, Join, Operator
 from hive_kernel.operators.walking import Sinks, rebuild
 from hive_kernel.settings import Settings
@@ -26,11 +27,18 @@ def _with_copies(join: Join) -> Join:
 
 def on_other_keys(predicate: Expression, join: Join, source: int, target: int) -> Expression | None:
     """A predicate on input `source` as one on input `target`, if it reads nothing but the keys."""
+    if any(step.is_not_in for step in join.steps) and not _drops_null(predicate, join.keys[source][0]):
+        return None  # a NULL key must still see whether the subquery has any rows
     partners = {
         key: other for key, other in zip(join.keys[source], join.keys[target], strict=True) if not key.is_constant
     }
     masked = rewrite(predicate, lambda part: ColumnRef(part.type, "") if part in partners else None)
     return rewrite(predicate, partners.get) if predicate.is_deterministic and column_names(masked) == [""] else None
+
+
+def _drops_null(predicate: Expression, key: Expression) -> bool:
+    tests = [each for each in conjuncts(predicate) if is_call(each, "=", "<>", "in", "like", "isnotnull", *ORDERINGS)]
+    return any(test.arguments[0] == key for test in tests)
 
 
 def _reached_from(join: Join, start: int) -> list[int]:

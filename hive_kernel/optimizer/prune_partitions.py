@@ -75,7 +75,9 @@ def _suits_the_metastore(condition: Expression) -> bool:
         if not (each.is_constant and (each.type.is_text or each.type.is_integer or each.type == DATE))
     ]
     is_comparison = is_call(condition, "=", "<>", "<=>", "in", "between", *ORDERINGS)
-    return is_comparison and len(variables) == 1 and isinstance(variables[0], ColumnRef)
+    if not (is_comparison and len(variables) == 1 and isinstance(key := variables[0], ColumnRef)):
+        return False
+    return not (key.type.is_text and any(each.type.is_integer for each in operands))
 
 
 def _keys(scan: TableScan) -> set[str]:

@@ -36,7 +36,7 @@ def _negated(condition: Expression, span: Span | None) -> Expression | None:
         return None
     is_logic = opposite in ("and", "or")
     return call(
-        opposite, *(call("not", each, span=each.span) if is_logic else each for each in condition.arguments), span=span
+        opposite, *(call("not", each, span=span) if is_logic else each for each in condition.arguments), span=span
     )
 
 

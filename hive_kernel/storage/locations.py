@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from hive_kernel.errors import HiveError, Span, unsupported
 
 CLUSTER_WAREHOUSE = PurePosixPath("/user/hive/warehouse")
+SCRATCH = "/tmp/hive"  # in plans alone; a cluster has a folder for each session beneath it
 PRIVATE_FOLDER = ".hive-kernel"  # no table can have this name
 _URI = re.compile(r"(?:(?P<scheme>[a-z][a-z0-9+.-]+):(?://[^/]*)?(?=/))?(?P<path>.*)", re.I | re.S)
 

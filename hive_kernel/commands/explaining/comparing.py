@@ -32,7 +32,7 @@ def compare(state: State, namespace: Namespace, explain: Explain, both: Compare)
             subjects.append(subject)
             plans.append(planned(subject))
             supposes = f" (what if {supposed(suppositions, subject)})" if suppositions else ""
-            runs.append(_run(subject, " ".join(side.statement.span.text.split()) + supposes))
+            runs.append(_run(subject, side.statement.span.on_one_line + supposes))
     require_read(explain.suppositions, *subjects)
     comparison = Comparison(plans[0], plans[1], runs, compare_rows(*subjects))
     result = text_result(["Explain"], [[line] for line in comparison.to_lines()])

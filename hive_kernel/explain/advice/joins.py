@@ -12,10 +12,11 @@ from hive_kernel.explain.meaning.sentences import join_kinds
 from hive_kernel.explain.meaning.steps import Step
 from hive_kernel.explain.meaning.typed import real
 from hive_kernel.explain.meaning.wording import bare, listed
-from hive_kernel.operators.expressions import Cast, Expression
+from hive_kernel.operators.expressions import Cast, Expression, column_names
 from hive_kernel.operators.nodes import Join, TableScan
 from hive_kernel.types.model import DOUBLE, STRING, VOID, HiveType
 
+_BETWEEN_JOINS = ("Filter Operator", "File Output Operator", "TableScan", "Reduce Output Operator")
 _DOUBLE_RISK = "long numbers that differ can match, and text that is no number becomes NULL"
 
 
@@ -29,12 +30,27 @@ def cross_product(step: Step, survey: Survey) -> Finding | None:
     named = list(dict.fromkeys(name for each in sides if (name := survey.tables(each))))
     pairs = f"every row from {' meets every row from '.join(named)}" if named[1:] else "it tries every pair of rows"
     place = ", on one reducer" * (step.name == "Join Operator")  # Tez can spread it
+    message = f"This join is a cross product: it has no key, so {pairs}{place}."
+    if link := _linking_table(step, survey):
+        return Finding(
+            message, f"Hive joins tables in the order of FROM. Name {link} between the two, as it links them."
+        )
     example = _shared_column(sides, survey)
     return Finding(
-        f"This join is a cross product: it has no key, so {pairs}{place}.",
+        message,
         f"Add an equality between the two sides to ON{f', such as {example}' * bool(example)}."
         " A condition with <, OR or LIKE is no key, and is tested on every pair.",
     )
+
+
+def _linking_table(cross: Step, survey: Survey) -> str:
+    """The table of the next join, if its keys come from both sides of this one."""
+    for later in cross.onwards(*_BETWEEN_JOINS):
+        if isinstance(join := later.subject, Join) and later is not cross and isinstance(cross.subject, Join):
+            outputs = cross.subject.outputs
+            if len({outputs[name].input for name in column_names(*join.keys[0]) if name in outputs}) > 1:
+                return survey.tables(later.inputs[-1]) if join.block == cross.subject.block else ""
+    return ""
 
 
 def _is_look_up(step: Step) -> bool:

@@ -79,7 +79,7 @@ def _value(value: Expression) -> object:
 
 def _finding(kind: JoinKind, condition: Expression, tables: str) -> Finding:
     assert condition.span
-    written = " ".join(condition.span.text.split())
+    written = condition.span.on_one_line
     message = f"{written} drops the rows that have no match in {tables}, which the {kind.name} JOIN was to keep."
     if kind == JoinKind.FULL:
         return Finding(message, f"Filter {tables} in a subquery before the join, or write the join that you mean.")

@@ -27,10 +27,11 @@ def order_by_one_reducer(step: Step, survey: Survey) -> Finding | None:
         )
     if sink.reducers != 1:
         return None
-    keys = re.sub(r"(?i)^order by ", "", " ".join(sink.spans[-1].text.split()))
+    keys = re.sub(r"(?i)^order by ", "", sink.spans[-1].on_one_line)
+    by_name = "with the same columns, by name" if re.search(r"(^|, ?)\d+\b", keys) else keys  # SORT BY has no positions
     return Finding(
         f"ORDER BY {keys} has no LIMIT, so one reducer sorts all the rows from {survey.tables(step)}.",
-        f"Add a LIMIT. If an order within each reducer's file is enough, write SORT BY {keys}.",
+        f"Add a LIMIT. If an order within each reducer's file is enough, write SORT BY {by_name}.",
     )
 
 
@@ -66,7 +67,7 @@ def _in_two_steps(grouping: Step) -> str | None:
     if not (span := aggregate.span) or len(aggregate.arguments) != 1:
         return None
     before, after = span.source.text[: span.start], span.source.text[span.end :]
-    rest = re.fullmatch(r"(\s+(?:as\s+)?\w+)?\s+(from\s.*)", after, re.I | re.S)
+    rest = re.fullmatch(r"(\s+(?:as\s+)?(?:\w+|`[^`]+`))?\s+(from\s.*)", after, re.I | re.S)
     if not (rest and re.fullmatch(r"\s*(explain\s+(\w+\s+)*?)?select\s+", before, re.I)):
         return None
     distinct, source = span.text.partition("(")[2][:-1], rest[2].rstrip() + "\n" * ("--" in rest[2])

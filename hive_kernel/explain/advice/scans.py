@@ -9,6 +9,8 @@ from hive_kernel.explain.advice.survey import DUMMY, Finding, Survey
 from hive_kernel.explain.meaning import printed
 from hive_kernel.explain.meaning.steps import Step
 from hive_kernel.explain.meaning.wording import counted, listed
+from hive_kernel.operators.calls import conjuncts
+from hive_kernel.operators.expressions import is_call
 from hive_kernel.operators.nodes import TableScan
 from hive_kernel.storage.files import data_files
 from hive_kernel.storage.folders import Folder
@@ -22,7 +24,7 @@ def no_partition_pruned(step: Step, survey: Survey) -> Finding | None:
         return None
     keys = [key.name for key in scan.table.partition_keys]
     lists_partitions = set(scan.needed) <= set(keys) and _wants_only_distinct_values(step)
-    if scan.pruned_by or scan.sample or lists_partitions or _is_glance(step):
+    if _is_pruned_on_purpose(scan) or scan.sample or lists_partitions or _is_glance(step):
         return None
     message = f"All {counted(len(scan.folders), 'partition')} of {scan.table.name} are read"
     filters = [each.line.get("predicate") for each in step.onwards("Filter Operator")]
@@ -42,6 +44,12 @@ def no_partition_pruned(step: Step, survey: Survey) -> Finding | None:
         f"{message}, because no condition on {listed(keys)} reaches the scan.",
         f"Filter on the partition column where the table is read, such as {example}.",
     )
+
+
+def _is_pruned_on_purpose(scan: TableScan) -> bool:
+    """A join adds a test for NULL of its own accord."""
+    conditions = conjuncts(scan.pruned_by) if scan.pruned_by else []
+    return any(each.span or not is_call(each, "isnotnull") for each in conditions)
 
 
 def _wants_only_distinct_values(scan: Step) -> bool:

@@ -70,7 +70,7 @@ class Differences:
             self._mark_attributes(part, pair[1 - side], {*changes, *(["alias"] if "table" in changes else [])})
         stages = one.stage if one.stage == other.stage else f"{one.stage} → {other.stage}"
         for name, (before, after) in changes.items() if side == 0 else ():
-            yield f"{stages}, {one.name}, {name}: {_shown(before)} → {_shown(after)}"
+            yield f"{stages}, {one.name}, {name}: {_shown(before, after)} → {_shown(after, before)}"
 
     def _has_moved(self, one: Part, other: Part) -> bool:
         """To another stage, where both plans have both stages."""
@@ -110,5 +110,9 @@ def _inputs(part: Part) -> str | None:
     return listed(each.stage if each.stage != part.stage else _described(each) for each in part.inputs) or None
 
 
-def _shown(value: str | None) -> str:
-    return clipped(labels.untyped(value)) if value else "(none)"
+def _shown(value: str | None, other: str | None) -> str:
+    """Of a value with several lines, those that the other lacks."""
+    if not value:
+        return "(present)" if value == "" and other is None else "(none)"
+    own = [line for line in value.split("; ") if line not in (other or "").split("; ")]
+    return clipped(labels.untyped("; ".join(own) or value))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from hive_kernel.explain import dataflow, structure
 from hive_kernel.explain.tree import Line
-from hive_kernel.operators.nodes import Join, TableScan
+from hive_kernel.operators.nodes import PTF, GroupBy, Join, Operator, ReduceSink, TableScan
 
 # The first choice matches a string constant, which stays as it is.
 _INCIDENTAL = re.compile(
@@ -43,7 +43,7 @@ class Part:
 
 
 def operators_of(nodes: Sequence[dataflow.Node], *, with_subjects: bool) -> list[Part]:
-    """A plan of ours knows more than its text says: what each scan reads, and which input of a join is which."""
+    """A plan of ours knows more than its text says, such as what each scan reads."""
     parts = {node: Part(node.line, node.stage.name, node.name, _attributes(node)) for node in nodes}
     joins = [node.line.subject for node in nodes if isinstance(node.line.subject, Join)]
     positions = {id(source): str(at) for join in joins for at, source in enumerate(join.inputs)}
@@ -52,9 +52,8 @@ def operators_of(nodes: Sequence[dataflow.Node], *, with_subjects: bool) -> list
         for reader in () if node.transport == "file" and node.line.find("Statistics") else node.readers:
             part.readers.append(parts[reader])
             parts[reader].inputs.append(part)
-        if with_subjects and isinstance(node.line.subject, TableScan):
-            part.attributes |= _read_by(node.line.subject)
-        elif with_subjects and id(node.line.subject) in positions:
+        part.attributes |= _unprinted(node.line.subject) if with_subjects else {}
+        if with_subjects and id(node.line.subject) in positions:
             part.attributes["input of the join"] = positions[id(node.line.subject)]
     return list(parts.values())
 
@@ -114,11 +113,28 @@ def _conjuncts(condition: str) -> list[str]:
     ]
 
 
+def _unprinted(operator: object) -> dict[str, str]:
+    match operator:
+        case TableScan():
+            return _read_by(operator)
+        case ReduceSink():
+            late = [str(at) for at, key in enumerate(operator.keys, 1) if key.nulls_first == key.descending]
+            facts = {"reducers": str(operator.reducers or ""), "keys whose NULLs are at the other end": ", ".join(late)}
+            return {name: value for name, value in facts.items() if value}
+        case PTF():
+            return {
+                "frames": ", ".join("RANGE" if each.frame.is_range else "ROWS" for each in operator.functions.values())
+            }
+        case Operator(origin=GroupBy(sets=[_, *_] as sets)):
+            return {"grouping__id of each set": ", ".join(map(str, sorted(sets)))}
+    return {}
+
+
 def _read_by(scan: TableScan) -> dict[str, str]:
     found = {"table": neutral(scan.table.full_name)}
     if scan.table.partition_keys:
         found["partitions"] = ", ".join(folder.partition.name for folder in scan.folders)
-    return found | ({"sample": " ".join(scan.sample.span.text.upper().split())} if scan.sample else {})
+    return found | ({"sample": scan.sample.span.on_one_line.upper()} if scan.sample else {})
 
 
 def _work(stage: structure.Stage) -> dict[str, str]:

@@ -26,7 +26,7 @@ def _as_sql(expression: Expression, given: Names, longest: int) -> str:
             case Aggregate(arguments=()):
                 return "count(*)"
             case Window() if part.span:
-                return " ".join(part.span.text.split())
+                return part.span.on_one_line
         return None
 
     return spell(rewrite(expression, lambda part: ColumnRef(part.type, found) if (found := text(part)) else None))

@@ -15,6 +15,7 @@ def is_indented(lines: Sequence[str]) -> bool:
     written = [line for line in lines if line.strip()]
     start = next((at for at, line in enumerate(written) if line.strip() == STAGE_PLANS), None)
     steps = written[:2] if start is None else written[start : start + 3]
+    steps = [line for at, line in enumerate(steps) if at < 2 or not line.lstrip().startswith("Stage: ")]  # one is empty
     return all(_margin(outer) < _margin(inner) for outer, inner in pairwise(steps))
 
 

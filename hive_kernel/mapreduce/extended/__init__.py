@@ -15,6 +15,7 @@ from hive_kernel.mapreduce.extended.files import Source
 from hive_kernel.mapreduce.extended.operators import extend_operator
 from hive_kernel.mapreduce.graph import Fetch, Job, LocalWork, MapInput, TableWork
 from hive_kernel.operators.nodes import FileSink, Join, Operator, TableScan
+from hive_kernel.storage.locations import SCRATCH
 from hive_kernel.syntax.nodes import SplitSample
 
 Reading = tuple[str, Source]  # an alias, and a folder that is read under it
@@ -65,7 +66,7 @@ class _Extender:
             elif isinstance(line.subject, FileSink):
                 writing.extend_sink(line, line.subject, self._compiled)
             elif isinstance(writer := parent.subject, Operator):
-                path = f"file:{files.SCRATCH}/-mr-{10002 + len(self._outputs)}"
+                path = f"file:{SCRATCH}/-mr-{10002 + len(self._outputs)}"
                 written = files.between_jobs(writer.columns)
                 output = self._outputs.setdefault(writer, Source(path, written, written))
                 writing.extend_output(line, written, output.path)

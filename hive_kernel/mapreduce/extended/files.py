@@ -14,9 +14,8 @@ from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.operators.nodes import Columns, TableScan, Target, internal_name
 from hive_kernel.storage.formats import FORMATS
-from hive_kernel.storage.locations import cluster_path
+from hive_kernel.storage.locations import SCRATCH, cluster_path
 
-SCRATCH = "/tmp/hive"
 _NO_FILES = Storage(
     "org.apache.hadoop.hive.ql.io.NullRowsInputFormat", serde="org.apache.hadoop.hive.serde2.NullStructSerDe"
 )

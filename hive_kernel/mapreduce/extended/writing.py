@@ -13,8 +13,9 @@ from hive_kernel.mapreduce.extended import files
 from hive_kernel.mapreduce.extended.files import Files
 from hive_kernel.mapreduce.graph import TableWork
 from hive_kernel.operators.nodes import FileSink, Target
+from hive_kernel.storage.locations import SCRATCH
 
-_QUERY_FOLDER = f"file:{files.SCRATCH}/-mr-10000"
+_QUERY_FOLDER = f"file:{SCRATCH}/-mr-10000"
 
 
 class Staging(NamedTuple):

@@ -11,8 +11,9 @@ from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.graph import Job, LocalWork, Stage
 from hive_kernel.mapreduce.meaning.joins import join_reason
 from hive_kernel.mapreduce.meaning.lineage import Lineage
-from hive_kernel.mapreduce.meaning.operators import operator_reason, spans_of
+from hive_kernel.mapreduce.meaning.operators import operator_reason
 from hive_kernel.mapreduce.meaning.scans import scan_action, scan_reason
+from hive_kernel.mapreduce.meaning.sources import spans_of
 from hive_kernel.mapreduce.meaning.stages import stage_insight
 from hive_kernel.operators.nodes import Join, Operator, TableScan
 

@@ -1,19 +1,17 @@
-"""The SQL that an operator came from, and why the plan has it."""
+"""Why the plan has an operator."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import cast
 
-from hive_kernel.errors import Span
-from hive_kernel.explain.meaning.typed import real
 from hive_kernel.explain.meaning.wording import listed
 from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.meaning.lineage import Lineage
+from hive_kernel.mapreduce.meaning.sources import bucket_sample, join_behind
 from hive_kernel.mapreduce.shuffles import GroupByPhase
 from hive_kernel.operators.calls import conjuncts
-from hive_kernel.operators.expressions import Expression, column_names, is_call
+from hive_kernel.operators.expressions import column_names
 from hive_kernel.operators.nodes import (
     PTF,
     FileSink,
@@ -24,58 +22,11 @@ from hive_kernel.operators.nodes import (
     Limit,
     Operator,
     ReduceSink,
-    Select,
-    TableScan,
 )
 from hive_kernel.settings import Settings
-from hive_kernel.syntax.nodes import BucketSample
 
 _MOST_SETS = "hive.new.job.grouping.set.cardinality"
 _CLAUSE = re.compile(r"(order|sort|distribute|cluster)\s+by\s", re.I)
-
-
-def spans_of(node: Operator, lineage: Lineage) -> tuple[Span, ...]:
-    """In the order of the text, without those that lie within another."""
-    found = [*node.spans]
-    if isinstance(node, Filter) and not found:
-        for condition in conjuncts(node.predicate):
-            if join := _join_behind(condition, node, lineage):
-                found += join.spans
-            else:
-                found += [sample.span] if (sample := _sample(node)) and not condition.span else _written(condition)
-    if isinstance(node, Select) and not found:  # Hive adds it for its reader, or to finish its input
-        found += lineage.readers[node][0].spans or node.input.spans
-    kept: list[Span] = []
-    for span in sorted(found, key=lambda each: (each.source.text, each.start, -each.end)):
-        if not (kept and kept[-1].source == span.source and span.end <= kept[-1].end):
-            kept.append(span)
-    return tuple(kept)
-
-
-def _join_behind(condition: Expression, node: Filter, lineage: Lineage) -> Join | None:
-    """The join for whose key Hive has added this test."""
-    if condition.span or not is_call(condition, "isnotnull"):
-        return None
-    tested, later = real(condition.arguments[0], lineage.given(node)), cast(Operator, node)
-    while lineage.readers[later]:
-        later = lineage.readers[later][0]
-        sides = zip(later.inputs, later.written_keys or later.keys, strict=True) if isinstance(later, Join) else ()
-        if any(real(key, lineage.given(sink)) == tested for sink, keys in sides for key in keys):
-            return cast(Join, later)
-    return None
-
-
-def _sample(node: Filter) -> BucketSample | None:
-    scan = node.input
-    return scan.sample if isinstance(scan, TableScan) and isinstance(scan.sample, BucketSample) else None
-
-
-def _written(value: Expression) -> Iterator[Span]:
-    if value.span:
-        yield value.span
-    else:
-        for argument in value.arguments:
-            yield from _written(argument)
 
 
 def operator_reason(node: Operator, lineage: Lineage, compiled: Compiled) -> str:
@@ -94,9 +45,9 @@ def operator_reason(node: Operator, lineage: Lineage, compiled: Compiled) -> str
 
 
 def _filter(node: Filter, lineage: Lineage) -> str:
-    if _sample(node):
+    if bucket_sample(node):
         return "The hash is how TABLESAMPLE picks its bucket."
-    added = [each.arguments[0] for each in conjuncts(node.predicate) if _join_behind(each, node, lineage)]
+    added = [each.arguments[0] for each in conjuncts(node.predicate) if join_behind(each, node, lineage)]
     keys = listed(lineage.given(node)[name] for name in column_names(*added))
     return f"Hive adds the test of {keys} itself, because a NULL key matches nothing in the join." if keys else ""
 
@@ -119,6 +70,8 @@ def _phase(phase: GroupByPhase, settings: Settings) -> str:
         return "An earlier shuffle has grouped its rows already, and hive.optimize.reducededuplication=true uses that."
     if len(whole.sets) > settings.number(_MOST_SETS):
         return f"There are two jobs, because {len(whole.sets):,} grouping sets are more than {_MOST_SETS}."
+    if not settings.enabled("hive.groupby.skewindata"):
+        return ""
     if phase.mode == "final":
         return "The mode is final because hive.groupby.skewindata=true."
     return "A second job finishes the work, because hive.groupby.skewindata=true spreads it over the reducers."

@@ -11,12 +11,13 @@ from hive_kernel.mapreduce.operator_text import INTERMEDIATE_FILES
 from hive_kernel.operators.nodes import TableScan
 from hive_kernel.settings import Settings
 from hive_kernel.storage.formats import FORMATS
+from hive_kernel.storage.locations import SCRATCH
 
 _BY_FORMAT = "hive.vectorized.use.vectorized.input.format"
 _BY_SERDE = "hive.vectorized.use.vector.serde.deserialize"
 _BY_ROW = "hive.vectorized.use.row.serde.deserialize"
 _WITHOUT_TABLE = (
-    "TABLESCAN operator: Could not vectorize partition file:/tmp/hive/dummy_path (deserializer org.apache.hadoop.hive."
+    f"TABLESCAN operator: Could not vectorize partition file:{SCRATCH}/dummy_path (deserializer org.apache.hadoop.hive."
     "serde2.NullStructSerDe)The partition column names 1 is greater than the number of table columns 0"
 )
 

@@ -10,7 +10,8 @@ from hive_kernel.commands.explaining.outlines.model import Outline, of_database,
 from hive_kernel.errors import unsupported
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce import operator_text as text
-from hive_kernel.mapreduce.creation import SCRATCH, as_written, catalog_task, pairs
+from hive_kernel.mapreduce.creation import as_written, catalog_task, pairs
+from hive_kernel.storage.locations import SCRATCH
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.nodes import Node
 
@@ -20,7 +21,7 @@ _OfOneTable = (
 
 
 def inquiry(context: Context, statement: Node, forms: frozenset[str]) -> Outline:
-    file = {"result file": f"{SCRATCH}/-local-10000" if "EXTENDED" in forms else None}
+    file = {"result file": f"file:{SCRATCH}/-local-10000" if "EXTENDED" in forms else None}
     match statement:
         case nodes.ShowDatabases(pattern=pattern):
             task = catalog_task("Show Databases", "Show Databases", {"pattern": pattern, **file})

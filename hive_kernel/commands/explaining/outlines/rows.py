@@ -11,15 +11,14 @@ from hive_kernel.commands import loading, statistics
 from hive_kernel.commands.explaining.outlines import model
 from hive_kernel.commands.explaining.outlines.model import Entity, Outline
 from hive_kernel.commands.explaining.outlines.reading import entities_read
-from hive_kernel.mapreduce.creation import SCRATCH
 from hive_kernel.operators.nodes import Target
 from hive_kernel.operators.walking import Sinks
-from hive_kernel.storage.locations import resolve
+from hive_kernel.storage.locations import SCRATCH, resolve
 from hive_kernel.syntax.statement_nodes import AnalyzeTable, LoadData
 
 
 def query(context: Context, sinks: Sinks) -> Outline:
-    outputs = [_written(sink.target) if sink.target else Entity(f"{SCRATCH}/-mr-10000") for sink in sinks]
+    outputs = [_written(sink.target) if sink.target else Entity(f"file:{SCRATCH}/-mr-10000") for sink in sinks]
     return Outline("QUERY", entities_read(context, sinks), list({each.name: each for each in outputs}.values()))
 
 
