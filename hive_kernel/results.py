@@ -125,7 +125,11 @@ def text_result(names: Sequence[str], rows: Sequence[Sequence[str]]) -> Result:
     return Result([(name, STRING) for name in names], pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row"))
 
 
+def explain_result(lines: Sequence[str]) -> Result:
+    return text_result(["Explain"], [[line] for line in lines])
+
+
 def plan_result(plan: Plan) -> Result:
-    result = text_result(["Explain"], [[line] for line in plan.to_text().split("\n")])
+    result = explain_result(plan.to_text().split("\n"))
     result._make_plan, result._is_plan = lambda: plan, True
     return result

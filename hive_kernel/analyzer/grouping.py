@@ -102,7 +102,7 @@ class Grouping:
         sets: Sequence[int] = (),
         spans: Sequence[Span] = (),
     ) -> None:
-        everything = Select((source.operator,), {c.name: c for c in source.operator.columns}, is_star=True)
+        everything = Select.star(source.operator)
         self._scope, self._keys = source.scope, list(keys if sets else dict.fromkeys(keys))
         written = (*(each.span for each in aggregates if each.span), *spans)
         self._id = [GROUPING_ID] if sets else []

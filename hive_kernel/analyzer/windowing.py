@@ -55,7 +55,7 @@ def _add_group(rows: Rows, windows: dict[str, Expression]) -> None:
     ptf = PTF((restored,), functions, spans=spans)
     computed = {window: ColumnRef(window.type, name) for name, window in functions.items()}
     rows.extend(
-        Select((ptf,), {column.name: column for column in ptf.columns}, is_star=True),
+        Select.star(ptf),
         lambda each: rewrite(
             substitute(each, renamed), lambda part: computed.get(part) if isinstance(part, Window) else None
         ),

@@ -13,8 +13,8 @@ from hive_kernel.commands.state import State
 from hive_kernel.commands.writing import Batch, deliver
 from hive_kernel.execution.lowering import rows_of
 from hive_kernel.mapreduce import mappers_of, plan_of
-from hive_kernel.operators.nodes import TableScan, Target
-from hive_kernel.operators.walking import Sinks, inputs_first
+from hive_kernel.operators.nodes import Target
+from hive_kernel.operators.walking import Sinks, scans_of
 from hive_kernel.optimizer import optimize
 from hive_kernel.results import Result
 from hive_kernel.syntax.statement_nodes import Insert
@@ -46,7 +46,7 @@ def write(state: State, analyze: Callable[[Context], Sinks]) -> Result:
 
 
 def _overwrites_what_it_reads(sinks: Sinks) -> bool:
-    read = {node.table.location for node in inputs_first(sinks) if isinstance(node, TableScan)}
+    read = {scan.table.location for scan in scans_of(sinks)}
     return any(sink.target and sink.target.overwrite and sink.target.table.location in read for sink in sinks)
 
 

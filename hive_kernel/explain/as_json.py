@@ -78,7 +78,9 @@ class _Writer:
         if line.children or ": " not in text:
             return text, self.members(line.children)
         name, _, value = text.partition(": ")
-        return f"{name}:", _items(value) if _LISTS.fullmatch(name) and not value.startswith("[") else value
+        return f"{name}:", structure.cut_at_commas(value) if _LISTS.fullmatch(name) and not value.startswith(
+            "["
+        ) else value
 
     def _entry(self, header: str, entry: Line) -> tuple[str, object]:
         if header == "Edges":
@@ -112,14 +114,3 @@ def _is_null(header: Line, entry: Line) -> bool:
 def id_prefix(operator: str) -> str:
     name = operator.removesuffix(" Operator")
     return _ID_PREFIXES.get(name) or name.replace(" ", "").upper()
-
-
-def _items(text: str) -> list[str]:
-    """Cut at the commas outside brackets and quotes."""
-    items, start, depth = [], 0, 0
-    for token in re.finditer(r"'[^']*'|, |[][()]", text):
-        depth += (token[0] in "([") - (token[0] in ")]")
-        if token[0] == ", " and depth == 0:
-            items.append(text[start : token.start()])
-            start = token.end()
-    return [*items, text[start:]]

@@ -146,3 +146,14 @@ def actual_rows(operator: Line) -> int | None:
     """What EXPLAIN ANALYZE counted."""
     found = _ROWS.match(operator.get("Statistics"))
     return int(found[2]) if found and found[2] else None
+
+
+def cut_at_commas(text: str) -> list[str]:
+    """Only those outside brackets and quotes."""
+    items, start, depth = [], 0, 0
+    for token in re.finditer(r"'[^']*'|, |[][()]", text):
+        depth += (token[0] in "([") - (token[0] in ")]")
+        if token[0] == ", " and depth == 0:
+            items.append(text[start : token.start()])
+            start = token.end()
+    return [*items, text[start:]]

@@ -6,7 +6,6 @@ from hive_kernel.explain.plan import Plan
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce.compiling import Compiled, compiled
 from hive_kernel.mapreduce.describing import describe
-from hive_kernel.mapreduce.graph import Job
 from hive_kernel.mapreduce.mappers import mappers_for
 from hive_kernel.mapreduce.meaning import LocalPlanner
 from hive_kernel.operators.nodes import TableScan
@@ -24,7 +23,10 @@ def as_plan(sections: list[Line], stages: Compiled) -> Plan:
 
 
 def mappers_of(sinks: Sinks, settings: Settings) -> int:
+    return mappers_in(compiled(sinks, settings))
+
+
+def mappers_in(stages: Compiled) -> int:
     """Those that read tables. The small side of a map join has none."""
-    jobs = [stage.work for stage in compiled(sinks, settings).graph.in_order() if isinstance(stage.work, Job)]
-    scans = {each.first for job in jobs for each in job.inputs if isinstance(each.first, TableScan)}
-    return sum(mappers_for(scan, settings) for scan in scans)
+    scans = {each.first for job in stages.graph.jobs() for each in job.inputs if isinstance(each.first, TableScan)}
+    return sum(mappers_for(scan, stages.settings) for scan in scans)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -10,13 +10,11 @@ from hive_kernel.errors import HiveError
 from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, Line
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.mapreduce.compiling import Compiled
-from hive_kernel.mapreduce.estimates import Estimate
 from hive_kernel.mapreduce.graph import Fetch, Job, LocalWork, MapInput, Stage, TableWork
 from hive_kernel.mapreduce.nested_columns import pruned_paths
 from hive_kernel.mapreduce.table_work import table_work
 from hive_kernel.mapreduce.vectorization import is_vectorized
 from hive_kernel.operators.nodes import FileSink, Join, Operator, ReduceSink, TableScan
-from hive_kernel.settings import Settings
 
 _MOST_OPERATORS = 50_000
 
@@ -31,7 +29,7 @@ def describe(compiled: Compiled) -> list[Line]:
             _dependencies(graph.fetch, [stage for stage in stages if not (stage.children or stage.options)], True)
         )
         stages.append(graph.fetch)
-    printer = _Printer(compiled.readers, compiled.estimates, compiled.settings, compiled)
+    printer = _Printer(compiled)
     plans = [Line(f"Stage: {stage.name}", [printer.work(stage)], subject=stage) for stage in stages]
     return [Line(DEPENDENCIES, dependencies), Line(STAGE_PLANS, plans)]
 
@@ -48,9 +46,6 @@ def _dependencies(stage: Stage, parents: list[Stage], is_root: bool) -> Line:
 
 @dataclass(frozen=True)
 class _Printer:
-    readers: Mapping[Operator, list[Operator]]
-    estimates: Mapping[Operator, Estimate]
-    settings: Settings
     compiled: Compiled
     printed: Iterator[int] = field(default_factory=count)
 
@@ -70,7 +65,7 @@ class _Printer:
                 tree = Line("Processor Tree:", [self._tree(scan, None) if scan else Line("ListSink")])
                 return text.line("Fetch Operator", {"limit": str(-1 if limit is None else limit), "tree": tree})
             case TableWork() as work:
-                return table_work(work, self.settings)
+                return table_work(work, self.compiled.settings)
         return Line("Conditional Operator")
 
     def _job(self, job: Job) -> Line:
@@ -88,6 +83,7 @@ class _Printer:
 
     def _tree(self, node: Operator, job: Job | None) -> Line:
         """The operator, and those that read it in the same job."""
+        readers, estimates, settings = self.compiled.readers, self.compiled.estimates, self.compiled.settings
         if next(self.printed) > _MOST_OPERATORS:
             raise HiveError(
                 f"This plan would list over {_MOST_OPERATORS:,} operators. Hive's layout repeats all that follows a"
@@ -98,21 +94,19 @@ class _Printer:
         if (
             job
             and isinstance(node, ReduceSink)
-            and isinstance(join := self.readers[node][0], Join)
+            and isinstance(join := readers[node][0], Join)
             and join in job.map_joins
         ):
             if join.inputs[job.map_joins[join]] is not node:
                 return replace(text.hash_table_sink(join), subject=node)
-            node, line = join, text.join_line(join, str(self.estimates[join]), in_mappers=True)
+            node, line = join, text.join_line(join, str(estimates[join]), in_mappers=True)
         else:
-            line = text.operator_line(node, str(self.estimates[node]), self.settings)
-        if isinstance(node, TableScan) and (paths := pruned_paths(node, self.readers)):
+            line = text.operator_line(node, str(estimates[node]), settings)
+        if isinstance(node, TableScan) and (paths := pruned_paths(node, readers)):
             line.children.insert(1, Line(f"Pruned Column Paths: {', '.join(paths)}"))
         line.subject = node
-        for reader in () if isinstance(node, ReduceSink) else self.readers[node]:
+        for reader in () if isinstance(node, ReduceSink) else readers[node]:
             line.children.append(
-                text.intermediate_output(self.settings)
-                if job and reader in job.ends_before
-                else self._tree(reader, job)
+                text.intermediate_output(settings) if job and reader in job.ends_before else self._tree(reader, job)
             )
         return line

@@ -16,7 +16,7 @@ from hive_kernel.mapreduce.shuffles import FINAL_MODES, GroupByPhase
 from hive_kernel.operators.calls import conjuncts
 from hive_kernel.operators.expressions import Expression
 from hive_kernel.operators.nodes import Filter, Join, Limit, Operator, ReduceSink, Select, TableScan, numbered
-from hive_kernel.operators.walking import Sinks, consumers, inputs_first
+from hive_kernel.operators.walking import Sinks, consumers, inputs_first, scans_of
 from hive_kernel.optimizer.fold_constants import established_by
 
 _JOIN_FACTOR = float(np.float32(1.1))  # Hive holds it as a float, which shows in the last digits
@@ -142,7 +142,7 @@ def _group(node: GroupByPhase, given: Estimate, found: Mapping[Operator, Estimat
         if is_final:
             rows = min(given.rows, groups * _copies_before(node))
         elif node.mode == "hash":
-            scans = [each for each in inputs_first([node]) if isinstance(each, TableScan)]
+            scans = scans_of([node])
             tasks = ceil((given if scans[1:] else found[scans[0]]).size / _BYTES_PER_TASK)
             rows = min(given.rows * node.copies // 2, groups * tasks * node.copies)
         else:

@@ -65,6 +65,13 @@ class Stage:
     def name(self) -> str:
         return f"Stage-{self.number}"
 
+    @property
+    def job(self) -> Job | None:
+        """The one that it runs, or builds the hash tables for."""
+        if isinstance(self.work, LocalWork):
+            return self.work.job
+        return self.work if isinstance(self.work, Job) else None
+
     def then(self, child: Stage) -> Stage:
         if child not in self.children:
             self.children.append(child)
@@ -109,6 +116,9 @@ class StageGraph:
         for root in self.roots:
             visit(root)
         return list(seen)
+
+    def jobs(self) -> list[Job]:
+        return [stage.work for stage in self.in_order() if isinstance(stage.work, Job)]
 
     def last_first(self) -> list[Stage]:
         """Each stage after all that follow it."""

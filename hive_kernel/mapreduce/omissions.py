@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from hive_kernel.operators.nodes import FileSink, Filter, GroupBy, Join, Operator, TableScan, Union
-from hive_kernel.operators.walking import Sinks, inputs_first
+from hive_kernel.operators.walking import Sinks, inputs_first, scans_of
 from hive_kernel.settings import Settings
 
 
@@ -14,7 +14,7 @@ def _is_a(kind: type[Operator]) -> Callable[[Operator], bool]:
 
 
 def _sorted_scans(node: Operator) -> list[TableScan]:
-    return [each for each in inputs_first([node]) if isinstance(each, TableScan) and each.table.buckets.order]
+    return [scan for scan in scans_of([node]) if scan.table.buckets.order]
 
 
 def _joins_sorted_tables(node: Operator) -> bool:

@@ -27,6 +27,7 @@ from hive_kernel.optimizer.fold_constants import constant_keys
 from hive_kernel.settings import Settings
 
 FINAL_MODES = ("complete", "mergepartial", "final")
+_MERGING_MODES = ("mergepartial", "partials", "final")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class GroupByPhase(Operator):
     @property
     def merges(self) -> bool:
         """Whether it reads the partial results of an earlier phase, and not rows."""
-        return self.mode in ("mergepartial", "partials", "final") and isinstance(self.input, ReduceSink)
+        return self.mode in _MERGING_MODES and isinstance(self.input, ReduceSink)
 
     @property
     def columns(self) -> Columns:
@@ -113,7 +114,7 @@ def _phases(node: GroupBy, settings: Settings) -> GroupByPhase:
     if len(node.sets) > settings.number("hive.new.job.grouping.set.cardinality"):
         return _grouped_before_copying(node)
     width, is_skewed = len(node.keys), settings.enabled("hive.groupby.skewindata")
-    distinct = list(dict.fromkeys(value for each in node.aggregates if each.distinct for value in each.arguments))
+    distinct = list(dict.fromkeys(node.distinct_values))
     source, aggregates = node.input, node.aggregates
     keys = [*node.keys, *(value for value in distinct if value not in node.keys)]
     if on_mappers := settings.enabled("hive.map.aggr"):
@@ -183,11 +184,7 @@ def _reduce(
     arrived |= {key: ColumnRef(key.type, f"KEY.{internal_name(at)}") for at, key in enumerate(keys[:width])}
     # A constant takes a number too, and is then folded away.
     sent = dict.fromkeys(value for each in aggregates for value in each.arguments if value not in arrived)
-    places = (
-        [at for at, each in enumerate(aggregates) if not each.distinct]
-        if mode in ("mergepartial", "partials", "final")
-        else count()
-    )
+    places = [at for at, each in enumerate(aggregates) if not each.distinct] if mode in _MERGING_MODES else count()
     values = {
         f"VALUE.{internal_name(at)}": value
         for at, value in zip(places, sent, strict=False)
@@ -207,8 +204,8 @@ def _reduce(
         values,
         key_prefix="KEY._col",
         reducers=None if partition_by else 1,
+        has_distinct_key_twice=len(keys) == width and any(each.distinct for each in aggregates),
     )
-    sink = replace(sink, has_distinct_key_twice=len(keys) == width and any(each.distinct for each in aggregates))
     return GroupByPhase((sink,), mode, tuple(_unless_constant(keys[:width], sink.columns)), tuple(received))
 
 

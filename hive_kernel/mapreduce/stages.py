@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from hive_kernel.mapreduce.graph import Fetch, Job, MapInput, Stage, StageGraph, Step, TableWork
 from hive_kernel.mapreduce.lateral_views import LateralViewJoin
-from hive_kernel.operators.nodes import FileSink, Join, Operator, ReduceSink, TableScan, Union
-from hive_kernel.operators.walking import Sinks, consumers, inputs_first
+from hive_kernel.operators.nodes import FileSink, Join, Operator, ReduceSink, Union
+from hive_kernel.operators.walking import Sinks, consumers, inputs_first, scans_of
 from hive_kernel.settings import Settings
 from hive_kernel.storage.locations import SCRATCH
 
@@ -32,7 +32,7 @@ class _Cutter:
         self._endings = {
             sink: self.graph.new(TableWork("load", sink.target) if sink.target else Fetch(sink.limit)) for sink in sinks
         }
-        for scan in sorted((node for node in inputs_first(sinks) if isinstance(node, TableScan)), key=lambda s: s.rank):
+        for scan in sorted(scans_of(sinks), key=lambda s: s.rank):
             stage = self.graph.new(Job([MapInput(":".join(scan.aliases), scan)]))
             self._follow(scan, stage)
 

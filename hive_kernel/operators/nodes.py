@@ -104,6 +104,10 @@ class Select(Operator):
     is_star: bool = False  # SELECT *, whose estimated size is its input's
     pruned: Mapping[str, Expression] = field(default_factory=dict)  # Hive's estimate still counts these
 
+    @staticmethod
+    def star(source: Operator) -> Select:
+        return Select((source,), {column.name: column for column in source.columns}, is_star=True)
+
     @property
     def columns(self) -> Columns:
         return columns_for(self.values)
@@ -120,6 +124,11 @@ class GroupBy(Operator):
     is_reduce_only: bool = False  # its rows come from a shuffle that it shares with others
     key_filter: Expression | None = None  # on its own computed keys; mappers apply it before the shuffle
     presorted: Literal["in each file", "whole"] | None = None  # how each group lies together in the table
+
+    @property
+    def distinct_values(self) -> list[Expression]:
+        """The arguments of its DISTINCT aggregates, which a shuffle sorts by after the keys."""
+        return [value for each in self.aggregates if each.distinct for value in each.arguments]
 
     @property
     def columns(self) -> Columns:

@@ -29,6 +29,10 @@ def inputs_first(sinks: Iterable[Operator]) -> list[Operator]:
     return list(seen)
 
 
+def scans_of(sinks: Iterable[Operator]) -> list[TableScan]:
+    return [node for node in inputs_first(sinks) if isinstance(node, TableScan)]
+
+
 def consumers(sinks: Iterable[Operator]) -> dict[Operator, list[Operator]]:
     """The operators that read each one. Hive calls them its children, and lists the Filters among them last."""
     found = defaultdict(list)

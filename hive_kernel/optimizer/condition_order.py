@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from hive_kernel.functions.java_maps import FEWEST_BUCKETS, spread
 from hive_kernel.operators.expressions import Expression, column_names
-from hive_kernel.operators.nodes import PTF, Filter, Join, Operator, TableScan
-from hive_kernel.operators.walking import inputs_first
+from hive_kernel.operators.nodes import PTF, Filter, Join, Operator
+from hive_kernel.operators.walking import scans_of
 
 
 def in_hives_order(conditions: list[Expression], node: Operator) -> list[Expression]:
@@ -31,7 +31,7 @@ def _table_of(node: Operator, column: str) -> Operator:
 def _bucket(tables: set[Operator], join: Join) -> int:
     if len(tables) != 1:
         return -1
-    scan = next(each for each in inputs_first(tables) if isinstance(each, TableScan))
+    scan = scans_of(tables)[0]
     code = 0
     for character in scan.aliases[: len(join.block) + 1][-1]:
         code = (31 * code + ord(character)) % 2**32

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from itertools import compress
+from typing import NamedTuple
 
 import polars as pl
 
@@ -36,9 +37,7 @@ def prune_partitions(sinks: Sinks, settings: Settings) -> Sinks:
         if isinstance(node, TableScan) and node.table.partition_keys and node.folders:
             demand = simplify(_on_keys(_demand(node, readers), _keys(node)), {})
             null_name = None if _suits_the_metastore(demand) else settings["hive.exec.default.partition.name"]
-            kept = passing(
-                node.table, [folder.partition for folder in node.folders], demand, null_name, keeps_unknown=True
-            )
+            kept = _verdicts(node.table, [folder.partition for folder in node.folders], demand, null_name).may_meet
             condition = None if demand == TRUE else demand
             folders = tuple(compress(node.folders, kept))
             return replace(node, folders=folders, pruned_by=condition, pruned=len(kept) - len(folders))
@@ -47,21 +46,26 @@ def prune_partitions(sinks: Sinks, settings: Settings) -> Sinks:
     return rebuild(sinks, prune)
 
 
-def passing(
-    table: Table,
-    partitions: Sequence[Partition],
-    condition: Expression,
-    null_name: str | None = None,
-    *,
-    keeps_unknown: bool = False,
-) -> list[bool]:
-    """For each partition, whether its values meet a condition on the keys. `keeps_unknown` spares no NULL key."""
+def passing(table: Table, partitions: Sequence[Partition], condition: Expression) -> list[bool]:
+    """For each partition, whether its values meet a condition on the keys."""
+    return _verdicts(table, partitions, condition).meets
+
+
+class _Verdicts(NamedTuple):
+    meets: list[bool]
+    may_meet: list[bool]  # also where the condition is NULL, unless a key is
+
+
+def _verdicts(
+    table: Table, partitions: Sequence[Partition], condition: Expression, null_name: str | None = None
+) -> _Verdicts:
     if condition == TRUE:
-        return [True] * len(partitions)
+        return _Verdicts([True] * len(partitions), [True] * len(partitions))
     names = [frame_name(key.name) for key in table.partition_keys]
     values = pl.LazyFrame(dict(zip(names, typed_values(table, partitions, null_name), strict=True)))
-    unknown = pl.all_horizontal(pl.col(name).is_not_null() for name in names) & keeps_unknown
-    return project(values, lambda: {"passes": condition.to_polars().fill_null(unknown)}).collect()["passes"].to_list()
+    has_keys = pl.all_horizontal(pl.col(name).is_not_null() for name in names)
+    met, keyed = project(values, lambda: {"met": condition.to_polars(), "keyed": has_keys}).collect()
+    return _Verdicts(met.fill_null(False).to_list(), met.fill_null(keyed).to_list())
 
 
 def _suits_the_metastore(condition: Expression) -> bool:
@@ -115,9 +119,8 @@ def _without_settled(node: Filter) -> Operator:
 
     def settled(condition: Expression) -> Expression:
         if _reads_only(condition, keys):
-            if all(passing(table, partitions, condition)):
-                return TRUE
-            return condition if any(passing(table, partitions, condition, keeps_unknown=True)) else FALSE
+            verdicts = _verdicts(table, partitions, condition)
+            return TRUE if all(verdicts.meets) else condition if any(verdicts.may_meet) else FALSE
         if is_call(condition, "and", "or"):
             return simplify_outermost(with_arguments(condition, [settled(each) for each in condition.arguments]))
         return condition

@@ -26,7 +26,7 @@ def share_groupings(sinks: Sinks, settings: Settings) -> Sinks:
     alike: dict[object, list[_Branch]] = defaultdict(list)
     for source in [node for node in readers if len(readers[node]) > 1]:
         for branch in filter(None, (_branch(reader, readers) for reader in readers[source])):
-            alike[source, frozenset(branch.grouping.keys), frozenset(_distinct(branch.grouping))].append(branch)
+            alike[source, frozenset(branch.grouping.keys), frozenset(branch.grouping.distinct_values)].append(branch)
     group_of = {branch.grouping: (group, branch) for group in alike.values() if group[1:] for branch in group}
     forwards: dict[GroupBy, Forward] = {}
 
@@ -54,13 +54,9 @@ def _branch(first: Operator, readers: Mapping[Operator, list[Operator]]) -> _Bra
     return _Branch(where, grouping) if is_repeatable else None
 
 
-def _distinct(grouping: GroupBy) -> list[Expression]:
-    return [value for each in grouping.aggregates if each.distinct for value in each.arguments]
-
-
 def _shuffled(source: Operator, group: Sequence[_Branch]) -> Forward:
     first = group[0].grouping
-    keys = list(dict.fromkeys([*first.keys, *_distinct(first)]))
+    keys = list(dict.fromkeys([*first.keys, *first.distinct_values]))
     values: dict[Expression, None] = {}
     for where, grouping in group:
         values |= dict.fromkeys(value for each in grouping.aggregates for value in each.arguments if value not in keys)
@@ -70,7 +66,7 @@ def _shuffled(source: Operator, group: Sequence[_Branch]) -> Forward:
     conditions = list(dict.fromkeys(where.predicate for where, _ in group if where))
     if all(where for where, _ in group):
         source = Filter((source,), call("or", *flattened("or", conditions[::-1])) if conditions[1:] else conditions[0])
-    everything = Select((source,), {column.name: column for column in source.columns}, is_star=True)
+    everything = Select.star(source)
     sent = {f"VALUE.{internal_name(at)}": value for at, value in enumerate(values) if not value.is_constant}
     spans = tuple(span for _, grouping in group for span in grouping.spans)
     sorting, reducers = tuple(map(SortKey, keys)), None if first.keys else 1

@@ -28,7 +28,7 @@ def use_sorted_files(sinks: Sinks, settings: Settings) -> Sinks:
 
 
 def _keys_in_table(grouping: GroupBy) -> tuple[TableScan, list[str]] | None:
-    keys = [*grouping.keys, *(value for each in grouping.aggregates if each.distinct for value in each.arguments)]
+    keys = [*grouping.keys, *grouping.distinct_values]
     node = grouping.input
     while isinstance(node, Filter | Select):
         keys = [substitute(key, node.values) for key in keys] if isinstance(node, Select) else keys

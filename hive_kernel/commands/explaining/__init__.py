@@ -17,8 +17,8 @@ from hive_kernel.commands.explaining.syntax_tree import syntax_tree
 from hive_kernel.commands.explaining.what_if import require_read, supposed, supposing
 from hive_kernel.commands.state import State
 from hive_kernel.errors import unsupported
-from hive_kernel.mapreduce import mappers_of
-from hive_kernel.results import Result, plan_result, text_result
+from hive_kernel.mapreduce import mappers_in
+from hive_kernel.results import Result, explain_result, plan_result
 from hive_kernel.syntax.statement_nodes import Compare, Explain
 
 # Of several forms in one statement, Hive prints the first of these.
@@ -44,10 +44,10 @@ def explain(state: State, statement: Explain) -> Result:
                 if form in subject.forms:
                     return layout(subject)
             plan = planned(subject)
-    result = text_result(["Explain"], [[plan.to_json()]]) if "FORMATTED" in subject.forms else plan_result(plan)
+    result = explain_result([plan.to_json()]) if "FORMATTED" in subject.forms else plan_result(plan)
     result._make_plan = lambda: plan
     if subject.sinks:
-        result._count_mappers = partial(mappers_of, subject.sinks, subject.compiled.settings)
+        result._count_mappers = partial(mappers_in, subject.compiled)
     if statement.suppositions:
         mappers = f"; number of mappers: {result.mappers:,}" * bool(result.mappers)
         result._note = f"What if {supposed(statement.suppositions, subject)}{mappers}"

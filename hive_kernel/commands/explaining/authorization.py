@@ -6,7 +6,7 @@ from hive_kernel.commands.explaining.dependency import json_result
 from hive_kernel.commands.explaining.outlines import outline_of
 from hive_kernel.commands.explaining.subject import Subject
 from hive_kernel.functions.environment import user_name
-from hive_kernel.results import Result, text_result
+from hive_kernel.results import Result, explain_result
 
 
 def authorization(subject: Subject) -> Result:
@@ -17,4 +17,4 @@ def authorization(subject: Subject) -> Result:
         return json_result({**entities, **facts})
     sections = entities | {title: [fact] for title, fact in facts.items()}
     lines = [line for title, names in sections.items() for line in (f"{title}: ", *(f"  {name}" for name in names))]
-    return text_result(["Explain"], [[line] for line in lines])
+    return explain_result(lines)

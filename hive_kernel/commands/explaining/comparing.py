@@ -13,10 +13,9 @@ from hive_kernel.commands.state import State
 from hive_kernel.errors import HiveError
 from hive_kernel.explain.comparison import Comparison
 from hive_kernel.explain.measures import Run
-from hive_kernel.mapreduce import mappers_of
-from hive_kernel.mapreduce.graph import Job
+from hive_kernel.mapreduce import mappers_in
 from hive_kernel.operators.nodes import ReduceSink
-from hive_kernel.results import Result, text_result
+from hive_kernel.results import Result, explain_result
 from hive_kernel.syntax.statement_nodes import Compare, Explain
 
 
@@ -35,15 +34,14 @@ def compare(state: State, namespace: Namespace, explain: Explain, both: Compare)
             runs.append(_run(subject, side.statement.span.on_one_line + supposes))
     require_read(explain.suppositions, *subjects)
     comparison = Comparison(plans[0], plans[1], runs, compare_rows(*subjects))
-    result = text_result(["Explain"], [[line] for line in comparison.to_lines()])
+    result = explain_result(comparison.to_lines())
     result.comparison = comparison
     return result
 
 
 def _run(subject: Subject, title: str) -> Run:
     compiled, counts = subject.compiled, subject.counts
-    jobs = [stage.work for stage in compiled.graph.in_order() if isinstance(stage.work, Job)]
-    reducers = {job.reducer for job in jobs}
+    reducers = {job.reducer for job in compiled.graph.jobs()}
     sinks = [node for node in counts.rows if isinstance(node, ReduceSink) and compiled.readers[node][0] in reducers]
     rows = sum(counts.flows[sink.input].rows.height for sink in subject.sinks)
-    return Run(title, mappers_of(subject.sinks, compiled.settings), sum(counts.rows[sink] for sink in sinks), rows)
+    return Run(title, mappers_in(compiled), sum(counts.rows[sink] for sink in sinks), rows)

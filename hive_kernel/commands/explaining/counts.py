@@ -9,7 +9,6 @@ from hive_kernel.execution.joins import height_with_all_matches
 from hive_kernel.execution.tracing import Flow, trace
 from hive_kernel.explain.measures import HeaviestKey
 from hive_kernel.mapreduce.compiling import Compiled
-from hive_kernel.mapreduce.graph import Job
 from hive_kernel.mapreduce.lateral_views import LateralViewJoin
 from hive_kernel.mapreduce.shuffles import FINAL_MODES, GroupByPhase
 from hive_kernel.operators.expressions import substitute
@@ -33,7 +32,7 @@ class Counts:
     """Making one runs the statement, up to where it would write."""
 
     def __init__(self, logical: Sinks, compiled: Compiled, warnings: list[str]) -> None:
-        jobs = [stage.work for stage in compiled.graph.in_order() if isinstance(stage.work, Job)]
+        jobs = compiled.graph.jobs()
         map_joins = {join.origin or join: big for job in jobs for join, big in job.map_joins.items()}
         self.flows = trace(logical, compiled.settings, warnings, map_joins, in_job=bool(jobs))
         self._readers = compiled.readers

@@ -7,7 +7,7 @@ import json
 from hive_kernel.commands.explaining.outlines import outline_of
 from hive_kernel.commands.explaining.outlines.model import Entity
 from hive_kernel.commands.explaining.subject import Subject
-from hive_kernel.results import Result, text_result
+from hive_kernel.results import Result, explain_result
 
 
 def dependencies(subject: Subject) -> Result:
@@ -24,7 +24,7 @@ def dependencies(subject: Subject) -> Result:
 
 
 def json_result(document: object) -> Result:
-    return text_result(["Explain"], [[json.dumps(document, separators=(",", ":"), ensure_ascii=False)]])
+    return explain_result([json.dumps(document, separators=(",", ":"), ensure_ascii=False)])
 
 
 def _parents(title: str, entity: Entity) -> dict[str, str]:

@@ -7,7 +7,7 @@ from hive_kernel.commands.explaining.dependency import json_result
 from hive_kernel.commands.explaining.outlines import outline_of
 from hive_kernel.commands.explaining.outlines.model import Entity, of_database
 from hive_kernel.commands.explaining.subject import Subject
-from hive_kernel.results import Result, text_result
+from hive_kernel.results import Result, explain_result
 from hive_kernel.settings import Settings
 from hive_kernel.syntax.definition_nodes import DropTable
 
@@ -24,7 +24,7 @@ def locks(subject: Subject) -> Result:
     lines = [f"{_name(each)} -> {_lock(each, settings)}" for each in inputs + outputs if _is_locked(each, settings)]
     if "FORMATTED" in subject.forms:
         return json_result({_TITLE: f"[{', '.join(lines)}]"})
-    return text_result(["Explain"], [[line] for line in [_TITLE, *lines]])
+    return explain_result([_TITLE, *lines])
 
 
 def _is_locked(entity: Entity, settings: Settings) -> bool:

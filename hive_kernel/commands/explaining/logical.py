@@ -8,9 +8,9 @@ from hive_kernel.explain.as_json import id_prefix
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce.graph import Fetch
 from hive_kernel.mapreduce.operator_text import operator_line
-from hive_kernel.operators.nodes import FileSink, Operator, TableScan
-from hive_kernel.operators.walking import inputs_first
-from hive_kernel.results import Result, text_result
+from hive_kernel.operators.nodes import FileSink, Operator
+from hive_kernel.operators.walking import scans_of
+from hive_kernel.results import Result, explain_result
 
 
 def logical(subject: Subject) -> Result:
@@ -31,7 +31,7 @@ def logical(subject: Subject) -> Result:
         line.children += map(tree, compiled.readers[node] if is_new else ())
         return line
 
-    scans = [(":".join(node.aliases), node) for node in inputs_first(compiled.sinks) if isinstance(node, TableScan)]
+    scans = [(":".join(scan.aliases), scan) for scan in scans_of(compiled.sinks)]
     trees = [Line(f"{alias} ", [tree(scan)]) for alias, scan in sorted(scans, key=lambda each: each[0])]
     lines = ["LOGICAL PLAN:", *(line for each in trees for line in each.lines()), ""]
-    return text_result(["Explain"], [[line] for line in lines])
+    return explain_result(lines)

@@ -54,7 +54,7 @@ def resized(sinks: Sinks, sizes: Mapping[str, SupposedTable]) -> Sinks:
     def resize(node: Operator, _: Operator) -> Operator:
         if not (isinstance(node, TableScan) and (supposed := sizes.get(node.table.full_name))):
             return node
-        # Where all its partitions are pruned, the table's own statistics are read.
+        # A table that has no partition yet takes the size as its own.
         table = node.table if node.table.partition_keys and node.folders else _with_size(node.table, supposed.whole)
         pairs = zip(node.folders, supposed.parts, strict=True)
         folders = tuple(replace(folder, part=_with_size(folder.part, size)) for folder, size in pairs)

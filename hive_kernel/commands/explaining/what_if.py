@@ -11,8 +11,7 @@ from hive_kernel.commands.explaining.sizes import SupposedTable, supposed_table
 from hive_kernel.commands.explaining.subject import Subject
 from hive_kernel.errors import HiveError, did_you_mean
 from hive_kernel.explain.labels import size
-from hive_kernel.operators.nodes import TableScan
-from hive_kernel.operators.walking import inputs_first
+from hive_kernel.operators.walking import scans_of
 from hive_kernel.settings import DEFAULTS, OLD_NAMES
 from hive_kernel.syntax.statement_nodes import Explain, Set, SupposedSize
 from hive_kernel.types.times import clock, clock_started
@@ -41,8 +40,7 @@ def supposing(context: Context, explain: Explain) -> Iterator[Subject]:
 def require_read(suppositions: Suppositions, *subjects: Subject) -> None:
     for each in suppositions:
         if isinstance(each, SupposedSize):
-            scans = [node for subject in subjects for node in inputs_first(subject.sinks)]
-            read = sorted({scan.table.full_name for scan in scans if isinstance(scan, TableScan)})
+            read = sorted({scan.table.full_name for subject in subjects for scan in scans_of(subject.sinks)})
             if (name := _table_name(subjects[0].context, each)) not in read:
                 others = f" It reads {', '.join(read)}." if read else ""
                 raise HiveError(f"The statement does not read {name}, so its size changes nothing.{others}", each.span)

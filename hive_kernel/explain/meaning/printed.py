@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from hive_kernel.explain.meaning.insight import Names
+from hive_kernel.explain.structure import cut_at_commas
 
 INTERNAL = re.compile(r"_col\d+|\$f\d+|(?:KEY|VALUE)\..*|.*_window_\d+")
 _TYPE = re.compile(r" \(type: (?:[^()]|\([^()]*\))*\)(?:, |$)")
@@ -14,15 +15,7 @@ _WORD = re.compile(rf"{_STRING}|(?<![\w.$])((?:KEY|VALUE)\.\w+(?::\d+\.\w+)?|[\w
 
 def split(text: str) -> list[str]:
     """A list of expressions, without their types."""
-    if _TYPE.search(text):
-        return [each for each in _TYPE.split(text) if each]
-    items, start, depth = [], 0, 0
-    for token in re.finditer(rf"{_STRING}|, |[][()]", text, re.S):
-        depth += (token[0] in "([") - (token[0] in ")]")
-        if token[0] == ", " and depth == 0:
-            items.append(text[start : token.start()])
-            start = token.end()
-    return [each for each in [*items, text[start:]] if each]
+    return [each for each in (_TYPE.split(text) if _TYPE.search(text) else cut_at_commas(text)) if each]
 
 
 def names_in(text: str) -> list[str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from hive_kernel.explain.meaning.insight import Insight
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce.compiling import Compiled
-from hive_kernel.mapreduce.graph import Job, LocalWork, Stage
+from hive_kernel.mapreduce.graph import Stage
 from hive_kernel.mapreduce.meaning.joins import join_reason
 from hive_kernel.mapreduce.meaning.lineage import Lineage
 from hive_kernel.mapreduce.meaning.operators import operator_reason
@@ -40,9 +40,8 @@ class LocalPlanner:
         return found._replace(reason=operator_reason(node, lineage, self._compiled))
 
     def _join_reason(self, name: str, join: Operator) -> str:
-        work = self._stages[name].work
-        job = work.job if isinstance(work, LocalWork) else work
-        if not (isinstance(job, Job) and isinstance(join, Join)):
+        job = self._stages[name].job
+        if not (job and isinstance(join, Join)):
             return ""
         return join_reason(join, job, self._conditionals.get(id(job)), self.settings)
 
@@ -58,8 +57,4 @@ class LocalPlanner:
     @cached_property
     def _conditionals(self) -> Mapping[int, Stage]:
         """By the identity of each job that one of them may choose."""
-        return {
-            id(option.work.job if isinstance(option.work, LocalWork) else option.work): stage
-            for stage in self._stages.values()
-            for option in stage.options
-        }
+        return {id(option.job): stage for stage in self._stages.values() for option in stage.options if option.job}

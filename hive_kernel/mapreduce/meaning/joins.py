@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from hive_kernel.explain.labels import size
 from hive_kernel.explain.meaning.wording import listed
-from hive_kernel.mapreduce.graph import Job, LocalWork, MapInput, Stage
+from hive_kernel.mapreduce.graph import Job, MapInput, Stage
 from hive_kernel.operators.nodes import Join, Operator, TableScan
-from hive_kernel.operators.walking import inputs_first
+from hive_kernel.operators.walking import inputs_first, scans_of
 from hive_kernel.settings import Settings
 from hive_kernel.syntax.nodes import JoinKind
 
@@ -59,12 +59,11 @@ def choice_reason(conditional: Stage, settings: Settings) -> str:
 
 
 def _reducer(stage: Stage) -> Operator | None:
-    job = stage.work.job if isinstance(stage.work, LocalWork) else stage.work
-    return job.reducer if isinstance(job, Job) else None
+    return stage.job.reducer if stage.job else None
 
 
 def _called(source: MapInput) -> str:
-    tables = listed(node.table.name for node in inputs_first([source.first]) if isinstance(node, TableScan))
+    tables = listed(scan.table.name for scan in scans_of([source.first]))
     return tables if isinstance(source.first, TableScan) else f"what an earlier stage makes of {tables}"
 
 

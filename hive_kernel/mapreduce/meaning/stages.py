@@ -10,7 +10,7 @@ from hive_kernel.mapreduce.graph import Fetch, Job, Stage, TableWork
 from hive_kernel.mapreduce.meaning.joins import choice_reason
 from hive_kernel.mapreduce.meaning.operators import shuffle_purpose
 from hive_kernel.operators.nodes import Join, ReduceSink, TableScan, Union
-from hive_kernel.operators.walking import inputs_first
+from hive_kernel.operators.walking import inputs_first, scans_of
 
 _CONVERSION = "hive.fetch.task.conversion"
 
@@ -56,7 +56,7 @@ def _without_job(fetch: Fetch, compiled: Compiled) -> Insight:
         return Insight(reason=f"No job runs, because nothing needs a shuffle and {_CONVERSION}={mode}.")
     if fetch.limit == 0:
         return Insight(action="Returns no rows.", reason="No job runs, because of LIMIT 0.")
-    tables = listed(node.table.name for node in inputs_first(compiled.sinks) if isinstance(node, TableScan))
+    tables = listed(scan.table.name for scan in scans_of(compiled.sinks))
     return Insight(
         action=f"Answers from the statistics of {tables}, without reading its rows.",
         reason="No job runs, because they are up to date and hive.compute.query.using.stats=true.",

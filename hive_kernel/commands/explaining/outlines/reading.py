@@ -7,8 +7,7 @@ from dataclasses import replace
 
 from hive_kernel.analyzer.context import VIEWS, Context
 from hive_kernel.commands.explaining.outlines.model import Entity, of_parts, of_table
-from hive_kernel.operators.nodes import TableScan
-from hive_kernel.operators.walking import Sinks, inputs_first
+from hive_kernel.operators.walking import Sinks, scans_of
 
 Rank = tuple[int, ...]
 _STEP = 2  # what a view or a subquery in FROM adds to the length of a rank
@@ -19,7 +18,7 @@ def entities_read(context: Context, sinks: Sinks = ()) -> list[Entity]:
     inputs = sorted(context.inputs, key=lambda each: each.order)
     views = {(*rank, VIEWS, at): of_table(table).name for (rank, at), table, _ in inputs if table.view}
     uses = [(of_table(table), rank) for (rank, _), table, _ in inputs]
-    scans = [node for node in inputs_first(sinks) if isinstance(node, TableScan) and node.table.partition_keys]
+    scans = [scan for scan in scans_of(sinks) if scan.table.partition_keys]
     for scan in sorted(scans, key=lambda each: each.rank):
         uses += [(entity, scan.rank) for entity in of_parts(scan.table, [folder.part for folder in scan.folders])]
     found: dict[str, Entity] = {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hive_kernel.commands.explaining.relational.translating import translated
 from hive_kernel.commands.explaining.subject import Subject
 from hive_kernel.errors import unsupported
-from hive_kernel.results import Result, text_result
+from hive_kernel.results import Result, explain_result
 
 
 def relational(subject: Subject) -> Result:
@@ -15,4 +15,4 @@ def relational(subject: Subject) -> Result:
     if not subject.sinks:
         raise unsupported("EXPLAIN CBO of a statement without a query", span)
     lines = [line for sink in subject.sinks for line in translated(sink).lines()]
-    return text_result(["Explain"], [[line] for line in ["CBO PLAN:", *lines, ""]])
+    return explain_result(["CBO PLAN:", *lines, ""])

@@ -9,7 +9,7 @@ from hive_kernel.commands.explaining.subject import Subject
 from hive_kernel.commands.explaining.syntax_tree.statements import statement_tree
 from hive_kernel.commands.explaining.syntax_tree.written import Tree
 from hive_kernel.errors import HiveError
-from hive_kernel.results import Result, text_result
+from hive_kernel.results import Result, explain_result
 
 MOST_DEPTH = 2000  # the text grows with its square, and each AND of a chain is one more level
 
@@ -18,7 +18,7 @@ def syntax_tree(subject: Subject) -> Result:
     tree = statement_tree(subject.statement)
     outline_of(subject)  # Hive compiles the statement too, and fails if it cannot
     lines = ["ABSTRACT SYNTAX TREE:", "  ", *dump(tree), ""]
-    return text_result(["Explain"], [[line] for line in lines])
+    return explain_result(lines)
 
 
 def dump(tree: Tree) -> Iterator[str]:
