@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Self
 
+from hive_kernel.backends.inventory import Inventory
 from hive_kernel.backends.local import LocalBackend
 from hive_kernel.errors import execution_error
 from hive_kernel.explain.plan import Plan
@@ -67,6 +68,10 @@ class Session:
             yield from (plan_result(Plan(sections)) for sections in pasted)
         else:
             yield from map(backend.execute, split_script(script))
+
+    @property
+    def _inventory(self) -> Inventory:
+        return self._open_backend().inventory
 
     def _open_backend(self) -> LocalBackend:
         if self._backend is None:

@@ -1,3 +1,5 @@
+import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -35,6 +37,19 @@ def hive(folder):
 def shop(hive):
     hive.execute(SALES)
     return hive
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    from lab import running_lab
+    from playwright.sync_api import sync_playwright
+
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    chromium = next(filter(None, map(shutil.which, names)), None)
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium on the PATH, and none named by $CHROMIUM.")
+    with sync_playwright() as playwright, running_lab(playwright, chromium, tmp_path_factory.mktemp("lab")) as running:
+        yield running
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from hive_kernel.backends.inventory import Inventory
 from hive_kernel.commands import COMMANDS, frames
 from hive_kernel.commands.state import State
 from hive_kernel.errors import Source, Span
@@ -25,6 +26,7 @@ from hive_kernel.types.times import clock_started
 class LocalBackend:
     def __init__(self, warehouse: Path, settings: Settings) -> None:
         self._state = State(Warehouse(warehouse), settings)
+        self.inventory = Inventory(self._state)
         self.close = weakref.finalize(self, self._state.close)
 
     def execute(self, source: Source) -> Result:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from html import escape
 
-from hive_kernel.display import markup
+from hive_kernel.display import assets, markup
 from hive_kernel.explain.comparison import Comparison
 from hive_kernel.explain.comparison.alignment import Cell, side_by_side
 from hive_kernel.explain.comparison.differences import SIDES
@@ -31,7 +31,7 @@ def comparison_html(comparison: Comparison) -> str:
         *(_list(title, lines, lines is not comparison.differences) for title, lines in comparison._lists()),
         _texts(comparison),
     ]
-    return f'<style>{markup.style("comparison.css")}</style><div class="hive-comparison">{"".join(parts)}</div>'
+    return f'<style>{assets.style("comparison.css")}</style><div class="hive-comparison">{"".join(parts)}</div>'
 
 
 def _row(texts: Iterable[str], tag: str = "td") -> str:

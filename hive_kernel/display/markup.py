@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from functools import cache
 from html import escape
-from importlib.resources import files
 
-
-@cache
-def style(name: str = "style.css") -> str:
-    return " ".join(files(__package__).joinpath(name).read_text(encoding="utf-8").split())
+from hive_kernel.display.assets import style
 
 
 def output(*parts: str) -> str:
     """The last two classes keep MathJax from reading a user's dollar signs as formulas."""
-    return f'<style>{style()}</style><div class="hive-output tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    body = f'<div class="hive-output tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    return f"<style>{style('style.css')}</style>{body}"
 
 
 def note(text: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hive_kernel.display import markup
 from hive_kernel.display.comparison import comparison_html
-from hive_kernel.display.grid import Grid
+from hive_kernel.display.grid.static import Grid
 from hive_kernel.display.plan import plan_html, plan_text
 from hive_kernel.results import Result
 

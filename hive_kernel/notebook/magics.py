@@ -8,16 +8,17 @@ from contextlib import contextmanager
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_expand
-from IPython.display import display
 
-from hive_kernel.display.result import has_something_to_show, result_bundle
+from hive_kernel.display.result import has_something_to_show
+from hive_kernel.display.showing import DisplayOptions, show_result
 from hive_kernel.errors import HiveError
+from hive_kernel.notebook.running import watched
 from hive_kernel.results import Result
 from hive_kernel.session import Session
 
 
 @magics_class
-class HiveMagics(Magics):
+class HiveMagics(Magics, DisplayOptions):
     def __init__(self, shell: InteractiveShell) -> None:
         super().__init__(shell)
         self._session = Session()
@@ -36,8 +37,8 @@ class HiveMagics(Magics):
             if cell is None:
                 result = self._session.execute(line)
                 return result if has_something_to_show(result) else None
-            for result in filter(has_something_to_show, self._session._execute_each(cell)):
-                display(result_bundle(result), raw=True)
+            for result in filter(has_something_to_show, watched(self._session._execute_each(cell))):
+                show_result(result)
         return None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from html import escape
 
-from hive_kernel.display import markup
+from hive_kernel.display import assets, markup
 from hive_kernel.errors import display_width
 from hive_kernel.results import Result
 
@@ -29,7 +29,8 @@ class Grid:
         )
         body = "".join(f"<tr>{''.join(map(_cell, aligned, row))}</tr>" for row in self._rows)
         table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-        return f'<div class="hive-grid" tabindex="0">{table}</div>{markup.note(self._count)}'
+        grid = f'<div class="hive-grid" tabindex="0">{table}</div>'
+        return f"<style>{assets.style('table.css')}</style>{grid}{markup.note(self._count)}"
 
     def to_text(self) -> str:
         rows = [

@@ -1,0 +1,60 @@
+"""What a session has, for completion, help and the catalog browser."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from hive_kernel.catalog.model import Stored, Table
+from hive_kernel.commands.state import State
+from hive_kernel.execution.failures import as_hive_errors
+from hive_kernel.functions.registry import Function
+from hive_kernel.settings import Settings
+from hive_kernel.storage.files import data_files
+
+
+class Size(NamedTuple):
+    files: int
+    bytes: int
+    rows: int | None  # by the statistics
+
+
+class Inventory:
+    """It changes nothing in the session, so it can be read while a statement runs."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    @property
+    def current_database(self) -> str:
+        return self._state.database
+
+    @property
+    def functions(self) -> Mapping[str, Function]:
+        return self._state.functions
+
+    @property
+    def settings(self) -> Settings:
+        return self._state.settings
+
+    def databases(self) -> list[str]:
+        with as_hive_errors(), self._state.reading() as namespace:
+            return namespace.catalog.database_names()
+
+    def tables(self, database: str) -> list[str]:
+        with as_hive_errors(), self._state.reading() as namespace:
+            return namespace.catalog.table_names(database)
+
+    def table(self, database: str, name: str) -> Table | None:
+        with as_hive_errors(), self._state.reading() as namespace:
+            return namespace.catalog.table(database, name)
+
+    def parts(self, table: Table) -> list[Stored]:
+        """Its partitions, or itself if it has no partition keys."""
+        with as_hive_errors(), self._state.reading() as namespace:
+            return list(namespace.catalog.parts(table))
+
+    def size(self, part: Stored) -> Size:
+        with as_hive_errors():
+            files = data_files(self._state.warehouse.root / part.location) if part.location else ()
+        return Size(len(files), sum(file.size for file in files), part.statistic("numRows") or (None if files else 0))

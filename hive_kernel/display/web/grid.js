@@ -1,0 +1,3 @@
+export function mount(host, state) {
+  host.innerHTML = state.html;
+}
