@@ -9,10 +9,11 @@ from pathlib import Path
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.sinks import to_targets
 from hive_kernel.commands.batches import staged
+from hive_kernel.commands.previews import plan_of
 from hive_kernel.commands.state import State
 from hive_kernel.commands.writing import Batch, deliver
 from hive_kernel.execution.lowering import rows_of
-from hive_kernel.mapreduce import mappers_of, plan_of
+from hive_kernel.mapreduce import mappers_of
 from hive_kernel.operators.nodes import Target
 from hive_kernel.operators.walking import Sinks, scans_of
 from hive_kernel.optimizer import optimize

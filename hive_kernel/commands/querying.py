@@ -7,9 +7,10 @@ from functools import partial
 import polars as pl
 
 from hive_kernel.analyzer.sinks import to_user
+from hive_kernel.commands.previews import plan_of
 from hive_kernel.commands.state import State
 from hive_kernel.execution.lowering import rows_of
-from hive_kernel.mapreduce import mappers_of, plan_of
+from hive_kernel.mapreduce import mappers_of
 from hive_kernel.mapreduce.fetching import plan_without_job
 from hive_kernel.operators.expressions import Call, Expression, frame_name
 from hive_kernel.operators.nodes import FileSink, Limit, Select

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from hive_kernel.explain import structure, tree
 from hive_kernel.explain.advice import Advice, findings
@@ -15,13 +16,23 @@ from hive_kernel.explain.meaning.records import PlanOperator, records
 from hive_kernel.explain.meaning.steps import Step, steps
 from hive_kernel.explain.reading import read_plan
 
+if TYPE_CHECKING:
+    from hive_kernel.operators.nodes import Operator
+    from hive_kernel.results import Result
+
 
 class Plan:
     """A Hive plan. Get one from `Result.plan` or `Plan.parse`."""
 
-    def __init__(self, sections: Sequence[tree.Line], planner: Planner | None = None) -> None:
+    def __init__(
+        self,
+        sections: Sequence[tree.Line],
+        planner: Planner | None = None,
+        first_rows: Callable[[Operator], Result] | None = None,
+    ) -> None:
         self._sections = sections
         self._planner = planner
+        self._first_rows = first_rows
 
     @classmethod
     def parse(cls, text: str) -> Plan:

@@ -13,15 +13,6 @@ from hive_kernel.operators.walking import Sinks
 from hive_kernel.settings import Settings
 
 
-def plan_of(sinks: Sinks, settings: Settings) -> Plan:
-    stages = compiled(sinks, settings)
-    return as_plan(describe(stages), stages)
-
-
-def as_plan(sections: list[Line], stages: Compiled) -> Plan:
-    return Plan(sections, LocalPlanner(stages))
-
-
 def mappers_of(sinks: Sinks, settings: Settings) -> int:
     return mappers_in(compiled(sinks, settings))
 

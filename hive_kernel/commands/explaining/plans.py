@@ -6,8 +6,8 @@ from hive_kernel.commands.explaining.analysis import with_counts
 from hive_kernel.commands.explaining.definitions import definition_sections
 from hive_kernel.commands.explaining.details import with_details
 from hive_kernel.commands.explaining.subject import Subject
+from hive_kernel.commands.previews import as_plan
 from hive_kernel.explain.plan import Plan
-from hive_kernel.mapreduce import as_plan
 from hive_kernel.mapreduce.describing import describe
 from hive_kernel.mapreduce.omissions import omissions
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 
-from hive_kernel.explain.meaning.insight import Insight
+from hive_kernel.explain.meaning.insight import Insight, Names
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.graph import Stage
@@ -38,6 +38,9 @@ class LocalPlanner:
         if isinstance(node, Join):
             return found._replace(reason=self._join_reason(stage, node))
         return found._replace(reason=operator_reason(node, lineage, self._compiled))
+
+    def names_made_by(self, node: Operator) -> Names:
+        return self._lineage.made[node]
 
     def _join_reason(self, name: str, join: Operator) -> str:
         job = self._stages[name].job
