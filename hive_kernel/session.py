@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Self
 
 from hive_kernel.backends.inventory import Inventory
 from hive_kernel.backends.local import LocalBackend
-from hive_kernel.errors import execution_error
+from hive_kernel.commands.frames import Frames
+from hive_kernel.errors import Source, execution_error
 from hive_kernel.explain.plan import Plan
 from hive_kernel.explain.reading import read_plans
 from hive_kernel.results import Result, plan_result
@@ -39,11 +40,7 @@ class Session:
 
         Text that holds only the output of an EXPLAIN gives that plan.
         """
-        last, warnings = Result(), []
-        for last in self._execute_each(sql):
-            warnings += last.warnings
-        last.warnings = list(dict.fromkeys(warnings))
-        return last
+        return last_of(self._execute_each(sql))
 
     def register(self, name: str, frame: object) -> None:
         """Make a Polars, pandas or Arrow table a temporary table of the current database. Nothing is written."""
@@ -61,13 +58,23 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _execute_each(self, script: str) -> Iterator[Result]:
-        """Stops at the first failure. What ran before it stays done."""
+    def _execute_each(
+        self,
+        script: str,
+        *,
+        fill_in: Callable[[Source], Source] = lambda statement: statement,
+        frames: Frames = (),
+        explain: bool = False,
+    ) -> Iterator[Result]:
+        """Each `next` runs a statement, up to the first failure. What ran before it stays done.
+
+        `fill_in` has rewritten them all before this returns.
+        """
         backend = self._open_backend()
         if holds_only_output(script) and (pasted := list(read_plans(script))):
-            yield from (plan_result(Plan(sections)) for sections in pasted)
-        else:
-            yield from map(backend.execute, split_script(script))
+            return (plan_result(Plan(sections)) for sections in pasted)
+        statements = [fill_in(statement) for statement in split_script(script)]
+        return backend.explain_each(statements, frames) if explain else backend.execute_each(statements, frames)
 
     @property
     def _inventory(self) -> Inventory:
@@ -77,3 +84,12 @@ class Session:
         if self._backend is None:
             raise execution_error("The session is closed.")
         return self._backend
+
+
+def last_of(results: Iterable[Result]) -> Result:
+    """With the warnings of all."""
+    last, warnings = Result(), []
+    for last in results:
+        warnings += last.warnings
+    last.warnings = list(dict.fromkeys(warnings))
+    return last

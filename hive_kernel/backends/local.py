@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from hive_kernel.backends.inventory import Inventory
-from hive_kernel.commands import COMMANDS, frames
+from hive_kernel.commands import COMMANDS
+from hive_kernel.commands.frames import Frames, register, visiting
+from hive_kernel.commands.rehearsal import Rehearsal
 from hive_kernel.commands.state import State
 from hive_kernel.errors import Source, Span
 from hive_kernel.execution.failures import as_hive_errors
@@ -17,6 +19,7 @@ from hive_kernel.results import Result
 from hive_kernel.settings import Settings
 from hive_kernel.storage.formats.damage import naming_damaged_files
 from hive_kernel.storage.warehouse import Warehouse
+from hive_kernel.syntax.nodes import Node
 from hive_kernel.syntax.statement_nodes import Reset, Set
 from hive_kernel.syntax.statements import parse_statement
 from hive_kernel.syntax.variables import substitute
@@ -29,27 +32,42 @@ class LocalBackend:
         self.inventory = Inventory(self._state)
         self.close = weakref.finalize(self, self._state.close)
 
-    def execute(self, source: Source) -> Result:
-        state = self._state
-        with self._running(Span(source, 0, len(source.text))):
-            statement = parse_statement(substitute(source, state.settings), state.warnings)
-            result = COMMANDS[type(statement)](state, statement)
-        result.warnings, result._is_setting = state.warnings, isinstance(statement, Set | Reset)
-        return result
+    def execute_each(self, statements: Iterable[Source], frames: Frames) -> Iterator[Result]:
+        for source in statements:
+            yield _execute(self._state, source, frames, _run)
+
+    def explain_each(self, statements: Iterable[Source], frames: Frames) -> Iterator[Result]:
+        """Nothing changes, in the warehouse or in the session."""
+        state, rehearsal = self._state.understudy(), Rehearsal()
+        for source in statements:
+            yield _execute(state, source, frames, rehearsal.explain)
 
     def register(self, name: str, frame: object) -> None:
-        with self._running(None):
-            frames.register(self._state, name, frame)
+        with _running(self._state, None):
+            register(self._state, name, frame)
 
-    @contextmanager
-    def _running(self, statement: Span | None) -> Iterator[None]:
-        state = self._state
-        state.warnings = []
-        zone, in_seconds = state.settings["hive.local.time.zone"], "hive.int.timestamp.conversion.in.seconds"
-        with (
-            as_hive_errors(statement),
-            naming_damaged_files(),
-            clock_started(zone, state.settings.enabled(in_seconds)),
-            database_in_use(state.database),
-        ):
-            yield
+
+def _execute(state: State, source: Source, frames: Frames, command: Callable[[State, Node], Result]) -> Result:
+    with _running(state, Span(source, 0, len(source.text))):
+        statement = parse_statement(substitute(source, state.settings), state.warnings)
+        with visiting(state, statement, frames):
+            result = command(state, statement)
+    result.warnings, result._is_setting = state.warnings, isinstance(statement, Set | Reset)
+    return result
+
+
+def _run(state: State, statement: Node) -> Result:
+    return COMMANDS[type(statement)](state, statement)
+
+
+@contextmanager
+def _running(state: State, statement: Span | None) -> Iterator[None]:
+    state.warnings = []
+    zone, in_seconds = state.settings["hive.local.time.zone"], "hive.int.timestamp.conversion.in.seconds"
+    with (
+        as_hive_errors(statement),
+        naming_damaged_files(),
+        clock_started(zone, state.settings.enabled(in_seconds)),
+        database_in_use(state.database),
+    ):
+        yield

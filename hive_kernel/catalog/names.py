@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import Protocol
 
 from hive_kernel.catalog.model import Database, Table
 from hive_kernel.catalog.store import Catalog
@@ -20,12 +22,23 @@ def check_name(name: str, span: Span | None) -> None:
         )
 
 
+class Visitors(Protocol):
+    """Tables that a statement can read although no catalog has them: a notebook's data frames."""
+
+    @property
+    def names(self) -> Collection[str]: ...
+
+    def table(self, name: TableName, stored: Table | None) -> Table | None:
+        """What the name means, given what the catalog has under it."""
+
+
 @dataclass(frozen=True)
 class Namespace:
     """The catalog, seen from the current database."""
 
     catalog: Catalog
     current: str
+    visitors: Visitors | None = None
 
     def database(self, name: Name) -> Database:
         if database := self.catalog.database(name.name):
@@ -52,12 +65,15 @@ class Namespace:
         return self.catalog.table(name.database or self.current, name.name)
 
     def table(self, name: TableName) -> Table:
-        if table := self.find_table(name):
+        """A name with a database is never a visitor's, so neither is any in a view."""
+        visitors, stored = None if name.database else self.visitors, self.find_table(name)
+        if table := visitors.table(name, stored) if visitors else stored:
             return table
         elsewhere = [
             f"{other}.{name.name}" for other in self.catalog.database_names() if self.catalog.table(other, name.name)
         ]
-        suggestion = did_you_mean(name.name, self.catalog.table_names(name.database or self.current))
+        known = [*self.catalog.table_names(name.database or self.current), *(visitors.names if visitors else ())]
+        suggestion = did_you_mean(name.name, known)
         if elsewhere:
             suggestion = f" Did you mean {elsewhere[0]}?"
         raise HiveError(f"Table not found: {name.span.text}.{suggestion}", name.span, 10001)

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 
 from hive_kernel.analyzer.context import Context
 from hive_kernel.catalog.model import DEFAULT_DATABASE, Table
-from hive_kernel.catalog.names import Namespace
+from hive_kernel.catalog.names import Namespace, Visitors
 from hive_kernel.commands.change import Change
 from hive_kernel.functions import FUNCTIONS
 from hive_kernel.functions.registry import Function
@@ -28,11 +29,16 @@ class State:
     warnings: list[str] = field(default_factory=list)  # of the statement that is running
     functions: ChainMap[str, Function] = field(default_factory=lambda: ChainMap({}, FUNCTIONS))  # macros come first
     temporary: dict[tuple[str, str], Table] = field(default_factory=dict)
+    visitors: Visitors | None = None  # of the statement that is running
     _values_tables: Iterator[int] = field(default_factory=lambda: count(1))
     _leases: ExitStack = field(default_factory=ExitStack)
 
     def context(self, namespace: Namespace) -> Context:
         return Context(self.warehouse, namespace, self.settings, self.functions, self.warnings, self._values_tables)
+
+    def understudy(self) -> State:
+        """A copy in which SET, USE and macros leave this one as it is."""
+        return replace(self, settings=deepcopy(self.settings), functions=self.functions.copy())
 
     @cached_property
     def scratch(self) -> Path:
@@ -46,11 +52,11 @@ class State:
     def reading(self) -> Iterator[Namespace]:
         with self.warehouse.reading() as catalog:
             catalog.temporary = self.temporary
-            yield Namespace(catalog, self.database)
+            yield Namespace(catalog, self.database, self.visitors)
 
     @contextmanager
     def committing(self) -> Iterator[Change]:
         with self.warehouse.committing() as commit:
             commit.catalog.temporary = dict(self.temporary)
-            yield Change(self.context(Namespace(commit.catalog, self.database)), commit)
+            yield Change(self.context(Namespace(commit.catalog, self.database, self.visitors)), commit)
         self.temporary = commit.catalog.temporary

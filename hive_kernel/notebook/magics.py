@@ -1,45 +1,155 @@
-"""`%%hive` and `%hive`. The kernel runs each of its cells as `%%hive`."""
+"""`%%hive`, `%hive` and `%hive_catalog`. The kernel runs each of its cells as `%%hive`."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
-from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
-from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_expand
+from IPython.core.magic import Magics, line_cell_magic, line_magic, magics_class, needs_local_scope, no_var_expand
+from traitlets import Bool, Enum, Unicode, observe
 
 from hive_kernel.display.result import has_something_to_show
 from hive_kernel.display.showing import DisplayOptions, show_result
 from hive_kernel.errors import HiveError
+from hive_kernel.notebook.cells import keep_hive_as_typed, unwrap_python
+from hive_kernel.notebook.options import Request, read_request, read_script, usage_error
+from hive_kernel.notebook.placeholders import Placeholders
 from hive_kernel.notebook.running import watched
+from hive_kernel.notebook.variables import Outputs, as_frame, check_installed, frames_in
 from hive_kernel.results import Result
-from hive_kernel.session import Session
+from hive_kernel.session import Session, last_of
 
 
 @magics_class
 class HiveMagics(Magics, DisplayOptions):
+    frame_kind = Enum(["polars", "pandas"], "polars", help="What -o and << make.").tag(config=True)
+    quiet = Bool(False, help="Whether a cell shows only warnings and errors.").tag(config=True)
+    warehouse = Unicode(
+        help="The warehouse's folder; if empty, $HIVE_KERNEL_WAREHOUSE or ./hive-warehouse. A change ends the session."
+    ).tag(config=True)
+
+    shell: InteractiveShell
+    _current: Session | None = None
+
     def __init__(self, shell: InteractiveShell) -> None:
         super().__init__(shell)
-        self._session = Session()
+        self._outputs = Outputs()
+        self._publish(None)
+        shell.input_transformers_cleanup.insert(0, keep_hive_as_typed)
+        if getattr(getattr(shell, "kernel", None), "implementation", None) == "hive-kernel":
+            shell.input_transformers_cleanup.append(unwrap_python)
+            shell.register_magic_function(_python_with_options, "cell", "python")
+
+    def frames(self) -> Mapping[str, object]:
+        """The notebook's data frames, by the names that they have as tables."""
+        return {name.lower(): frame for name, frame in frames_in(self.shell.user_ns)}
 
     @no_var_expand  # ${name} and {…} belong to HiveQL
+    @needs_local_scope
     @line_cell_magic
-    def hive(self, line: str, cell: str | None = None) -> Result | None:
+    def hive(self, line: str, cell: str | None = None, local_ns: dict[str, Any] | None = None) -> object:
         """Run HiveQL.
 
         %%hive runs the cell's script, and shows each statement's rows or plan.
         %hive runs the rest of its line and returns the Result, as in `rows = %hive select * from t`.
+
+        A data frame is a table by its name, and {{name}} is the value of a Python variable.
+
+        Options come before the HiveQL:
+
+          name <<, -o name     Put the last rows in a variable, as a data frame
+          --polars, --pandas   The kind of that frame
+          -f, --file PATH      Run the script in a file
+          -q, --quiet          Show only warnings and errors; --no-quiet shows everything
+          --explain            Show the plans, and change nothing
+
+        `%config HiveMagics` lists the defaults. `hive_session` is the Session, and `hive_result` the last Result.
         """
-        if cell is not None and line.strip():
-            raise UsageError("%%hive takes no arguments. Begin the HiveQL on the next line.")
         with _without_traceback():
-            if cell is None:
-                result = self._session.execute(line)
-                return result if has_something_to_show(result) else None
-            for result in filter(has_something_to_show, watched(self._session._execute_each(cell))):
-                show_result(result)
+            request = read_request(line, cell)
+            variables = ChainMap(local_ns or {}, self.shell.user_ns)
+            with self._outputs.never_stale(self.shell.user_ns, request):
+                results = self._run(request, variables)
+                if cell is None:
+                    return self._answer(request, last_of(results))
+                for result in results:
+                    _show(result, self.quiet if request.quiet is None else request.quiet)
         return None
+
+    @no_var_expand
+    @line_magic
+    def hive_catalog(self, line: str) -> None:
+        """Browse the databases, tables, columns and partitions. Any text after the magic is searched for."""
+        from hive_kernel.display.catalog import show_catalog
+
+        with _without_traceback():
+            show_catalog(self._session._inventory, line.strip())
+
+    @property
+    def _session(self) -> Session:
+        if self._current is None or self._current._backend is None:  # Python code can close it
+            self._current = Session(self.warehouse)
+        return self._current
+
+    @observe("warehouse")
+    def _move(self, _change: object) -> None:
+        if self._current:
+            self._current.close()
+            self._publish(None)
+
+    def _publish(self, result: Result | None) -> None:
+        self.shell.push({"hive_session": self._session, "hive_result": result}, interactive=False)
+
+    def _run(self, request: Request, variables: Mapping[str, object]) -> Iterator[Result]:
+        """The variable is assigned once every statement has succeeded."""
+        kind, placeholders = request.frame_kind or self.frame_kind or "", Placeholders(variables)
+        last, rows = self.shell.user_ns.get("hive_result"), None
+        try:
+            if request.output or request.frame_kind:
+                check_installed(kind)
+            if request.file is not None:
+                request.script = read_script(request.file)
+            results = self._session._execute_each(
+                request.script, fill_in=placeholders.fill_in, frames=frames_in(variables), explain=request.explain
+            )
+            for result in watched(results):
+                result.warnings, placeholders.warnings = placeholders.warnings + result.warnings, []
+                last, rows = result if has_something_to_show(result) else last, result if result.schema else rows
+                yield result
+        except BaseException as error:
+            if isinstance(error, HiveError) and error.line and request.file:
+                error.add_note(f"The line is in {request.file}.")
+            self._publish(None)
+            raise
+        self._publish(last)
+        if request.output:
+            self._outputs.assign(self.shell.user_ns, request.output, as_frame(rows, kind))
+
+    def _answer(self, request: Request, result: Result) -> object:
+        """What a line returns. A frame has no place for warnings, so they are shown."""
+        gives_frame = request.frame_kind and not request.output
+        if request.quiet or gives_frame:
+            _show(result, quiet=True)
+        if request.frame_kind and gives_frame:
+            return as_frame(result if result.schema else None, request.frame_kind)
+        return result if has_something_to_show(result) and not request.quiet else None
+
+
+def _show(result: Result, quiet: bool) -> None:
+    if quiet:
+        warnings, result = result.warnings, Result()
+        result.warnings = warnings
+    if has_something_to_show(result):
+        show_result(result)
+
+
+def _python_with_options(line: str, cell: str) -> None:
+    """Run Python in this kernel, where `hive_session` is the Session and `hive_result` the last Result."""
+    with _without_traceback():
+        raise usage_error("%%python takes no options. Begin the Python on the next line.")
 
 
 @contextmanager
@@ -48,5 +158,6 @@ def _without_traceback() -> Iterator[None]:
         yield
     except HiveError as error:
         headline, *place = str(error).split("\n")
-        error._render_traceback_ = lambda: [f"\x1b[31m{headline}\x1b[0m", *place]  # type: ignore[attr-defined]
+        lines = [f"\x1b[31m{headline}\x1b[0m", *place, *getattr(error, "__notes__", ())]
+        error._render_traceback_ = lambda: lines  # type: ignore[attr-defined]
         raise

@@ -42,6 +42,11 @@ def holds_only_output(script: str) -> bool:
     return not (_STATEMENT_START.match(script, start) or _STATEMENT.search(script))
 
 
+def takes_free_text(statement: Source) -> bool:
+    """Whether it is a command such as SET or dfs, in which anything is valid."""
+    return bool(_COMMAND.match(statement.text))
+
+
 def split_script(script: str) -> Iterator[Source]:
     """The statements, with comments and prompts blanked so that lines and columns stay where they were."""
     at, line, in_transcript = 0, 1, False

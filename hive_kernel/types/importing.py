@@ -42,6 +42,13 @@ _PRIMITIVES: dict[type[pl.DataType], HiveType] = {
 NANOS_PER_UNIT = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 
 
+def is_frame(value: object) -> bool:
+    """Not a stream, which a query would use up."""
+    pandas = sys.modules.get("pandas")
+    kinds = (pl.DataFrame, pl.LazyFrame, pa.Table, pa.RecordBatch, *([pandas.DataFrame] if pandas else ()))
+    return issubclass(type(value), kinds)  # isinstance would wake a lazy proxy
+
+
 def imported(frame: object) -> tuple[list[tuple[str, HiveType]], pl.LazyFrame]:
     """A frame's names and types, and its rows in columns named "0", "1" and so on."""
     names, rows = _in_polars(frame)
@@ -110,7 +117,8 @@ def _in_polars(frame: Any) -> tuple[list[str], pl.LazyFrame]:
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(frame, pandas.DataFrame):
         frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame  # as after a groupby
-        return _from_columns([str(name) for name in frame.columns], [column for _, column in frame.items()])
+        # Arrow would share numpy's memory, and a later edit of the frame would change a result.
+        return _from_columns([str(name) for name in frame.columns], [column.copy() for _, column in frame.items()])
     try:
         table = pa.RecordBatchReader.from_stream(frame).read_all()
     except (TypeError, pa.ArrowException) as error:

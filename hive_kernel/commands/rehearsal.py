@@ -1,0 +1,46 @@
+"""A whole script explained in place of run."""
+
+from __future__ import annotations
+
+from hive_kernel.commands import COMMANDS
+from hive_kernel.commands.state import State
+from hive_kernel.errors import HiveError
+from hive_kernel.results import Result
+from hive_kernel.syntax import statement_nodes as nodes
+from hive_kernel.syntax.definition_nodes import CreateMacro, DropMacro
+from hive_kernel.syntax.nodes import Node, Query
+
+# These change no table, and later plans may depend on them.
+_RUN = (
+    *(nodes.Set, nodes.Reset, nodes.Use, CreateMacro, DropMacro, nodes.Explain),
+    *(nodes.ShowDatabases, nodes.ShowTables, nodes.ShowPartitions, nodes.ShowFiles, nodes.ShowCreateTable),
+    *(nodes.ShowColumns, nodes.ShowProperties, nodes.ShowFunctions),
+    *(nodes.DescribeDatabase, nodes.DescribeTable, nodes.DescribeFunction),
+)
+
+
+class Rehearsal:
+    def __init__(self) -> None:
+        self._caveat = ""
+
+    def explain(self, state: State, statement: Node) -> Result:
+        """`state` is a copy, which SET and USE may change."""
+        try:
+            result = _explained(state, statement)
+        except HiveError as error:
+            if self._caveat:
+                error.add_note(self._caveat)
+            raise
+        if self._caveat and isinstance(statement, Query | nodes.Insert):
+            state.warnings.append(self._caveat)
+        if not (self._caveat or isinstance(statement, (Query, *_RUN))):
+            self._caveat = f"The statement on line {statement.span.line} was not run, so the tables are as before it."
+        return result
+
+
+def _explained(state: State, statement: Node) -> Result:
+    if isinstance(statement, nodes.Dfs):
+        return Result(note="dfs has no plan, and was not run")
+    if not isinstance(statement, _RUN):
+        statement = nodes.Explain(statement.span, statement, frozenset())
+    return COMMANDS[type(statement)](state, statement)

@@ -1,0 +1,125 @@
+"""A Python value as HiveQL that gives exactly that value."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Set, ValuesView
+from datetime import date, datetime
+from decimal import Decimal
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from hive_kernel.errors import HiveError
+from hive_kernel.syntax.tokens import string_literal
+from hive_kernel.types.importing import is_frame
+from hive_kernel.types.model import MAX_PRECISION
+
+_NOT_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
+
+
+class Spelling(NamedTuple):
+    typed: str
+    text: str | None = None  # for VALUES, which takes no typed literal and casts strings to the columns' types
+
+
+def literal(value: object, *, in_values: bool = False) -> str:
+    """A collection is an array."""
+    if (items := items_of(value)) is not None:
+        return f"array({', '.join(listed(value, [literal(item) for item in items]))})"
+    typed, text = _spelling(value)
+    return string_literal(text) if in_values and text else typed
+
+
+def items_of(value: Any) -> list[object] | None:
+    """None if it is no collection."""
+    pandas = sys.modules.get("pandas")
+    if isinstance(value, pa.Array | pa.ChunkedArray):
+        value = pl.Series(value)
+    if isinstance(value, pl.Series):
+        has_nanoseconds = value.dtype == pl.Datetime("ns")
+        return list(value.to_numpy()) if has_nanoseconds else value.to_list()
+    if pandas and isinstance(value, pandas.Series | pandas.Index | pandas.api.extensions.ExtensionArray):
+        return [None if pandas.isna(item) is True else item for item in value]  # NaN is NULL, as in a frame
+    is_array = isinstance(value, np.ndarray) and value.ndim
+    return list(value) if is_array or isinstance(value, list | tuple | range | Set | ValuesView) else None
+
+
+def listed(collection: object, spellings: list[str]) -> list[str]:
+    """A set's order differs from run to run, and a plan should not."""
+    return sorted(spellings) if isinstance(collection, set | frozenset) else spellings
+
+
+def _spelling(value: object) -> Spelling:
+    pandas = sys.modules.get("pandas")
+    if value is None or value is np.ma.masked or (pandas and (value is pandas.NA or value is pandas.NaT)):
+        return Spelling("NULL")
+    match value:
+        case bool() | np.bool_():
+            return Spelling("TRUE" if value else "FALSE")
+        case np.timedelta64():  # which numpy counts among the integers
+            pass
+        case int() | np.integer():
+            return Spelling(_digits(Decimal(int(value))))
+        case float() | np.floating() if not isinstance(value, np.longdouble):
+            return _double(float(value))
+        case Decimal():
+            return Spelling(f"{(digits := _digits(value))}BD", digits)
+        case str() | PurePath():
+            return _string(str.__str__(value) if isinstance(value, str) else str(value))  # an enum's value
+        case bytes() | bytearray():
+            return Spelling(f"unhex('{value.hex()}')")
+        case datetime() if value.tzinfo:
+            raise HiveError("a time with a zone, and Hive's timestamps have none. Convert it, then drop its tzinfo.")
+        case date():
+            return _time(value.isoformat())
+        case np.datetime64():
+            return Spelling("NULL") if np.isnat(value) else _time(_iso_text(value))
+    if is_frame(value):
+        raise HiveError("a data frame. It is a table by its name, without the braces; for IN, give one column.")
+    raise HiveError(f"of the type {type(value).__name__}, which has no literal in HiveQL.")
+
+
+def _digits(number: Decimal) -> str:
+    if not number.is_finite():
+        raise HiveError(f"the Decimal {number}, which no decimal of Hive's can hold.")
+    if not number:
+        return "0"
+    whole = max(number.adjusted() + 1, 0)
+    significant = "".join(map(str, number.as_tuple().digits)).rstrip("0")
+    scale = max(len(significant) - number.adjusted() - 1, 0)
+    if whole + scale > MAX_PRECISION:
+        raise HiveError(f"a number of more than {MAX_PRECISION} digits, which Hive cannot hold exactly.")
+    return f"{number:.{scale}f}"
+
+
+def _double(number: float) -> Spelling:
+    if math.isfinite(number):
+        return Spelling(f"{number!r}D".upper(), repr(number))
+    name = _NOT_FINITE[repr(number)]
+    return Spelling(f"CAST('{name}' AS DOUBLE)", name)
+
+
+def _string(text: str) -> Spelling:
+    try:
+        text.encode()
+    except UnicodeError:
+        raise HiveError("text that is not valid Unicode.") from None
+    return Spelling(string_literal(text))
+
+
+def _iso_text(moment: np.datetime64) -> str:
+    unit = np.datetime_data(moment.dtype)[0]
+    return str(np.datetime_as_string(moment, "D" if unit in ("Y", "M", "W") else "s" if unit in ("h", "m") else None))
+
+
+def _time(iso: str) -> Spelling:
+    day, _, time = iso.partition("T")
+    if len(day) != 10 or day < "0001" or "1582-10-05" <= day < "1582-10-15":
+        raise HiveError(f"on {day}, a day that Hive's calendar lacks.")
+    text = f"{day} {time}".strip()
+    return Spelling(f"{'TIMESTAMP' if time else 'DATE'} '{text}'", text)
