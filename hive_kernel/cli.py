@@ -7,9 +7,11 @@ import os
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib.metadata import version
 from pathlib import Path
 
+from hive_kernel.display.progress import on_terminal, showing_progress
 from hive_kernel.errors import HiveError
 from hive_kernel.results import Result
 from hive_kernel.session import Session
@@ -45,7 +47,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return (error.code or (_FAILED_TASK if error._kind == "Execution Error" else _UNNUMBERED_REFUSAL)) % 256
     except BrokenPipeError:  # as in `hive-kernel -e … | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interrupt:
+        print(str(interrupt) or "Interrupted.", file=sys.stderr)
         return _INTERRUPTED
     return 0
 
@@ -83,15 +86,19 @@ def _run(script: str, options: argparse.Namespace) -> None:
     with Session(options.warehouse, hiveconf=dict(options.hiveconf), hivevar=dict(options.hivevar)) as session:
         if options.database:
             session.execute(f"use {quoted(options.database)}")
-        started = time.perf_counter()
-        for result in session._execute_each(script):
+        results, shows_progress = session._execute_each(script), sys.stderr.isatty() and not options.silent
+        while True:
+            started = time.perf_counter()
+            with showing_progress(on_terminal) if shows_progress else nullcontext():
+                result = next(results, None)
+            if result is None:
+                return
             _print(
                 result,
                 time.perf_counter() - started,
                 options.silent,
                 session._settings.enabled("hive.cli.print.header"),
             )
-            started = time.perf_counter()
 
 
 def _print(result: Result, seconds: float, silent: bool, with_header: bool) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from hive_kernel.activity import current_activity
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.sinks import to_targets
 from hive_kernel.commands.batches import staged
@@ -28,6 +29,7 @@ def insert(state: State, statement: Insert) -> Result:
 def write(state: State, analyze: Callable[[Context], Sinks]) -> Result:
     """Others may read and write while the rows are made, unless an OVERWRITE would then lose what they add."""
     with state.warehouse.staging() as staging:
+        current_activity().staging = staging
         with state.reading() as namespace:
             sinks = optimize(analyze(state.context(namespace)), state.settings)
             work = None if _overwrites_what_it_reads(sinks) else _staged(state, sinks, staging)

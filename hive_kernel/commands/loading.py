@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 from tempfile import mkdtemp
 
+from hive_kernel.activity import current_activity
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import all_values
 from hive_kernel.analyzer.targets import check_has_files
@@ -35,6 +36,7 @@ def load_data(state: State, statement: LoadData) -> Result:
         if not statement.is_local and source != path:
             check_removable(root, source.parent, span, advice="LOAD DATA LOCAL, which copies")
     with state.warehouse.staging() as staging:
+        current_activity().staging = staging
         copies = [Path(shutil.copyfile(source, Path(mkdtemp(dir=staging), source.name))) for source in sources]
         with state.committing() as change:
             for source in () if statement.is_local else sources:

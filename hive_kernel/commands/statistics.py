@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
+from hive_kernel.activity import current_activity
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import given_values, matching_parts, require_keys
 from hive_kernel.catalog.definitions import AnyStored
@@ -82,4 +83,5 @@ def _analyzed(folder: Folder, scans: bool) -> Stored:
     sizes = [file.size for file in folder.files]
     if not scans:
         return with_files(folder.part, sizes)
+    current_activity().inputs |= {(file.path, 0): file.size for file in folder.files}
     return counted(folder.part, format_of(folder.layout.storage).measure(folder.layout, folder.files), sizes)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
+from hive_kernel.activity import current_activity
 from hive_kernel.catalog.model import Column, Layout
 from hive_kernel.catalog.partitions import typed_values
 from hive_kernel.errors import execution_error
@@ -77,6 +78,7 @@ class _Reader:
         def batch(piece: Piece) -> Layout | Piece:
             return piece.folder.layout if piece.is_whole and not self._needs_offsets else piece
 
+        current_activity().inputs |= {(piece.file.path, piece.start): piece.end - piece.start for piece in split}
         return pl.concat([self._read(list(pieces)) for _, pieces in groupby(split, batch)])
 
     def _read(self, pieces: Sequence[Piece]) -> pl.LazyFrame:

@@ -12,6 +12,7 @@ from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats.interface import FILE_NUMBER, Block, Extent
 from hive_kernel.storage.serdes.bytewise import texts_of
 from hive_kernel.storage.serdes.interface import SerDe
+from hive_kernel.storage.streaming import batches_to_write
 from hive_kernel.types.staging import project
 
 LINE = "line"
@@ -83,12 +84,13 @@ def written(serde: SerDe, rows: pl.LazyFrame, write: Callable[[Iterator[pl.Serie
     """Hand `write` the rows' lines, batch by batch, and count them."""
     extents = []
 
-    def batches() -> Iterator[pl.Series]:
-        for batch in encoded(serde, rows).collect_batches():
+    def counted(batches: Iterator[pl.DataFrame]) -> Iterator[pl.Series]:
+        for batch in batches:
             extents.append(Extent(*extent_of(serde, batch.lazy()).collect().row(0)))
             yield batch.to_series()
 
-    write(batches())
+    with batches_to_write(encoded(serde, rows)) as batches:
+        write(counted(batches))
     return Extent.total(extents)
 
 

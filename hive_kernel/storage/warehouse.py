@@ -9,6 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from hive_kernel.activity import current_activity
 from hive_kernel.catalog import store
 from hive_kernel.catalog.store import Catalog
 from hive_kernel.errors import HiveError
@@ -31,7 +32,7 @@ class Warehouse:
             self._settle()
         self._has_started = True
         while True:
-            with store.transaction(self._catalog_file, write=False) as catalog:
+            with self._transaction(write=False) as catalog:
                 if not self._journal.exists():
                     yield catalog
                     return
@@ -40,13 +41,13 @@ class Warehouse:
     @contextmanager
     def committing(self) -> Iterator[Commit]:
         """Nobody else reads or writes while this is open."""
-        self._catalog_file.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with store.transaction(self._catalog_file, write=True) as catalog:
+            with self._transaction(write=True) as catalog:
                 self._settle_in(catalog)
                 commit = Commit(catalog, self.root)
                 yield commit
                 self._journal.carry_out(commit)
+                current_activity().is_committing = True
         finally:
             if self._journal.exists():
                 with suppress(OSError, HiveError):  # the outcome stands, and the next statement clears up
@@ -57,9 +58,9 @@ class Warehouse:
         """A folder for new files. Its lock tells other sessions that its owner is alive."""
         folder = self._staging / uuid.uuid4().hex
         lock = _lock_of(folder)
-        with self.reading() if self._catalog_file.exists() else self.committing():  # so that nobody clears up now
-            lock.acquire()
         try:
+            with self.reading() if self._catalog_file.exists() else self._transaction(write=True):
+                lock.acquire()  # while nobody clears up
             folder.mkdir()
             yield folder
         finally:
@@ -69,8 +70,18 @@ class Warehouse:
             lock.release()
             delete(Path(lock.lock_file))
 
+    @contextmanager
+    def _transaction(self, *, write: bool) -> Iterator[Catalog]:
+        if write:
+            self._catalog_file.parent.mkdir(parents=True, exist_ok=True)
+        activity = current_activity()
+        activity.is_waiting = True
+        with store.transaction(self._catalog_file, write=write) as catalog:
+            activity.is_waiting = False
+            yield catalog
+
     def _settle(self) -> None:
-        with store.transaction(self._catalog_file, write=True) as catalog:
+        with self._transaction(write=True) as catalog:
             self._settle_in(catalog)
 
     def _settle_in(self, catalog: Catalog) -> None:

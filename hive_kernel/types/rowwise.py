@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from hive_kernel.errors import HiveError, execution_error
+from hive_kernel.interrupts.threads import ending_with_its_query
 from hive_kernel.types.staging import is_staging, project, staged_in, where_reached
 
 
@@ -72,5 +73,6 @@ def map_distinct(function: Callable[..., Any], dtype: pl.DataType, *arguments: p
         return pl.Series(dtype=dtype).clear(len(arguments[0]))
     rows = pl.DataFrame({str(at): argument for at, argument in enumerate(arguments)})
     distinct = rows.drop_nulls().unique()
-    answers = distinct.with_columns(answer=pl.Series([function(*row) for row in distinct.iter_rows()], dtype=dtype))
+    values = ending_with_its_query(lambda: [function(*row) for row in distinct.iter_rows()])
+    answers = distinct.with_columns(answer=pl.Series(values, dtype=dtype))
     return rows.join(answers, on=rows.columns, how="left", maintain_order="left")["answer"]

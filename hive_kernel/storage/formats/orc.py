@@ -19,6 +19,7 @@ from hive_kernel.storage.formats import columnar, orc_footers, orc_reading, orc_
 from hive_kernel.storage.formats.arrow_columns import UnfitError, divided, to_arrow
 from hive_kernel.storage.formats.interface import Block, Extent
 from hive_kernel.storage.formats.orc_footers import opened
+from hive_kernel.storage.streaming import batches_to_write
 from hive_kernel.types.importing import NANOS_PER_UNIT
 from hive_kernel.types.times import NANOS_PER_SECOND
 
@@ -110,9 +111,10 @@ def _write_columns(layout: Layout, rows: pl.LazyFrame, path: Path, codec: str, s
             compression_block_size=orc_rows.BUFFER_SIZE,
             dictionary_key_size_threshold=orc_rows.DICTIONARY_THRESHOLD,
         ) as writer,
+        batches_to_write(rows) as batches,
     ):
         writer.write(table(rows.clear().collect()))
-        for batch in rows.collect_batches():
+        for batch in batches:
             writer.write(table(batch))
             drain()
 

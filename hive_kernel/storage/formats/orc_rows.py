@@ -19,6 +19,7 @@ from hive_kernel.catalog.model import Layout
 from hive_kernel.errors import unsupported
 from hive_kernel.storage.formats.arrow_columns import counted, entries_of
 from hive_kernel.storage.formats.columnar import spooled
+from hive_kernel.storage.streaming import batches_to_write
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import DATE, TIMESTAMP, ArrayType, DecimalType, HiveType, MapType, StructType, UnionType
 from hive_kernel.types.rowwise import computed
@@ -84,8 +85,9 @@ def write(layout: Layout, rows: pl.LazyFrame, path: Path, codec: str, stripe_siz
             dict_key_size_threshold=DICTIONARY_THRESHOLD,
             converters=CONVERTERS,
         ) as writer,
+        batches_to_write(rows) as batches,
     ):
-        for batch in rows.collect_batches():
+        for batch in batches:
             columns = [_values(values, column.type) for values, column in zip(batch, layout.columns, strict=True)]
             writer.writerows(zip(*columns, strict=True))
             drain()

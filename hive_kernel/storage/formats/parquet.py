@@ -18,6 +18,7 @@ from hive_kernel.storage.formats import columnar, int96, parquet_reading
 from hive_kernel.storage.formats.arrow_columns import UnfitError, to_arrow
 from hive_kernel.storage.formats.interface import Block, Extent
 from hive_kernel.storage.formats.parquet_reading import footer_of
+from hive_kernel.storage.streaming import batches_to_write
 
 _CODECS = {
     "UNCOMPRESSED": "none",
@@ -90,8 +91,9 @@ def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) ->
             write_statistics=[leaf.path for at, leaf in enumerate(leaves) if at not in timestamps],
             store_schema=False,
         ) as writer,
+        batches_to_write(rows) as batches,
     ):
-        for group in _in_row_groups(layout, rows, block_size):
+        for group in _in_row_groups(layout, batches, block_size):
             writer.write_table(group, row_group_size=len(group))
             count += len(group)
     if timestamps:
@@ -143,10 +145,10 @@ def _leaves(schema: pa.Schema) -> list[pq.ColumnSchema]:
     return list(pq.read_metadata(pa.BufferReader(sink.getvalue())).schema)
 
 
-def _in_row_groups(layout: Layout, rows: pl.LazyFrame, block_size: int) -> Iterator[pa.Table]:
+def _in_row_groups(layout: Layout, batches: Iterator[pl.DataFrame], block_size: int) -> Iterator[pa.Table]:
     """Of about that many bytes before they are encoded."""
     waiting = None
-    for batch in rows.collect_batches():
+    for batch in batches:
         table = _table(layout, batch)
         waiting = pa.concat_tables([waiting, table]) if waiting else table
         enough = max(_FEWEST_ROWS, len(waiting) * block_size // max(waiting.nbytes, 1))

@@ -1,0 +1,114 @@
+"""One line about a slow statement, which goes when the statement ends."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import copy_context
+from html import escape
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from hive_kernel.activity import Activity, activity_on
+from hive_kernel.display.assets import style
+from hive_kernel.display.markup import output
+from hive_kernel.errors import display_width
+from hive_kernel.explain.labels import size
+
+_FIRST_SECONDS, _UPDATE_SECONDS = 1.0, 0.5
+
+
+class Progress(NamedTuple):
+    state: str
+    facts: list[str]
+    statement: str
+
+
+Screen = Callable[[Progress | None], None]  # None takes the line away
+
+
+@contextmanager
+def showing_progress(screen: Screen) -> Iterator[None]:
+    """Of the statements that this thread runs."""
+    thread, started, is_over = threading.get_ident(), time.monotonic(), threading.Event()
+
+    def watch() -> None:
+        shown = None
+        while not is_over.wait(_UPDATE_SECONDS if shown else _FIRST_SECONDS):
+            if (now := _progress(activity_on(thread), time.monotonic() - started)) != shown:
+                screen(shown := now)
+        if shown:
+            screen(None)
+
+    watcher = threading.Thread(target=copy_context().run, args=[watch], daemon=True)  # the context names the cell
+    try:
+        watcher.start()
+        yield
+    finally:
+        is_over.set()
+        with suppress(RuntimeError):  # it was interrupted as it started
+            watcher.join()
+
+
+def in_cell() -> Screen:
+    """With no plain text, which a console would print and could not take back."""
+    from IPython.display import display
+
+    display_id, updates = uuid.uuid4().hex, count()
+
+    def show(progress: Progress | None) -> None:
+        bundle = {"text/html": _html(progress)} if progress else {"text/plain": ""}
+        display(bundle, raw=True, display_id=display_id, update=bool(next(updates)))
+
+    return show
+
+
+def on_terminal(progress: Progress | None) -> None:
+    line = " · ".join(filter(None, [progress.state, *progress.facts, progress.statement])) if progress else ""
+    while line and display_width(line) >= shutil.get_terminalsize().columns:  # a wrapped line could not be erased
+        line = line[:-1]
+    print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
+
+
+def _html(progress: Progress) -> str:
+    facts = "".join(f"<span>{escape(fact)}</span>" for fact in progress.facts)
+    line = f"<b>{progress.state}</b>{facts}<code>{escape(progress.statement)}</code>"
+    return output(f'<style>{style("progress.css")}</style><div class="hive-progress">{line}</div>')
+
+
+def _progress(activity: Activity, seconds: float) -> Progress:
+    minutes, rest = divmod(int(seconds), 60)
+    facts = [f"{minutes} min {rest:02} s" if minutes else f"{rest} s"]
+    if read := sum(list(activity.inputs.values())):
+        facts.append(f"input {size(read)}")
+    written = [f"{activity.rows_written:,} rows"] if activity.rows_written else []
+    if staged := _bytes_in(activity.staging) if activity.staging else 0:
+        written.append(size(staged))
+    if written:
+        facts.append(f"wrote {', '.join(written)}")
+    statement = f"line {activity.line}: {activity.opening_words}" if activity.statement else ""
+    return Progress(_state(activity), facts, statement)
+
+
+def _state(activity: Activity) -> str:
+    if activity.is_committing:
+        return "Committing"
+    if activity.is_stopping:
+        return "Stopping"
+    return "Waiting for another session" if activity.is_waiting else "Running"
+
+
+def _bytes_in(folder: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):  # the commit has moved it
+                total += Path(parent, name).stat().st_size
+    return total

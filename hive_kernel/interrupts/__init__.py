@@ -1,0 +1,1 @@
+"""Stopping a statement. `docs/interrupts.md` describes how."""

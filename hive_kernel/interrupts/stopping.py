@@ -1,0 +1,111 @@
+"""What SIGINT does while the main thread runs a statement."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from types import FrameType
+
+from hive_kernel.activity import Activity
+from hive_kernel.interrupts.polars_abort import abort_queries, is_aborting, keeping_c_handler
+
+_PULSE_SECONDS = 0.05
+_PASSING_THROUGH = ("contextlib", "hive_kernel.activity", "hive_kernel.execution.failures")
+
+
+@contextmanager
+def stoppable(activity: Activity) -> Iterator[None]:
+    """An interrupt comes out of this as one KeyboardInterrupt, which says what became of the statement."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not (is_main and os.name == "posix" and signal.getsignal(signal.SIGINT) is signal.default_int_handler):
+        yield
+        return
+    stopper, has_finished = _Stopper(activity), False
+    try:
+        with stopper.listening():
+            while is_aborting():  # another thread has yet to notice the last interrupt
+                time.sleep(_PULSE_SECONDS)
+                if activity.is_stopping:
+                    raise KeyboardInterrupt
+            yield
+            has_finished = True
+    except BaseException as error:  # Polars and pyarrow may wrap the interrupt in an error of their own
+        if not activity.is_stopping or (activity.is_committing and not isinstance(error, KeyboardInterrupt)):
+            raise
+        for each in stopper.own_errors(error):
+            traceback.clear_frames(each.__traceback__)  # IPython keeps the last traceback, and so the rows in it
+    if activity.is_stopping:
+        outcome = "had already finished, and stays done" if has_finished else "was stopped, and changed no table"
+        title = f"the statement at line {activity.line} ({activity.opening_words})"
+        raise KeyboardInterrupt(f"Interrupted: {title} {outcome}. Earlier statements stay done.") from None
+
+
+class _Stopper:
+    """Python runs a handler only between the main thread's bytecodes, so another thread must tell Polars."""
+
+    def __init__(self, activity: Activity) -> None:
+        self._activity = activity
+        self._outer_error = sys.exception()
+        self._is_over, self._pulsing = threading.Event(), threading.Lock()
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        with keeping_c_handler(), ExitStack() as undo:
+            signal.signal(signal.SIGINT, self._handle)
+            undo.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
+            signals, wakeup = os.pipe()
+            undo.callback(os.close, wakeup)
+            os.set_blocking(wakeup, False)
+            other_wakeup = signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
+            undo.callback(signal.set_wakeup_fd, other_wakeup)
+            undo.callback(self._end)
+            _thread.start_new_thread(self._listen, (signals, other_wakeup))  # a Thread would wait for it to start
+            yield
+
+    def own_errors(self, error: BaseException | None) -> Iterator[BaseException]:
+        """It and those that led to it, but not one that the statement's caller is handling."""
+        while error and error is not self._outer_error:
+            yield error
+            error = error.__context__
+
+    def _end(self) -> None:
+        with self._pulsing:
+            self._is_over.set()
+
+    def _handle(self, _number: int, frame: FrameType | None) -> None:
+        self._activity.is_stopping = True
+        is_clearing_up = any(isinstance(each, KeyboardInterrupt) for each in self.own_errors(sys.exception()))
+        if not (self._activity.is_committing or is_clearing_up or _is_fragile(frame)):
+            raise KeyboardInterrupt
+
+    def _listen(self, signals: int, other_wakeup: int) -> None:
+        with open(signals, "rb", buffering=0) as numbers:
+            while number := numbers.read(1):
+                if number[0] == signal.SIGINT:
+                    self._pulse_until_over()
+                elif other_wakeup != -1:  # asyncio learns of its signals in this way
+                    with suppress(OSError):
+                        os.write(other_wakeup, number)
+
+    def _pulse_until_over(self) -> None:
+        """Once is not enough: the handler may have let it pass, and Polars forgets it between two queries."""
+        self._activity.is_stopping = True
+        while not self._is_over.wait(_PULSE_SECONDS):
+            with self._pulsing:
+                if not (self._is_over.is_set() or self._activity.is_committing):
+                    abort_queries()
+                    _thread.interrupt_main()
+
+
+def _is_fragile(frame: FrameType | None) -> bool:
+    """Whether an exception here would skip the end of a `with`, and leave a lock held or our handler installed."""
+    if frame and frame.f_globals.get("__name__") in _PASSING_THROUGH:
+        return True
+    return any(each.f_globals is globals() for each, _ in traceback.walk_stack(frame))
