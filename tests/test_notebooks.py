@@ -1,5 +1,6 @@
 """The kernel and the magic, through a real kernel."""
 
+import re
 import shutil
 
 import nbformat
@@ -56,7 +57,32 @@ def test_the_kernel_and_the_magic_show_the_same(kernel, header):
     assert plain(later) == ["e\n3\n1 row"]
 
 
-def test_the_line_magic_returns_its_result():
-    *_, value, shown = run("python3", "%load_ext hive_magics", "r = %hive select 1, '$a'\nlist(r)", "%hive select 2 b;")
+def test_the_line_magic_returns_its_result_and_python_cells_stay_ipythons():
+    cells = ["r = %hive select 1, '$a'\nlist(r)", "%hive select 2 b;", "%%python\nprint('r' in globals())"]
+    _, value, shown, subprocess = run("python3", "%load_ext hive_magics", *cells)
+    assert subprocess[0].text.strip() == "False"
     assert plain(value) == ["[(1, '$a')]"]
     assert plain(shown) == ["b\n2\n1 row"]
+
+
+def test_the_kernel_takes_the_options_and_runs_python_in_its_own_namespace():
+    quiet, value, query, failed, option, python_option, catalog = run(
+        "hive",
+        "%%hive -q df << create table t (n int); select 20 n",
+        "%%python\nn = df['n'][0] + 1\nlist(hive_result), hive_session.execute('show tables').to_lines()",
+        "select n + {{n}} s from df",
+        "%%python\nimport asyncio; await asyncio.sleep(0)\n1 / 0",
+        "%%hive --quite\nselect 1",
+        "%%python --bg\n1",
+        "%hive_catalog",
+    )
+    assert quiet == []
+    assert plain(value) == ["([(20,)], ['t'])"]
+    assert plain(query) == ["s\n41\n1 row"]
+    [error] = failed
+    assert error.ename == "ZeroDivisionError"
+    assert "In[4], line 3" in (traceback := re.sub(r"\x1b\[[\d;]*m", "", "".join(error.traceback)))
+    assert "hive_kernel" not in traceback
+    assert option[0].traceback == ["\x1b[31mUsageError: There is no option --quite. Did you mean --quiet?\x1b[0m"]
+    assert "takes no options" in python_option[0].evalue
+    assert plain(catalog)[0].startswith("default  1 table\n  t  table")
