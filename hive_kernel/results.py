@@ -96,6 +96,11 @@ class Result:
 
         return result_bundle(self)
 
+    def _ipython_display_(self) -> None:
+        from hive_kernel.display.showing import show_result
+
+        show_result(self)
+
     def _texts(self, limit: int | None = None) -> pl.DataFrame:
         """Each value as it prints. NULL stays NULL."""
         rows = self._rows.slice(0, limit)

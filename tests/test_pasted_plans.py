@@ -146,15 +146,15 @@ def test_json_may_have_its_keys_in_any_order(plans):
 )
 def test_a_tez_plan_is_drawn_with_its_edges_and_counts_in_either_layout(text):
     assert links(Plan.parse(text)) == {
-        ("TableScan", "Map Join", "9,000/9,000 rows · 175.8 KB"),
-        ("TableScan", "Reduce Output", "5/5 rows · 60 B"),
-        ("Reduce Output", "Map Join", "broadcast", "BROADCAST_EDGE", "5/5 rows · 60 B"),
-        ("Map Join", "Reduce Output", "9,000/7,200 rows · 140.6 KB"),
-        ("Reduce Output", "Group By", "shuffle by _col3", "SIMPLE_EDGE", "9,000/7,200 rows · 140.6 KB"),
-        ("Group By", "File Output", "5/4 rows · 100 B"),
+        ("TableScan", "Map Join", "9,000 rows (est. 9,000)"),
+        ("TableScan", "Reduce Output", "5 rows (est. 5)"),
+        ("Reduce Output", "Map Join", "broadcast", "BROADCAST_EDGE", "5 rows (est. 5)"),
+        ("Map Join", "Reduce Output", "7,200 rows (est. 9,000)"),
+        ("Reduce Output", "Group By", "shuffle by _col3", "SIMPLE_EDGE", "7,200 rows (est. 9,000)"),
+        ("Group By", "File Output", "4 rows (est. 5)"),
         ("File Output", "Fetch"),
     }
-    for words in ("Map 1 · vectorized, llap", "Reducer 2 · llap", "on region = region", "rows: estimated/actual"):
+    for words in ("Map 1 · vectorized, llap", "Reducer 2 · llap", "on region = region"):
         assert words in Plan.parse(text).to_dot()
 
 

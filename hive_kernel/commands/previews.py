@@ -20,6 +20,7 @@ from hive_kernel.mapreduce.meaning import LocalPlanner
 from hive_kernel.mapreduce.shuffles import FINAL_MODES, GroupByPhase
 from hive_kernel.operators.expressions import Expression, column_names, frame_name, substitute
 from hive_kernel.operators.nodes import (
+    PTF,
     UDTF,
     FileSink,
     Filter,
@@ -63,11 +64,20 @@ def first_rows(stages: Compiled, planner: LocalPlanner, node: Operator, most: in
         columns = [column for column in node.columns if frame_name(column.name) in made]
         rows = frame.head(most).select(frame_name(column.name) for column in columns).collect()
     notes = ["Sorted, as the reducer gets them."] * bool(isinstance(node, ReduceSink) and node.keys)
+    if top := _top_before(node):
+        notes.append(f"Hive's mappers send only their top {top:,}, so it would see fewer rows.")
     if _is_partial(node):
         notes.append("As if one mapper read all the rows.")
         states = [names[column.name] for column in node.columns if column not in columns]
         notes += [f"Not shown: the partial state of {listed(states)}."] * bool(states)
     return Result([(names.get(c.name, c.name), c.type) for c in columns], rows, note=" ".join(notes))
+
+
+def _top_before(node: Operator) -> int | None:
+    while isinstance(node, Select | PTF | GroupByPhase):
+        if isinstance(node := node.input, ReduceSink):
+            return node.top
+    return None
 
 
 def _is_partial(node: Operator) -> bool:
@@ -114,7 +124,7 @@ def _partial_groups(phase: GroupByPhase) -> Operator:
     if sets and len(phase.keys) > len(origin.keys):
         raise execution_error("The partial groups of grouping sets with DISTINCT cannot be shown.")
     groups = GroupBy((_runnable(phase.input),), phase.keys, phase.aggregates, sets)
-    are_shown = [*(True for _ in phase.keys), *(each.name in _OWN_STATES for each in phase.aggregates)]
+    are_shown = [*(True for _ in phase.keys), *(each.function.names[0] in _OWN_STATES for each in phase.aggregates)]
     return Select((groups,), {column.name: column for column in compress(groups.columns, are_shown)})
 
 

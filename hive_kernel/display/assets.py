@@ -32,8 +32,13 @@ def styles_of(*scripts: str) -> str:
     return "".join(style(name) for name in names if files(__package__).joinpath("web", name).is_file())
 
 
+def as_script(value: object) -> str:
+    """JSON that may stand in a <script>."""
+    return json.dumps(value).replace("<", "\\u003c")
+
+
 def loading(*scripts: str) -> str:
     """JavaScript that gives a promise of these scripts' modules."""
     sources = {each: _source(each) for script in scripts for each in _with_imports(script)}
-    arguments = json.dumps([sources, scripts]).replace("<", "\\u003c")  # it may stand in a <script>
+    arguments = as_script([sources, scripts])
     return f"({_source('load.js').partition('export ')[2]})(...{arguments})"

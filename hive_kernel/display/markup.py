@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from html import escape
 
-from hive_kernel.display.assets import style
+from hive_kernel.display import assets
+
+
+def style(name: str) -> str:
+    return f"<style>{assets.style(name)}</style>"
 
 
 def output(*parts: str) -> str:
     """The last two classes keep MathJax from reading a user's dollar signs as formulas."""
     body = f'<div class="hive-output tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
-    return f"<style>{style('style.css')}</style>{body}"
+    return style("style.css") + body
 
 
 def note(text: str) -> str:

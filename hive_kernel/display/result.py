@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from hive_kernel.display import markup
-from hive_kernel.display.comparison import comparison_html
 from hive_kernel.display.grid.static import Grid
-from hive_kernel.display.plan import plan_html, plan_text
 from hive_kernel.results import Result
 
 
@@ -15,8 +13,12 @@ def has_something_to_show(result: Result) -> bool:
 
 def result_bundle(result: Result) -> dict[str, str]:
     if result.comparison:
+        from hive_kernel.display.plans.comparison import comparison_html
+
         html, text = comparison_html(result.comparison), str(result.comparison)
     elif result._is_plan and result.plan:
+        from hive_kernel.display.plans.static import plan_html, plan_text
+
         html = markup.note(result._note) + plan_html(result.plan)
         text = "\n".join(filter(None, [result._note, plan_text(result.plan)]))
     elif result.schema:

@@ -4,15 +4,24 @@ from __future__ import annotations
 
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 from traitlets import Bool
 from traitlets.config import Configurable
 
+from hive_kernel.display import markup
 from hive_kernel.display.part import Part
 from hive_kernel.display.result import result_bundle
+from hive_kernel.errors import HiveError
+from hive_kernel.explain.comparison import Comparison
+from hive_kernel.explain.plan import Plan
 from hive_kernel.results import Result
+
+Bundle = dict[str, str]
 
 
 class DisplayOptions(Configurable):
@@ -23,21 +32,85 @@ class DisplayOptions(Configurable):
 
 
 def show_result(result: Result) -> None:
-    from hive_kernel.display.grid.live import LiveGrid
+    static = result_bundle(result)
+    lead = "".join(map(markup.warning, result.warnings))
+    if result.comparison:
+        show(static, partial(_live_comparison, result.comparison), lead=lead)
+    elif result._is_plan and result.plan:
+        show(static, partial(_live_plan, result.plan), lead=lead + markup.note(result._note))
+    elif result.schema:
+        has_plan, is_folded = result._make_plan is not None, not _options().diagram
+        copy = show(static, partial(_live_rows, result, is_folded), lead=lead, size=int(result._rows.estimated_size()))
+        if has_plan and not is_folded and _kernel():
+            _after_the_cell(partial(_add_diagram, static, copy, result))
+    else:
+        show(static, None)
 
-    is_grid = result.schema and not (result._is_plan or result.comparison)
-    show(result_bundle(result), (lambda: LiveGrid(result)) if is_grid else None)
+
+def show_plan(plan: Plan) -> None:
+    show(plan._repr_mimebundle_(), partial(_live_plan, plan))
 
 
-def show(static: dict[str, str], make_part: Callable[[], Part] | None) -> None:
+def show_comparison(comparison: Comparison) -> None:
+    show(comparison._repr_mimebundle_(), partial(_live_comparison, comparison))
+
+
+def show(static: Bundle, make_part: Callable[[], Part] | None, *, lead: str = "", size: int = 0) -> str:
+    """`lead` is HTML above the part, and `size` the bytes that the part keeps. Returns the static copy's id."""
     copy = uuid.uuid4().hex
-    display(static | {"text/html": f'<div data-hive-copy="{copy}">{static["text/html"]}</div>'}, raw=True)
+    display(_marked(static, copy), raw=True, display_id=copy)
     if make_part and _is_interactive():
-        from hive_kernel.display.widget import PartWidget
+        from hive_kernel.display.widget import show_widget
 
-        widget = PartWidget(make_part(), copy)
-        view = {"version_major": 2, "version_minor": 1, "model_id": widget.model_id}
-        display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
+        with suppress(HiveError):  # what is too large for a widget keeps its static copy
+            show_widget(make_part(), copy, lead, size)
+    return copy
+
+
+def _marked(static: Bundle, copy: str) -> Bundle:
+    return static | {"text/html": f'<div data-hive-copy="{copy}">{static["text/html"]}</div>'}
+
+
+def _live_plan(plan: Plan) -> Part:
+    from hive_kernel.display.plans.diagram import Diagram
+    from hive_kernel.display.plans.live import LivePlan
+
+    return LivePlan(Diagram(plan))
+
+
+def _live_comparison(comparison: Comparison) -> Part:
+    from hive_kernel.display.plans.comparison import LiveComparison
+
+    return LiveComparison(comparison)
+
+
+def _live_rows(result: Result, is_folded: bool) -> Part:
+    from hive_kernel.display.grid.live import LiveGrid
+    from hive_kernel.display.query import LiveQuery
+
+    return LiveQuery(result, is_folded) if result._make_plan else LiveGrid(result)
+
+
+def _add_diagram(static: Bundle, copy: str, result: Result) -> None:
+    from hive_kernel.display.query import beside_diagram
+
+    both = static | {"text/html": beside_diagram(static["text/html"], result)}
+    display(_marked(both, copy), raw=True, display_id=copy, update=True)
+
+
+def _after_the_cell(action: Callable[[], None]) -> None:
+    """So that no statement's rows wait for an earlier one's diagram."""
+    events = _kernel().shell.events
+
+    def once() -> None:
+        events.unregister("post_execute", once)
+        action()
+
+    events.register("post_execute", once)
+
+
+def _kernel() -> Any:
+    return getattr(get_ipython(), "kernel", None)
 
 
 def _options() -> DisplayOptions:
@@ -48,4 +121,4 @@ def _options() -> DisplayOptions:
 def _is_interactive() -> bool:
     """nbconvert and papermill take no input. They would save each widget, and fetch its scripts from the network."""
     chosen = _options().interactive
-    return getattr(getattr(get_ipython(), "kernel", None), "_allow_stdin", False) if chosen is None else chosen
+    return bool(_kernel() and (_kernel()._allow_stdin if chosen is None else chosen))

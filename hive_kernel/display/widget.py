@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import anywidget
+from IPython.display import display
 from traitlets import Dict, Unicode
 
 from hive_kernel.display import assets
 from hive_kernel.display.part import Download, Json, Part
 from hive_kernel.errors import HiveError
+
+_MOST_WIDGETS, _MOST_BYTES = 200, 2**30
 
 
 class PartWidget(anywidget.AnyWidget):
@@ -15,9 +20,10 @@ class PartWidget(anywidget.AnyWidget):
     _css = Unicode().tag(sync=True)
     _anywidget_id = Unicode().tag(sync=True)
     state = Dict().tag(sync=True)
+    lead = Unicode(help="HTML above the part").tag(sync=True)
     copy = Unicode(help="The mark of the static output that it stands in for").tag(sync=True)
 
-    def __init__(self, part: Part, copy: str) -> None:
+    def __init__(self, part: Part, copy: str, lead: str) -> None:
         scripts = "widget.js", part.script
         super().__init__(
             _esm=f"const [{{widget}}, {{mount}}] = await {assets.loading(*scripts)}; export default widget(mount);",
@@ -25,9 +31,15 @@ class PartWidget(anywidget.AnyWidget):
             _anywidget_id=f"hive-kernel {part.script}",  # widgets that share it share one style sheet
             state=part.state(),
             copy=copy,
+            lead=lead,
         )
         self._questions = part.questions()
         self.on_msg(self._answer)
+
+    def close(self) -> None:
+        self._questions = {}  # ipywidgets' own cycles would keep the rows until the next collection
+        self.layout.close()
+        super().close()
 
     def _answer(self, _widget: object, message: Json, _buffers: object) -> None:
         try:
@@ -39,3 +51,34 @@ class PartWidget(anywidget.AnyWidget):
                 self.send({"id": message["id"], "file": answer.name}, [answer.content])
             else:
                 self.send({"id": message["id"], "answer": answer})
+
+
+class _Open(NamedTuple):
+    widget: PartWidget
+    size: int
+    cell: str | None
+    request: str | None
+
+
+_open: list[_Open] = []  # the oldest first
+
+
+def show_widget(part: Part, copy: str, lead: str, size: int) -> None:
+    widget = PartWidget(part, copy, lead)
+    view = {"version_major": 2, "version_minor": 1, "model_id": widget.model_id}
+    display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
+    request = widget.comm.kernel.get_parent()
+    _open.append(_Open(widget, size, request.get("metadata", {}).get("cellId"), request.get("msg_id")))
+    _close_old_widgets()
+
+
+def _close_old_widgets() -> None:
+    """A widget keeps its rows until it is closed. Its static copy then shows again."""
+    newest, kept = _open[-1], _open[-1].size
+    for age, each in enumerate(_open[-2::-1], 1):
+        is_replaced = each.cell and each.cell == newest.cell and each.request != newest.request
+        if is_replaced or age >= _MOST_WIDGETS or (kept + each.size > _MOST_BYTES and each.size > _MOST_BYTES / 1000):
+            _open.remove(each)
+            each.widget.close()
+        else:
+            kept += each.size

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 from hive_kernel.explain import structure
 from hive_kernel.explain.dataflow import Node
+from hive_kernel.explain.meaning.wording import counted
 from hive_kernel.explain.tree import Line
 
 _TYPE = re.compile(r" \(type: (?:[^()]|\([^()]*\))*\)")
@@ -26,6 +29,7 @@ _SHOWN = {
     "name": "",
     "table name": "",
 }
+_ROUTINE = ("TableScan", "Select", "Reduce Output", "File Output", "ListSink")
 _EDGES = {"ONE_TO_ONE_EDGE": "task to task", "XPROD_EDGE": "every pair of parts", "CUSTOM_EDGE": "bucket to bucket"}
 
 
@@ -55,6 +59,20 @@ def details(operator: Line) -> list[str]:
     return found
 
 
+def node_details(node: Node, line: Line) -> list[str]:
+    reads_files = node.name == "TableScan" and node.inputs and node.inputs[0].transport == "file"
+    return ["an earlier stage's output"] if reads_files else details(line)
+
+
+def summary(lines: Sequence[Line]) -> list[str]:
+    """The details of a stage that is drawn as one box."""
+    tables = dict.fromkeys(line.get("alias") for line in lines if line.name == "TableScan")
+    kinds = Counter(title(line) for line in lines if title(line) not in _ROUTINE)
+    does = ", ".join(kind + f" ×{count}" * (count > 1) for kind, count in kinds.items())
+    reads = ", ".join(filter(None, tables))
+    return [text for text in (reads and f"reads {reads}", does, counted(len(lines), "operator")) if text]
+
+
 def action(work: Line) -> Line:
     """A stage that changes the catalog has a header, and the change beneath that."""
     is_header = work.text.endswith(":") and len(work.children) == 1 and ":" not in work.children[0].text
@@ -81,13 +99,14 @@ def flow(source: Node) -> str:
     if not source.estimate:
         return ""
     (rows, volume), actual = source.estimate, source.actual_rows
-    counts = f"{rows:,}" if actual is None else f"{rows:,}/{actual:,}"
-    return f"{counts} row{'s' * (counts != '1')} · {size(volume)}"
+    if actual is None:
+        return f"{counted(rows, 'row')} · {size(volume)}"
+    return f"{counted(actual, 'row')} (est. {rows:,})"
 
 
-def transport(sink: Node) -> list[str]:
+def transport(sink: Node, line: Line) -> list[str]:
     """How rows cross from one task to another, and Hive's own word for that."""
-    keys = untyped(sink.line.get("Map-reduce partition columns"))
+    keys = untyped(line.get("Map-reduce partition columns"))
     shuffle = _EDGES.get(sink.edge, f"shuffle by {keys}" if keys else "shuffle")
     return [{"shuffle": shuffle, "broadcast": _EDGES.get(sink.edge, "broadcast")}.get(sink.transport, ""), sink.edge]
 

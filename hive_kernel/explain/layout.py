@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import graphviz
 
 from hive_kernel.errors import execution_error
+
+_ONE_AT_A_TIME = threading.Lock()  # Graphviz has global state, and a widget may ask while a cell draws
 
 
 def to_svg(dot: str) -> str:
@@ -24,7 +27,7 @@ def to_svg(dot: str) -> str:
                 "apt install graphviz, brew install graphviz or conda install graphviz."
             ) from None
     else:
-        with _standard_error_discarded():
+        with _ONE_AT_A_TIME, _standard_error_discarded():
             drawn = pygraphviz.AGraph(string=dot).draw(format="svg", prog="dot")
     svg: str = drawn.decode()
     return svg[svg.index("<svg") :]

@@ -72,6 +72,12 @@ class Plan:
 
         return to_svg(self.to_dot())
 
+    def to_html(self) -> str:
+        """A page with the interactive diagram, which needs no other file and no network."""
+        from hive_kernel.display.plans.page import page
+
+        return page(self)
+
     def compare(self, other: Plan) -> Comparison:
         """Which stages and operators differ, and the bytes that each plan shuffles."""
         return Comparison(self, other)
@@ -81,7 +87,7 @@ class Plan:
         return steps(self._sections, self._planner)
 
     @cached_property
-    def _records(self) -> dict[object, PlanOperator]:
+    def _records(self) -> dict[int | str, PlanOperator]:
         return records(self._sections, self.to_text(), self._steps, self._planner)
 
     def __str__(self) -> str:
@@ -91,6 +97,11 @@ class Plan:
         return f"<Plan of {', '.join(stage.name for stage in structure.stages(self._sections))}>"
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        from hive_kernel.display.plan import plan_bundle
+        from hive_kernel.display.plans.static import plan_bundle
 
         return plan_bundle(self)
+
+    def _ipython_display_(self) -> None:
+        from hive_kernel.display.showing import show_plan
+
+        show_plan(self)

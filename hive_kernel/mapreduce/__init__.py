@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from hive_kernel.explain.plan import Plan
-from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce.compiling import Compiled, compiled
-from hive_kernel.mapreduce.describing import describe
 from hive_kernel.mapreduce.mappers import mappers_for
-from hive_kernel.mapreduce.meaning import LocalPlanner
 from hive_kernel.operators.nodes import TableScan
 from hive_kernel.operators.walking import Sinks
 from hive_kernel.settings import Settings

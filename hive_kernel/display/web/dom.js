@@ -20,3 +20,10 @@ export function save(name, content) {
   make("a", { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
 }
+
+/** An element for HTML that the kernel wrote, and in which it escaped the user's text. */
+export function markup(html, selector = "div") {
+  const element = make(selector);
+  element.innerHTML = html;
+  return element;
+}

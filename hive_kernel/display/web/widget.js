@@ -1,40 +1,49 @@
-import { make, save } from "./dom.js";
+import { make, markup, save } from "./dom.js";
 
-const HEARTBEAT = 1500;
+const DISCONNECTED = "The kernel that made this output has gone. Run the cell again.";
 
 /** What anywidget calls. The widget stands in for its static copy for as long as it lives. */
 export function widget(mount) {
   return {
     render({ model, el }) {
-      const host = make(".hive-output.hive-live.tex2jax_ignore.mathjax_ignore", {
+      const host = make("div");
+      const output = make(
+        ".hive-output.hive-live.tex2jax_ignore.mathjax_ignore",
         // Keys typed here are not the notebook's commands, such as `a` for a new cell.
-        "data-lm-suppress-shortcuts": "true",
-        onkeydown: (event) => event.key === "Escape" || event.stopPropagation(),
-      });
-      el.append(make("style", {}, `[data-hive-copy="${model.get("copy")}"] { display: none }`), host);
-      return mount(host, model.get("state"), asker(model));
+        { "data-lm-suppress-shortcuts": "true", onkeydown: (event) => event.stopPropagation() },
+        markup(model.get("lead")),
+        host,
+      );
+      el.append(output);
+      const mounted = mount(host, model.get("state"), asker(model, el));
+      el.append(make("style", {}, `[data-hive-copy="${model.get("copy")}"] { display: none }`));
+      return typeof mounted === "function" ? mounted : undefined;
     },
   };
 }
 
-function asker(model) {
+function asker(model, el) {
   const waiting = new Map();
   model.on("msg:custom", ({ id, answer, error, file }, buffers) => {
-    if (!waiting.has(id)) return; // another view asked
+    const promise = waiting.get(id);
+    if (!waiting.delete(id)) return; // another view asked
     if (file) save(file, buffers[0]);
-    waiting.get(id)[error ? "reject" : "resolve"](error ? new Error(error) : answer);
+    if (error) promise.reject(new Error(error));
+    else promise.resolve(answer);
   });
-  return (question, values = {}) => {
-    const id = String(Math.random());
-    let timer;
-    return new Promise((resolve, reject) => {
-      const check = () => model.widget_manager?.kernel === null && reject(new Error("The kernel has stopped."));
-      timer = setInterval(check, HEARTBEAT);
+  model.on("comm_live_update", () => {
+    for (const { reject } of waiting.values()) reject(new Error(DISCONNECTED));
+    waiting.clear();
+  });
+  return (question, values = {}) =>
+    new Promise((resolve, reject) => {
+      if (el.closest(".jupyter-widgets-disconnected")) throw new Error(DISCONNECTED);
+      const id = String(Math.random());
+      try {
+        model.send({ id, question, values });
+      } catch {
+        throw new Error(DISCONNECTED);
+      }
       waiting.set(id, { resolve, reject });
-      model.send({ id, question, values });
-    }).finally(() => {
-      clearInterval(timer);
-      waiting.delete(id);
     });
-  };
 }

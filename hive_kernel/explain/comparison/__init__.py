@@ -48,9 +48,14 @@ class Comparison:
         return f"<Comparison: {self._plan_verdict()} {self._rows.verdict}".rstrip() + ">"
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        from hive_kernel.display.comparison import comparison_bundle
+        from hive_kernel.display.plans.comparison import comparison_bundle
 
         return comparison_bundle(self)
+
+    def _ipython_display_(self) -> None:
+        from hive_kernel.display.showing import show_comparison
+
+        show_comparison(self)
 
     def _plan_verdict(self) -> str:
         if not self.same_plan:

@@ -18,7 +18,7 @@ MOST_OPERATORS = 2000
 
 
 class Differences:
-    """`marks` and `places` go by the id of a line. A stage is marked on the line that names its work."""
+    """`marks`, `changes` and `places` go by the id of a line. A stage is marked on the line that names its work."""
 
     def __init__(self, first: Sequence[Line], second: Sequence[Line]) -> None:
         self.nodes = nodes = dataflow.nodes(first), dataflow.nodes(second)
@@ -31,6 +31,7 @@ class Differences:
         self._stages = Pairing(stages[0], stages[1], self._operators.numbers)
         self._stage_of = {each: stage for side in stages for stage in side for each in stage.operators}
         self.marks: dict[int, Mark] = {}
+        self.changes: dict[int, list[str]] = {}  # the names of what differs in a stage or an operator
         self.places: dict[int, tuple[str, int]] = {}  # the same for a line and its counterpart
         self.sentences = [text for side in (0, 1) for stage in stages[side] for text in self._of_stage(stage, side)]
         for stage in (*stages[0], *stages[1]):
@@ -63,7 +64,7 @@ class Differences:
         elif noun == "operator" and self._has_moved(one, other):
             changes["runs in"] = f"{one.stage} of the first", f"{other.stage} of the second"
         if changes:
-            self.marks[id(part.line)] = "changed"
+            self.marks[id(part.line)], self.changes[id(part.line)] = "changed", [*changes]
         if noun == "stage":
             self.marks |= {id(line): "changed" for line in _work_lines(part) if neutral(line.name) in changes}
         else:

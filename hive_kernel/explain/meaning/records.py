@@ -36,7 +36,7 @@ class PlanOperator:
 
 def records(
     sections: Sequence[Line], text: str, steps: Sequence[Step], planner: Planner | None
-) -> dict[object, PlanOperator]:
+) -> dict[int | str, PlanOperator]:
     """In the order of the text: a stage's by its name, and an operator's by the identity of its line."""
     numbers = _line_numbers(sections, text)
 
@@ -58,7 +58,7 @@ def records(
         )
 
     made = {id(s.line): record(s.node.stage.name, s.line, action(s), s.insight, s) for s in steps}
-    ordered: dict[object, PlanOperator] = {}
+    ordered: dict[int | str, PlanOperator] = {}
     for stage in structure.stages(sections):
         insight = planner.of_stage(stage.name) if planner else Insight()
         ordered[stage.name] = record(stage.name, stage.work, stage_action(stage), insight)

@@ -40,11 +40,11 @@ class Step:
 
     def real(self, attribute: str) -> list[str]:
         """The attribute's expressions, with real names where they are known."""
-        return _real(self.line.get(attribute), self.insight.given)
+        return real_expressions(self.line.get(attribute), self.insight.given)
 
     def real_by_input(self, attribute: str) -> list[list[str]]:
         sides = structure.by_input(self.line, attribute)
-        return [_real(text, self.insight.given, f"{at} ") for at, text in enumerate(sides)]
+        return [real_expressions(text, self.insight.given, f"{at} ") for at, text in enumerate(sides)]
 
     def reads(self) -> Names:
         """Those of the names that it is given which its text mentions."""
@@ -67,7 +67,7 @@ class Step:
                 return
 
 
-def _real(text: str, names: Names, prefix: str = "") -> list[str]:
+def real_expressions(text: str, names: Names, prefix: str = "") -> list[str]:
     return [clipped(bare(printed.renamed(each, names, prefix))) for each in printed.split(text)]
 
 
