@@ -62,10 +62,11 @@ def shell(tmp_path_factory):
 
 @pytest.fixture
 def notebook(shell, folder):
-    shell.reset()
+    before = set(shell.user_ns)
     for setting in ("frame_kind = 'polars'", "quiet = False", f"warehouse = {str(folder / 'warehouse')!r}"):
         shell.run_line_magic("config", f"HiveMagics.{setting}")
-    return Notebook(shell)
+    yield Notebook(shell)
+    shell.drop_by_id({name: value for name, value in shell.user_ns.items() if name not in before})
 
 
 @pytest.mark.parametrize(
@@ -170,6 +171,7 @@ def test_explain_follows_set_and_use_and_changes_nothing(notebook):
     assert notebook.rows("select current_database(), '${hiveconf:hive.map.aggr}', n from d.t") == [
         ("default", "true", 1)
     ]
+    assert "No such file" in notebook.error("%hive dfs -ls made")
     assert "Invalid function twice" in notebook.error("%hive select twice(1)")
     assert "line 1 was not run" in notebook.error("%%hive --explain\ncreate table u (n int);\nselect * from u")
 
@@ -283,7 +285,7 @@ class Colour(enum.StrEnum):
         ("{{v['k'][-1]}}", {"k": [1, Path("a/b")]}, "a/b"),
         ("{{v}}", pd.Timestamp("2024-05-01 01:02:03.123456789"), "2024-05-01 01:02:03.123456789"),
         ("{{v}}", np.datetime64("2024-05"), "2024-05-01"),
-        ("{{v}}[0]", pl.Series([1], dtype=pl.Datetime("ns")), "1970-01-01 00:00:00.000000001"),
+        ("{{v}}[0][0]", pl.Series([[1]], dtype=pl.List(pl.Datetime("ns"))), "1970-01-01 00:00:00.000000001"),
         ("array_contains({{v}}, 'b'), {{v}}", {"b", "a"}, 'true\t["a","b"]'),
         ("{{v}}", pd.Series([1.5, None]), "[1.5,null]"),
         ("(1, 'a') in {{v}}", [(2, "b"), (1, "a")], "true"),
@@ -295,12 +297,13 @@ def test_a_value_fits_its_place(notebook, sql, value, line):
 
 @pytest.mark.parametrize("make", [list, tuple, set, np.array, pl.Series, pd.Series, pa.array])
 def test_a_collection_follows_in(notebook, make):
-    query = "select n in {{v}}, n IN ( {{v}} ), n not\nin {{v}}, true = n not in({{v}}) from t"
+    query = "select n in {{v}}, n IN ( {{v}} ), n not\nin {{v}}, true = n ! in({{v}}) from t"
     frame = pl.DataFrame({"n": [1, 2, None]})
     found, missed = (True, True, False, False), (False, False, True, True)
     assert notebook.rows(query, t=frame, v=make([1, 3])) == [found, missed, (None,) * 4]
     empty = notebook.result(query, v=make([]))
     assert (list(empty), empty.warnings) == ([missed] * 3, [])
+    assert "the whole list after IN" in notebook.error("%hive select true in ({{v}}, false)")
 
 
 def test_values_enter_rows_and_partitions(notebook):

@@ -77,7 +77,7 @@ def _joined(*phrases: str) -> str:
 
 
 def _html(entry: _Entry, is_open: bool = False) -> str:
-    name = f"{'&emsp;' * entry.depth}<code>{escape(entry.name)}</code> " * bool(entry.name)
+    name = f"{'&emsp;' * entry.depth}<samp>{escape(entry.name)}</samp> " * bool(entry.name)
     line = f'{name}<span class="hive-note">{escape(entry.note)}</span>'
     if not entry.inside:
         return f"<div>{line}</div>"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 from hive_kernel.catalog.model import Storage, Table
@@ -40,7 +41,7 @@ def described(table: Table) -> Json:
         "Format": _format(table.storage) if has_files else "",
         "Partitioned by": ", ".join(key.name for key in table.partition_keys),
         "Buckets": f"{table.buckets.count} by {', '.join(table.buckets.columns)}" if table.buckets.count > 0 else "",
-        "Location": table.location if has_files else "",
+        "Location": _place(table.location) if has_files else "",
         "Reads": ", ".join(table.view.bases) if table.view else "",
     }
     return {
@@ -122,6 +123,10 @@ def _format(storage: Storage) -> str:
     known = (each for each in FORMATS.items() if each[1].input_format == storage.input_format)
     name, usual = next(known, (storage.input_format.rpartition(".")[2], storage))
     return name if storage.serde == usual.serde else f"{name}, {storage.serde.rpartition('.')[2]}"
+
+
+def _place(location: str) -> str:
+    return location if PurePath(location).is_absolute() else f"{location or '.'}, in the warehouse"
 
 
 def _cut(text: str, most: int = _MOST_CHARACTERS) -> str:

@@ -39,10 +39,9 @@ def items_of(value: Any) -> list[object] | None:
     """None if it is no collection."""
     pandas = sys.modules.get("pandas")
     if isinstance(value, pa.Array | pa.ChunkedArray):
-        value = pl.Series(value)
-    if isinstance(value, pl.Series):
-        has_nanoseconds = value.dtype == pl.Datetime("ns")
-        return list(value.to_numpy()) if has_nanoseconds else value.to_list()
+        value = pl.Series(value) if pa.types.is_timestamp(value.type) else value.to_pylist()
+    if isinstance(value, pl.Series):  # Python's datetime would drop nanoseconds
+        return list(value.to_numpy() if value.dtype == pl.Datetime("ns") else value)
     if pandas and isinstance(value, pandas.Series | pandas.Index | pandas.api.extensions.ExtensionArray):
         return [None if pandas.isna(item) is True else item for item in value]  # NaN is NULL, as in a frame
     is_array = isinstance(value, np.ndarray) and value.ndim

@@ -156,8 +156,9 @@ def _python_with_options(line: str, cell: str) -> None:
 def _without_traceback() -> Iterator[None]:
     try:
         yield
-    except HiveError as error:
-        headline, *place = str(error).split("\n")
-        lines = [f"\x1b[31m{headline}\x1b[0m", *place, *getattr(error, "__notes__", ())]
-        error._render_traceback_ = lambda: lines  # type: ignore[attr-defined]
+    except (HiveError, KeyboardInterrupt) as error:
+        headline, *place = (str(error) or "Interrupted.").split("\n")
+        render = getattr(error, "_render_traceback_", lambda: [f"\x1b[31m{headline}\x1b[0m", *place])
+        lines = [*render(), *getattr(error, "__notes__", ())]
+        error._render_traceback_ = lambda: lines  # type: ignore[union-attr]
         raise

@@ -13,7 +13,7 @@ from hive_kernel.syntax.script import takes_free_text
 _PIECE = re.compile(
     r"""(?P<quoted>'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|`[^`]*+`?)|/\*.*?(?:\*/|\Z)|\$\{[^}$ ]+\}
     |(?P<values>\bvalues\b)
-    |(?:(?P<not>\bnot\s+)?(?P<in>\bin\s*))?(?P<open>\(\s*)?
+    |(?:(?P<not>\bnot\s+|!\s*)?(?P<in>\bin\s*))?(?P<open>\(\s*)?
      (?P<placeholder>\{\{(?P<path>[^{}\n]*)\}\})(?(open)(?P<close>\s*\))?)""",
     re.I | re.S | re.X,
 )
@@ -49,6 +49,8 @@ class Placeholders:
         value = self._value_of(path, span)
         before, after = statement.text[piece.start() : span.start], statement.text[span.end : piece.end()]
         items = items_of(value)
+        if items is not None and piece["in"] and piece["open"] and not piece["close"]:
+            raise HiveError(f"{path} is a collection, so it must be the whole list after IN.", span)
         if in_values and items == []:
             raise HiveError(f"{path} is empty, and VALUES needs a row.", span)
         try:
