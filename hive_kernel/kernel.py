@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from importlib.metadata import version
+from typing import Any
 
 from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
 from ipykernel.zmqshell import ZMQInteractiveShell
 from traitlets import Type
 
+from hive_kernel.notebook.editing.attaching import attach
 from hive_kernel.notebook.magics import HiveMagics
+
+_EXIT = re.compile(r"\s*(?:exit|quit)\s*;?\s*", re.I)
 
 
 class HiveShell(ZMQInteractiveShell):
@@ -21,6 +26,8 @@ class HiveShell(ZMQInteractiveShell):
         """No HiveQL starts with %, so such a cell is left to IPython's magics."""
         if raw_cell.lstrip().startswith("%"):
             return str(super().transform_cell(raw_cell))  # type: ignore[no-untyped-call]
+        if _EXIT.fullmatch(raw_cell):
+            return "get_ipython().ask_exit()\n"
         return f"get_ipython().run_cell_magic('hive', '', {raw_cell!r})\n" if raw_cell.strip() else "\n"
 
 
@@ -32,11 +39,24 @@ class HiveKernel(IPythonKernel):
         "name": "hiveql",
         "version": "2.3.9",
         "mimetype": "text/x-sql",
-        "codemirror_mode": "sql",
-        "pygments_lexer": "sql",
+        "codemirror_mode": {"name": "hiveql", "mime": "text/x-sql"},  # plain SQL without our extension
+        "pygments_lexer": "hiveql",
         "file_extension": ".hql",
     }
     banner = f"hive-kernel {implementation_version}: HiveQL as Apache Hive 2.3.9 answers it"
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)  # type: ignore[no-untyped-call]
+        assert self.shell
+        attach(self.shell, is_default=True)
+
+    def do_is_complete(self, code: str) -> Any:
+        from hive_kernel.notebook.editing.place import is_finished
+
+        if code.lstrip().startswith("%") and code.strip() != "%%python":
+            return super().do_is_complete(code)  # type: ignore[no-untyped-call]
+        is_complete = _EXIT.fullmatch(code) or is_finished(code)
+        return {"status": "complete"} if is_complete else {"status": "incomplete", "indent": ""}
 
 
 if __name__ == "__main__":

@@ -135,11 +135,16 @@ class Settings:
         return copy
 
 
+def choices_of(name: str) -> tuple[str, ...]:
+    """The values that a setting takes, if they are few."""
+    return ("true", "false") if DEFAULTS.get(name) in ("true", "false") else _CHOICES.get(name, ())
+
+
 def _unmet_expectation(name: str, value: str) -> str | None:
     default = DEFAULTS[name]
     if name == "hive.local.time.zone":
         return None if value in zoneinfo.available_timezones() else "a time zone such as Asia/Shanghai"
-    if choices := ("true", "false") if default in ("true", "false") else _CHOICES.get(name):
+    if choices := choices_of(name):
         return None if value.lower() in choices else " or ".join(choices)
     if re.fullmatch(r"-?[\d.]+", default):
         return None if re.fullmatch(r"-?\d+(\.\d+)?f?", value) else "a number"

@@ -1,15 +1,19 @@
-"""`hive-kernel install`: making this environment's kernel known to a Jupyter in another."""
+"""`hive-kernel install`: making this environment's kernel and highlighting known to a Jupyter in another."""
 
 from __future__ import annotations
 
 import argparse
 import json
+import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
+from importlib.metadata import files
 from pathlib import Path
 
 from jupyter_client.kernelspec import KernelSpecManager
+
+_EXTENSION = "labextensions/hive-kernel"
 
 
 def install(arguments: Sequence[str]) -> int:
@@ -29,8 +33,15 @@ def install(arguments: Sequence[str]) -> int:
             folder.mkdir()
             (folder / "kernel.json").write_text(json.dumps(spec, indent=2))
             installed = KernelSpecManager().install_kernel_spec(str(folder), "hive", user=not prefix, prefix=prefix)
+        _copy_extension(Path(installed).parents[1] / _EXTENSION)
     except OSError as error:
         print(f"Could not install the kernel: {error}", file=sys.stderr)
         return 1
     print(f"Installed the kernel hive in {installed}")
     return 0
+
+
+def _copy_extension(target: Path) -> None:
+    manifests = (file for file in files("hive-kernel") or () if file.match(f"{_EXTENSION}/package.json"))
+    for own in {Path(file.locate()).parent.resolve() for file in manifests} - {target.resolve()}:
+        shutil.copytree(own, target, dirs_exist_ok=True)

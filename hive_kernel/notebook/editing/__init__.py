@@ -1,0 +1,1 @@
+"""What an editor asks about HiveQL: completion, help, where a statement ends, and highlighting."""
