@@ -1,6 +1,7 @@
 from datetime import date, datetime
 from decimal import Decimal
 
+import lxml.html
 import polars as pl
 import pytest
 
@@ -72,10 +73,34 @@ def test_nanoseconds_are_kept_or_refused_but_never_wrapped(hive):
 def test_the_grid_shows_types_marks_null_and_escapes_text(hive):
     html = hive.execute("select '<img src=x>' `<b>`, 'NULL' b, cast(null as int) c")._repr_mimebundle_()["text/html"]
     assert '<th>&lt;b&gt;<div class="hive-type">string</div></th>' in html
-    assert '<td>&lt;img src=x&gt;</td><td>NULL</td><td class="hive-number"><span class="hive-null">NULL</span>' in html
+    assert '<td>&lt;img src=x&gt;</td><td><q>NULL</q></td><td class="hive-number"><i class="hive-null">NULL</i>' in html
 
 
 def test_a_long_result_shows_its_first_rows_and_its_true_count(hive):
     bundle = hive.execute("select explode(split(space(1999), ' '))")._repr_mimebundle_()
     assert bundle["text/html"].count("<tr>") == 501
     assert bundle["text/plain"].endswith("2,000 rows, of which the first 500 are shown")
+
+
+def test_the_grid_keeps_indentation_without_its_styles(hive):
+    result = hive.execute("create table t (a int); show create table t")
+    page = lxml.html.fromstring(result._repr_mimebundle_()["text/html"])
+    assert [line.text.removeprefix("\n") for line in page.xpath("//td/pre")] == result.to_lines()
+
+
+@pytest.mark.parametrize(
+    ("columns", "count"),
+    [
+        ([f"i + {n}" for n in range(20)], "600 rows, of which the first 100 are shown"),
+        (["i"] * 1000, "600 rows, of which the first 10 are shown; 1,000 columns, of which the first 200 are shown"),
+        (["repeat('x', 400 + i % 2)"], "600 rows, of which the first 74 are shown"),
+        (["if(i = 0, space(999999), '')", "i"], "the first 29 are shown; values are cut at 1,000 characters"),
+        (["array(repeat('中', 2000 + i))"] * 50, "the first 4 are shown; values are cut at 125 characters"),
+    ],
+)
+def test_the_saved_copy_is_small_and_says_what_it_leaves_out(hive, columns, count):
+    selected = ", ".join(f"{column} c{at}" for at, column in enumerate(columns))
+    result = hive.execute(f"select {selected} from (select posexplode(split(space(599), ' ')) as (i, s)) t")
+    for text in result._repr_mimebundle_().values():
+        assert count in text
+        assert len(text) < 85_000

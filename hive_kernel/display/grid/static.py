@@ -1,42 +1,61 @@
-"""The first rows of a result, under their names and types."""
+"""The first rows of a result, under their names and types. This is the copy that a notebook saves."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from html import escape
 
 from hive_kernel.display import assets, markup
+from hive_kernel.display.grid.columns import Texts, columns_of, counted, cut, cut_texts, mappers_note
 from hive_kernel.errors import display_width
 from hive_kernel.results import Result
 
-MOST_ROWS, MOST_CHARACTERS = 500, 1000
+_MOST_ROWS, _FEWEST_ROWS, _MOST_COLUMNS, _MOST_CELLS = 500, 3, 200, 2000
+_MOST_CHARACTERS = 30_000  # of all values, with the padding that plain text gives them
+_LONGEST_VALUE, _LONGEST_HEADING = 1000, 128
+_LAYOUT = re.compile(r"^ +\S|\S  +\S|[\t\n]")
 
 
 class Grid:
     def __init__(self, result: Result) -> None:
-        self._columns = result._columns
-        self._rows = [[_cut(text) for text in row] for row in result._texts(MOST_ROWS).iter_rows()]
-        total = result._rows.height
-        self._count = f"{total:,} row{'s' * (total != 1)}" + (
-            f", of which the first {MOST_ROWS} are shown" * (total > MOST_ROWS)
+        every, total = columns_of(result), result._rows.height
+        self._columns = every[:_MOST_COLUMNS]
+        self._names = [cut(column.name, _LONGEST_HEADING) for column in self._columns]
+        height = min(_MOST_ROWS, _MOST_CELLS // len(self._columns))
+        heads = [column.holding(column.values.head(height)) for column in self._columns]
+        rows = [list(row) for row in zip(*cut_texts(heads, _LONGEST_VALUE), strict=True)]
+        longest = _LONGEST_VALUE
+        while len(fitting := _fitting(rows)) < min(_FEWEST_ROWS, total):
+            longest //= 2
+            rows = [[text and cut(text, longest) for text in row] for row in rows]
+        self._rows = fitting
+        self._count = "".join(
+            [
+                counted(total, "row"),
+                f", of which the first {len(fitting)} are shown" * (total > len(fitting)),
+                f"; {len(every):,} columns, of which the first {_MOST_COLUMNS} are shown" * (every != self._columns),
+                f"; values are cut at {longest:,} characters"
+                * any(len(text or "") > longest for row in fitting for text in row),
+                mappers_note(result),
+            ]
         )
-        self._count += f"; number of mappers: {result.mappers}" * bool(result.mappers)
 
     def to_html(self) -> str:
-        aligned = [' class="hive-number"' * hive_type.is_numeric for _, hive_type in self._columns]
+        aligned = [' class="hive-number"' * column.type.is_numeric for column in self._columns]
+        laid_out = [has_layout([row[at] for row in self._rows]) for at in range(len(self._columns))]
+        types = (escape(cut(str(column.type), _LONGEST_HEADING)) for column in self._columns)
         head = "".join(
-            f'<th{align}>{escape(name)}<div class="hive-type">{escape(str(hive_type))}</div></th>'
-            for align, (name, hive_type) in zip(aligned, self._columns, strict=True)
+            f'<th{align}>{escape(name)}<div class="hive-type">{hive_type}</div></th>'
+            for align, name, hive_type in zip(aligned, self._names, types, strict=True)
         )
-        body = "".join(f"<tr>{''.join(map(_cell, aligned, row))}</tr>" for row in self._rows)
+        body = "".join(f"<tr>{''.join(map(_cell, aligned, laid_out, row))}</tr>" for row in self._rows)
         table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
         grid = f'<div class="hive-grid" tabindex="0">{table}</div>'
         return f"<style>{assets.style('table.css')}</style>{grid}{markup.note(self._count)}"
 
     def to_text(self) -> str:
-        rows = [
-            [name for name, _ in self._columns],
-            *(["NULL" if text is None else text for text in row] for row in self._rows),
-        ]
+        rows = [self._names, *(["NULL" if text is None else text for text in row] for row in self._rows)]
         widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
         lines = (
             "  ".join(text + " " * (width - display_width(text)) for text, width in zip(row, widths, strict=True))
@@ -45,10 +64,28 @@ class Grid:
         return "\n".join([*map(str.rstrip, lines), self._count])
 
 
-def _cut(text: str | None) -> str | None:
-    return f"{text[:MOST_CHARACTERS]}…" if text and len(text) > MOST_CHARACTERS else text
+def has_layout(texts: Texts) -> bool:
+    """Whether white space means something in a column, as in SHOW CREATE TABLE."""
+    return any(text and _LAYOUT.search(text) for text in texts)
 
 
-def _cell(align: str, text: str | None) -> str:
-    content = '<span class="hive-null">NULL</span>' if text is None else escape(text)
+def _fitting(rows: Sequence[Texts]) -> Sequence[Texts]:
+    widths = [0] * len(rows[0]) if rows else []
+    for count, row in enumerate(rows):
+        widths = [max(width, len(text or "")) for width, text in zip(widths, row, strict=True)]
+        if sum(widths) * (count + 1) > _MOST_CHARACTERS:
+            return rows[:count]
+    return rows
+
+
+def _cell(align: str, is_laid_out: bool, text: str | None) -> str:
+    """The tags are those that show a difference where style sheets are stripped."""
+    if text is None:
+        content = '<i class="hive-null">NULL</i>'
+    elif text == "NULL":
+        content = "<q>NULL</q>"
+    elif is_laid_out:  # HTML drops a newline just after <pre>
+        content = f'<pre style="margin:0;text-align:left">\n{escape(text, quote=False)}</pre>'
+    else:
+        content = escape(text, quote=False)
     return f"<td{align}>{content}</td>"

@@ -1,0 +1,96 @@
+"""A result's columns, each with its values and the way that they print."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from hive_kernel.results import Result
+from hive_kernel.types.model import DATE, TIMESTAMP, DecimalType, HiveType
+from hive_kernel.types.times import NANOS_PER_DAY, NANOS_PER_MILLI
+
+Texts = list[str | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    type: HiveType
+    values: pl.Series
+    is_unpadded: bool = False
+
+    @property
+    def is_measurable(self) -> bool:
+        return self.type.is_numeric or self.type.is_temporal
+
+    @property
+    def scale(self) -> int:
+        return self.type.scale if isinstance(self.type, DecimalType) else 0
+
+    def holding(self, values: pl.Series) -> Column:
+        return replace(self, values=values)
+
+    def texts(self) -> pl.Series:
+        return as_result([self])._texts().to_series()
+
+    def units(self) -> pl.Series:
+        """Whole numbers: a decimal's digits, a date's days, a timestamp's nanoseconds."""
+        return self.values.to_physical().cast(pl.Int128)
+
+    def places(self) -> pl.Series:
+        """On an axis, as doubles. Times are milliseconds."""
+        if self.type == DATE:
+            return self.units().cast(pl.Float64) * (NANOS_PER_DAY // NANOS_PER_MILLI)
+        return self.values.cast(pl.Float64) / (NANOS_PER_MILLI if self.type == TIMESTAMP else 1)
+
+    def has_place(self) -> pl.Series:
+        return self.values.is_finite().fill_null(False) if self.type.is_floating else self.values.is_not_null()
+
+
+def columns_of(result: Result) -> list[Column]:
+    pairs = enumerate(zip(result._columns, result._rows, strict=True))
+    return [Column(name, hive_type, values, at in result._unpadded) for at, ((name, hive_type), values) in pairs]
+
+
+def as_result(columns: Sequence[Column]) -> Result:
+    return Result(
+        [(column.name, column.type) for column in columns],
+        pl.DataFrame({f":{at}": column.values for at, column in enumerate(columns)}),
+        unpadded=[at for at, column in enumerate(columns) if column.is_unpadded],
+    )
+
+
+def cut_texts(columns: Sequence[Column], longest: int) -> list[Texts]:
+    """A text that was cut has one character more than `longest`: an ellipsis."""
+    alike = defaultdict(list)
+    for column in columns:
+        alike[column.type, column.is_unpadded].append(column)
+    texts = {}
+    for group in alike.values():  # printed as one, since a thousand expressions would take seconds to build
+        whole = group[0].holding(pl.concat([column.values for column in group])).texts()
+        heads = whole.str.head(longest + 1).to_list()
+        height = len(group[0].values)
+        for at, column in enumerate(group):
+            texts[column] = [text and cut(text, longest) for text in heads[at * height : (at + 1) * height]]
+    return [texts[column] for column in columns]
+
+
+def labels(column: Column, longest: int = 100) -> list[str]:
+    """For a place that has no styles to tell NULL from text."""
+    special = {None: "NULL", "NULL": "'NULL'", "": "''"}
+    return [special.get(text) or str(text) for text in cut_texts([column], longest)[0]]
+
+
+def cut(text: str, longest: int) -> str:
+    return f"{text[:longest]}…" if len(text) > longest else text
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def mappers_note(result: Result) -> str:
+    return f"; number of mappers: {result.mappers}" * bool(result.mappers)
