@@ -101,7 +101,7 @@ class Notebook:
 
 @contextmanager
 def running_lab(playwright, chromium, home):
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=30_000)
     root, token = home / "root", secrets.token_hex()
     root.mkdir()
     for name, settings in SETTINGS.items():

@@ -69,14 +69,13 @@ export class Viewer {
       document.fullscreenElement ? document.exitFullscreen() : this.element.requestFullscreen(),
     );
     const items = [document.fullscreenEnabled && whole, this.hasKernel && [names, exports]];
+    const close = () => menu.removeAttribute("open");
     const menu = make(
       "details.hive-menu",
-      {
-        onfocusout: (event) =>
-          menu.contains(event.relatedTarget) || setTimeout(() => menu.removeAttribute("open"), 200),
-      },
+      { onfocusout: (event) => menu.contains(event.relatedTarget) || close() },
       make("summary.hive-button", { "aria-label": "More", title: "Export, names, full screen" }, "⋯"),
-      make("div", { onclick: () => menu.removeAttribute("open") }, items),
+      // Safari gives a pressed button no focus, which would close the menu before the click.
+      make("div", { onclick: close, onmousedown: (event) => event.preventDefault() }, items),
     );
     return menu;
   }
