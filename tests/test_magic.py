@@ -102,6 +102,10 @@ def test_a_cell_reaches_hive_as_typed(notebook):
     assert notebook.rows("select 'a\n  \n>>> b'") == [("a\n  \n>>> b",)]
 
 
+def test_a_line_that_is_commented_out_is_no_option(notebook):
+    assert notebook.run("%hive --select * from nowhere") == []
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

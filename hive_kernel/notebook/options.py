@@ -35,6 +35,8 @@ def usage_error(message: str) -> HiveError:
 
 
 def read_request(line: str, cell: str | None) -> Request:
+    if cell is None and (first := _OPTION.match(line)) and _is_comment(first["option"]):
+        return Request(script=line)
     request = Request()
     while (rest := _take_option(request, line)) is not None:
         line = rest
@@ -50,6 +52,11 @@ def read_request(line: str, cell: str | None) -> Request:
         raise usage_error("--file runs a file in place of the HiveQL here. Give one or the other.")
     request.script = script
     return request
+
+
+def _is_comment(word: str) -> bool:
+    """As in `%hive --select 1`, a line that someone has turned off."""
+    return word.startswith("--") and not did_you_mean(word, OPTIONS)
 
 
 def _take_option(request: Request, line: str) -> str | None:
