@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 import threading
 import time
@@ -23,6 +22,7 @@ from hive_kernel.errors import display_width
 from hive_kernel.explain.labels import size
 
 _FIRST_SECONDS, _UPDATE_SECONDS = 1.0, 0.5
+_MORE_THAN_A_HEADER = 1024  # bytes
 
 
 class Progress(NamedTuple):
@@ -72,14 +72,15 @@ def in_cell() -> Screen:
 
 def on_terminal(progress: Progress | None) -> None:
     line = " · ".join(filter(None, [progress.state, *progress.facts, progress.statement])) if progress else ""
-    while line and display_width(line) >= shutil.get_terminalsize().columns:  # a wrapped line could not be erased
+    columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+    while display_width(line) >= columns:  # a wrapped line could not be erased
         line = line[:-1]
     print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
 
 
 def _html(progress: Progress) -> str:
     facts = "".join(f"<span>{escape(fact)}</span>" for fact in progress.facts)
-    line = f"<b>{progress.state}</b>{facts}<code>{escape(progress.statement)}</code>"
+    line = f"<b>{progress.state}</b>{facts}<samp>{escape(progress.statement)}</samp>"
     return output(f'<style>{style("progress.css")}</style><div class="hive-progress">{line}</div>')
 
 
@@ -88,11 +89,10 @@ def _progress(activity: Activity, seconds: float) -> Progress:
     facts = [f"{minutes} min {rest:02} s" if minutes else f"{rest} s"]
     if read := sum(list(activity.inputs.values())):
         facts.append(f"input {size(read)}")
-    written = [f"{activity.rows_written:,} rows"] if activity.rows_written else []
-    if staged := _bytes_in(activity.staging) if activity.staging else 0:
-        written.append(size(staged))
-    if written:
-        facts.append(f"wrote {', '.join(written)}")
+    if rows := activity.rows_written:
+        facts.append(f"wrote {rows:,} row{'s' * (rows != 1)}")
+    elif activity.staging and (staged := _bytes_in(activity.staging)) >= _MORE_THAN_A_HEADER:
+        facts.append(f"wrote {size(staged)}")
     statement = f"line {activity.line}: {activity.opening_words}" if activity.statement else ""
     return Progress(_state(activity), facts, statement)
 

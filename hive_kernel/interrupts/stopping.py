@@ -42,9 +42,9 @@ def stoppable(activity: Activity) -> Iterator[None]:
         for each in stopper.own_errors(error):
             traceback.clear_frames(each.__traceback__)  # IPython keeps the last traceback, and so the rows in it
     if activity.is_stopping:
-        outcome = "had already finished, and stays done" if has_finished else "was stopped, and changed no table"
-        title = f"the statement at line {activity.line} ({activity.opening_words})"
-        raise KeyboardInterrupt(f"Interrupted: {title} {outcome}. Earlier statements stay done.") from None
+        outcome = "had already finished. It and earlier" if has_finished else "changed no table. Earlier"
+        title = f"line {activity.line} ({activity.opening_words})"
+        raise KeyboardInterrupt(f"Interrupted: {title} {outcome} statements stay done.") from None
 
 
 class _Stopper:
