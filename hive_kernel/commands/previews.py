@@ -30,7 +30,7 @@ from hive_kernel.operators.nodes import (
     ReduceSink,
     Select,
 )
-from hive_kernel.operators.walking import Sinks
+from hive_kernel.operators.walking import Sinks, scans_of
 from hive_kernel.results import Result
 from hive_kernel.settings import Settings
 from hive_kernel.storage.formats.damage import naming_damaged_files
@@ -58,7 +58,8 @@ def first_rows(stages: Compiled, planner: LocalPlanner, node: Operator, most: in
     settings = stages.settings
     in_seconds = settings.enabled("hive.int.timestamp.conversion.in.seconds")
     with as_hive_errors(), naming_damaged_files(), clock_started(settings["hive.local.time.zone"], in_seconds):
-        lowering = Lowering((FileSink((runnable,), ()),), settings, [], in_job=bool(stages.graph.jobs()))
+        _require_same_files(sinks := (FileSink((runnable,), ()),))
+        lowering = Lowering(sinks, settings, [], in_job=bool(stages.graph.jobs()))
         frame = lowering.rows(runnable, ordered=True)
         made = {*frame.collect_schema()} & {frame_name(column.name) for column in runnable.columns}
         columns = [column for column in node.columns if frame_name(column.name) in made]
@@ -71,6 +72,12 @@ def first_rows(stages: Compiled, planner: LocalPlanner, node: Operator, most: in
         states = [names[column.name] for column in node.columns if column not in columns]
         notes += [f"Not shown: the partial state of {listed(states)}."] * bool(states)
     return Result([(names.get(c.name, c.name), c.type) for c in columns], rows, note=" ".join(notes))
+
+
+def _require_same_files(sinks: Sinks) -> None:
+    for folder in (folder for scan in scans_of(sinks) for folder in scan.folders):
+        if folder.files != replace(folder).files or (folder.part.statistic("totalSize") and not folder.path.exists()):
+            raise execution_error(f"The files of {folder.table.full_name} have changed. Run the cell again.")
 
 
 def _top_before(node: Operator) -> int | None:
