@@ -1,10 +1,10 @@
-"""Running a cell's script, with a line of progress for a slow statement and a short error for an interrupted one."""
+"""Running a cell's script, with a line of progress for a slow statement."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 
 from IPython.core.getipython import get_ipython
 
@@ -15,21 +15,11 @@ from hive_kernel.results import Result
 def watched(results: Iterator[Result]) -> Iterator[Result]:
     """Each `next` of `results` runs one statement."""
     while True:
-        with briefly_if_interrupted(), _progress():
+        with _progress():
             result = next(results, None)
         if result is None:
             return
         yield result
-
-
-@contextmanager
-def briefly_if_interrupted() -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt as interrupt:
-        message = str(interrupt) or "Interrupted between statements. Those that had finished stay done."
-        interrupt._render_traceback_ = lambda: [f"\x1b[31m{message}\x1b[0m"]  # type: ignore[attr-defined]
-        raise
 
 
 def _progress() -> AbstractContextManager[None]:
