@@ -249,13 +249,24 @@ def test_many_numbers_or_days_are_binned(large):
 
 
 def test_a_long_line_and_a_sampled_scatter_keep_the_one_spike(large):
-    line = large.chart("line", "id", "spike")
+    line = large.chart("line", "id", "spike", "mean")
     assert max(mark["high"] for mark in line["marks"]) == 1_000_000
-    assert line["notes"][0].startswith("200,000 points are merged into 400 ranges")
+    assert line["notes"][0] == "The mean of spike for each range of 500 in id, over 200,000 rows."
+    assert (line["marks"][0]["label"], line["marks"][0]["value"]) == ("0 to 499", "249.5")
     dots = large.chart("scatter", "id", "spike")
     assert len(dots["marks"]) == 2000
     assert {"x": 177777, "y": 1_000_000, "label": "177777", "value": "1000000"} in dots["marks"]
     assert dots["notes"] == ["A random sample of 2,000 of the 200,000 rows, with the extremes of both axes."]
+
+
+def test_a_line_runs_along_text_in_its_order(large):
+    line = large.chart("line", "word", filters={"id": "< 50"})
+    assert [(mark["x"], mark["label"], mark["y"]) for mark in line["marks"][:3]] == [
+        (0, "k0", 2),
+        (1, "k1", 2),
+        (2, "k10", 1),
+    ]
+    assert "evenly spaced" in line["notes"][1]
 
 
 def test_a_chart_refuses_what_it_cannot_draw(grid_of, sample):

@@ -11,7 +11,7 @@ from hive_kernel.display.grid.bins import binned
 from hive_kernel.display.grid.columns import Column, counted, labels
 from hive_kernel.display.part import Json
 from hive_kernel.errors import HiveError
-from hive_kernel.types.model import DOUBLE
+from hive_kernel.types.model import BIGINT
 
 _MOST_BARS, _MOST_BINS, _MOST_VERTICES, _MOST_DOTS = 25, 50, 500, 2000
 _MEASURES = {"sum": "sum", "mean": "mean", "min": "least", "max": "greatest"}
@@ -23,6 +23,8 @@ def chart(kind: str, x: Column, y: Column | None, measure: str) -> Json:
         raise HiveError("A scatter chart needs two columns of numbers or times.")
     if kind != "scatter" and y and not y.type.is_numeric:
         raise HiveError(f"A {kind} chart needs numbers, and {y.name} is {y.type.name}.")
+    if kind == "line" and not x.type.is_primitive:
+        raise HiveError(f"A line cannot run along {x.name}, whose values are nested. Try a bar chart.")
     is_binned = kind == "bar" and x.is_measurable and x.values.n_unique() > _MOST_BARS
     needed = [*[x] * (kind != "bar" or is_binned), *filter(None, [y])]
     rows = pl.DataFrame({"x": x.values, "y": (y or x).values})
@@ -50,11 +52,12 @@ class _Plot:
         groups = self._grouped(self._x.values, f"each {self._x.name}")
         if (count := groups.height) > _MOST_BARS:
             groups = groups.sort(pl.col("size").abs(), descending=True, maintain_order=True).head(_MOST_BARS)
+            groups = groups.sort("size", descending=True, maintain_order=True)
             rest = counted(self._rows.height - int(groups["len"].sum()), "row")
             self.notes.append(f"Only the {_MOST_BARS} longest of {count:,} bars are drawn; the others hold {rest}.")
         elif count < self._rows.height and self._x.is_measurable:
             groups = groups.sort("key")
-        marks = _marks(y=groups["size"], label=labels(self._x.holding(groups["key"])), value=self._texts(groups))
+        marks = _marks(y=groups["size"], label=self._spans(groups), value=self._texts(groups))
         return {"shape": "bars", "marks": marks}
 
     def ranges(self) -> Json:
@@ -66,31 +69,24 @@ class _Plot:
         return {"shape": "ranges", "marks": marks, "width": bins.width}
 
     def line(self) -> Json:
-        groups = self._grouped(self._x.values, f"each {self._x.name}").sort("key")
-        keys = self._x.holding(groups["key"])
-        places = keys.places() if keys.is_measurable else pl.int_range(groups.height, eager=True).cast(pl.Float64)
-        if not keys.is_measurable:
-            self.notes.append(f"The values of {keys.name} are evenly spaced, in the order in which they sort.")
-        if groups.height <= _MOST_VERTICES:
-            marks = _marks(x=places, y=groups["size"], label=labels(keys), value=self._texts(groups))
-            return {"shape": "line", "marks": marks}
-        numbers = binned(keys if keys.is_measurable else Column("", DOUBLE, places), _MOST_VERTICES).numbers
-        size = pl.col("size")
-        merged = groups.with_columns(bin=numbers, place=places).group_by("bin", maintain_order=True)
-        merged_groups = merged.agg(
-            pl.mean("place"), size.mean(), low=size.min(), high=size.max(), first=pl.first("key"), last=pl.last("key")
-        )
-        self.notes.append(
-            f"{groups.height:,} points are merged into {counted(merged_groups.height, 'range')}: the line is each "
-            "range's mean, and the band runs from its least to its greatest."
-        )
-        y, low, high = merged_groups["size", "low", "high"]
-        values = [
-            f"about {mean:.6g}, from {least:.6g} to {most:.6g}" for mean, least, most in zip(y, low, high, strict=True)
-        ]
-        marks = _marks(
-            x=merged_groups["place"], y=y, low=low, high=high, label=self._spans(merged_groups), value=values
-        )
+        x = self._x
+        ranks = None if x.is_measurable else Column(x.name, BIGINT, x.values.rank("dense") - 1)
+        axis = ranks or x
+        if axis.values.n_unique() <= _MOST_VERTICES:
+            groups = self._grouped(axis.values, f"each {x.name}").sort("key")
+            places = axis.holding(groups["key"]).places()
+        else:
+            bins = binned(axis, _MOST_VERTICES)
+            group = f"each run of {bins.width_text} values of" if ranks else f"each range of {bins.width_text} in"
+            groups = self._grouped(bins.numbers, f"{group} {x.name}", is_binned=True).sort("key")
+            places = (groups["key"] + 0.5) * bins.width + bins.start
+        band = {}
+        if self._y and self._measure == "mean" and groups.height < self._rows.height:
+            band = {"low": groups["bottom"], "high": groups["top"]}
+            self.notes.append("The band runs from the least value to the greatest.")
+        if ranks:
+            self.notes.append(f"The values of {x.name} are evenly spaced, in the order in which they sort.")
+        marks = _marks(x=places, y=groups["size"], label=self._spans(groups), value=self._texts(groups), **band)
         return {"shape": "line", "marks": marks}
 
     def dots(self) -> Json:
@@ -110,7 +106,10 @@ class _Plot:
 
     def _grouped(self, keys: pl.Series, group: str, is_binned: bool = False) -> pl.DataFrame:
         parts = measures.parts(self._y, self._measure) if self._y else {"size": pl.len().cast(pl.Float64)}
-        ends = {"first": pl.min("x"), "last": pl.max("x")} if is_binned else {}
+        x = pl.col("x")
+        ends = {"first": x.min(), "last": x.max()} if is_binned else {"first": x.first(), "last": x.first()}
+        if self._y and self._measure == "mean":
+            ends |= {"bottom": pl.min("y").cast(pl.Float64), "top": pl.max("y").cast(pl.Float64)}
         groups = self._rows.with_columns(key=keys).group_by("key", maintain_order=True).agg(pl.len(), **parts, **ends)
         rows = counted(self._rows.height, "row")
         if not self._y:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -13,6 +13,8 @@ from hive_kernel.types.model import DATE, TIMESTAMP, DecimalType, HiveType
 from hive_kernel.types.times import NANOS_PER_DAY, NANOS_PER_MILLI
 
 Texts = list[str | None]
+
+_CELLS_IN_BATCH = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,19 +65,29 @@ def as_result(columns: Sequence[Column]) -> Result:
     )
 
 
-def cut_texts(columns: Sequence[Column], longest: int) -> list[Texts]:
-    """A text that was cut has one character more than `longest`: an ellipsis."""
+def texts_of(columns: Sequence[Column]) -> pl.DataFrame:
+    """Columns of one type are printed as one, since a thousand expressions would take seconds to build."""
     alike = defaultdict(list)
     for column in columns:
         alike[column.type, column.is_unpadded].append(column)
-    texts = {}
-    for group in alike.values():  # printed as one, since a thousand expressions would take seconds to build
+    texts, height = dict[Column, pl.Series](), len(columns[0].values)
+    for group in alike.values():
         whole = group[0].holding(pl.concat([column.values for column in group])).texts()
-        heads = whole.str.head(longest + 1).to_list()
-        height = len(group[0].values)
-        for at, column in enumerate(group):
-            texts[column] = [text and cut(text, longest) for text in heads[at * height : (at + 1) * height]]
-    return [texts[column] for column in columns]
+        texts |= {column: whole.slice(at * height, height) for at, column in enumerate(group)}
+    return pl.DataFrame({str(at): texts[column] for at, column in enumerate(columns)})
+
+
+def text_batches(columns: Sequence[Column]) -> Iterator[pl.DataFrame]:
+    """One at least, even of no rows."""
+    height = max(1, _CELLS_IN_BATCH // len(columns))
+    for start in range(0, len(columns[0].values) or 1, height):
+        yield texts_of([column.holding(column.values.slice(start, height)) for column in columns])
+
+
+def cut_texts(columns: Sequence[Column], longest: int) -> list[Texts]:
+    """A text that was cut has one character more than `longest`: an ellipsis."""
+    heads = texts_of(columns).select(pl.all().str.head(longest + 1))
+    return [[text and cut(text, longest) for text in texts] for texts in heads]
 
 
 def labels(column: Column, longest: int = 100) -> list[str]:

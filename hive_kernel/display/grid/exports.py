@@ -8,11 +8,10 @@ from io import BytesIO
 
 import polars as pl
 
-from hive_kernel.display.grid.columns import Column, as_result
+from hive_kernel.display.grid.columns import Column, as_result, text_batches, texts_of
 from hive_kernel.errors import HiveError
 
 _MOST_BYTES = 250 * 2**20  # a file travels as one message, which the server and the browser each hold whole
-_BATCH = 100_000
 _FORMULA = r"^(\s*[-=+@－＝＋＠]|[\t\r])"
 _NUMERAL = r"^[-+][0-9]+(\.[0-9]+)?$"
 
@@ -23,9 +22,8 @@ def to_csv(columns: Sequence[Column]) -> bytes:
     file.write(codecs.BOM_UTF8)  # without it, Excel takes Chinese for the system's code page
     names = pl.DataFrame({str(at): [column.name] for at, column in enumerate(columns)})
     names.select(_as_text(pl.all())).write_csv(file, include_header=False, line_terminator="\r\n")
-    for start in range(0, len(columns[0].values), _BATCH):
-        batch = [column.holding(column.values.slice(start, _BATCH)) for column in columns]
-        _for_spreadsheet(batch).write_csv(file, include_header=False, line_terminator="\r\n")
+    for texts in text_batches(columns):
+        _for_spreadsheet(columns, texts).write_csv(file, include_header=False, line_terminator="\r\n")
         _check_size(file)
     return file.getvalue()
 
@@ -43,15 +41,14 @@ def to_clipboard(columns: Sequence[Column]) -> str:
         return str(columns[0].texts().fill_null("NULL").item())
     text = pl.all().fill_null("NULL")
     quoted = pl.lit('"') + text.str.replace_all('"', '""', literal=True) + pl.lit('"')
-    fields = _for_spreadsheet(columns).select(
+    fields = _for_spreadsheet(columns, texts_of(columns)).select(
         pl.when(text.str.contains(r'^"|[\t\r\n]')).then(quoted).otherwise(text).name.keep()
     )
     return "\n".join(map("\t".join, fields.iter_rows()))
 
 
-def _for_spreadsheet(columns: Sequence[Column]) -> pl.DataFrame:
-    texts = [str(at) for at, column in enumerate(columns) if not column.type.is_numeric]
-    return as_result(columns)._texts().with_columns(_as_text(pl.col(name)) for name in texts)
+def _for_spreadsheet(columns: Sequence[Column], texts: pl.DataFrame) -> pl.DataFrame:
+    return texts.with_columns(_as_text(pl.nth(at)) for at, column in enumerate(columns) if not column.type.is_numeric)
 
 
 def _as_text(text: pl.Expr) -> pl.Expr:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
 
-from hive_kernel.display.grid.columns import Column, cut
+from hive_kernel.display.grid.columns import Column, cut, text_batches
 from hive_kernel.display.grid.operands import comparable, in_ascii, span_of
 from hive_kernel.errors import HiveError
 
@@ -46,11 +47,13 @@ def condition(column: Column, typed: str) -> Condition:
     return _comparing(column, {"": "=", "!": "!="}.get(sign, sign), _unquoted(operand))
 
 
-def containing(column: Column, text: str) -> pl.Series:
-    """In the printed value, whatever the case."""
-    if column.is_measurable and not _IN_A_NUMBER_OR_TIME.fullmatch(text):  # no need to print them
-        return pl.repeat(False, len(column.values), eager=True)
-    return column.texts().str.to_lowercase().str.contains(text.lower(), literal=True)
+def containing(columns: Sequence[Column], text: str) -> pl.Series:
+    """Whether any printed value of each row has the text, whatever the case."""
+    if not _IN_A_NUMBER_OR_TIME.fullmatch(text):
+        worth_printing = [column for column in columns if not column.is_measurable]
+        columns = worth_printing or columns[:1]
+    found = pl.any_horizontal(pl.all().str.to_lowercase().str.contains(text.lower(), literal=True))
+    return pl.concat([texts.select(found).to_series() for texts in text_batches(columns)])
 
 
 def _is_pattern(operand: str) -> bool:
@@ -66,7 +69,7 @@ def _searching(column: Column, operand: str, negated: bool) -> Condition:
             raise HiveError(f"{cut(operand, 40)} is no regular expression: {reason[0]}.") from None
         meaning = f"{'does not match' if negated else 'matches'} {operand}"
     elif text := _unquoted(operand):
-        found, meaning = containing(column, text), f"{'does not contain' if negated else 'contains'} '{text}'"
+        found, meaning = containing([column], text), f"{'does not contain' if negated else 'contains'} '{text}'"
     else:
         return _comparing(column, "!=" if negated else "=", "")
     return Condition(meaning, ~found if negated else found)

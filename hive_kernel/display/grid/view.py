@@ -34,8 +34,7 @@ class View:
                 self.meanings[at] = cut(meaning, 100)
                 tests.append(passes)
         if search:
-            found = (containing(column, search).alias(str(at)) for at, column in enumerate(columns))
-            tests.append(pl.select(pl.any_horizontal(found)).to_series())
+            tests.append(containing(columns, search))
         self._positions = self._arranged(tests, sort) if tests or sort else None
         self.height = len(columns[0].values if self._positions is None else self._positions)
 

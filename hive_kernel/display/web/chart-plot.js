@@ -92,7 +92,7 @@ export function plot({ shape, marks, x, y, width: rangeWidth = 0 }, width) {
   const inset = shape === "ranges" ? 0 : 8;
   const [toX, toY] = [along(xs, left + inset, width - RIGHT), along(ys, HEIGHT - BOTTOM - inset, TOP)];
   const ordinal = () => marks.map((mark) => [mark.x, mark.label.split(" to ")[0].replace(/^(.{20}).+/su, "$1…")]);
-  const xTicks = x.scale === "ordinal" ? ordinal() : ticks(x.scale, xs, Math.max(3, (width - left) / 80));
+  const xTicks = x.scale === "ordinal" ? ordinal() : ticks(x.scale, xs, Math.max(6, (width - left) / 70));
   const picture = svg(
     "svg",
     { width, height: HEIGHT, role: "img", tabindex: 0, "aria-label": `${y.title} by ${x.title}` },

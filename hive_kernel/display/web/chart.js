@@ -12,7 +12,7 @@ export function chartPanel(columns, ask) {
   const picture = make(".hive-chart-picture");
   const notes = make("figcaption.hive-note", { role: "status" });
   const element = make("figure.hive-chart", { "aria-label": "Chart", hidden: "" }, controls, picture, notes);
-  const choice = { measure: MEASURES[0] };
+  const choice = {};
   const picked = {};
   let view;
   let chart;
@@ -31,6 +31,8 @@ export function chartPanel(columns, ask) {
     const named = (at) => [at, at === null ? "count of rows" : columns[at].name];
     fill(selects.x, xs.map(named), choice.x);
     fill(selects.y, ys.map(named), choice.y);
+    choice.measure = picked.measure ?? (choice.kind === "line" ? "mean" : "sum");
+    selects.measure.value = JSON.stringify(choice.measure);
     selects.measure.parentNode.hidden = isScatter || choice.y === null;
     for (const each of kinds) each.ariaPressed = each.value === choice.kind;
   }
@@ -59,11 +61,7 @@ export function chartPanel(columns, ask) {
 
   function begin() {
     choice.kind = ofKinds("time").length && !ofKinds("text").length ? "line" : "bar";
-    fill(
-      selects.measure,
-      MEASURES.map((each) => [each, each]),
-      choice.measure,
-    );
+    selects.measure.append(...MEASURES.map((each) => new Option(each, JSON.stringify(each))));
     const labelled = (text, control) => make("label", {}, text, control);
     controls.append(
       make("", { role: "group", "aria-label": "Kind of chart" }, kinds),

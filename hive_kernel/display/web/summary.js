@@ -50,6 +50,7 @@ export function summaries(columns, ask, setFilter) {
 
 function picture({ histogram, commonest }, choose) {
   const bars = histogram ?? commonest;
+  if (!bars.length) return make(".hive-commonest", {}, "No value repeats");
   const most = Math.max(...bars.map((bar) => bar?.rows ?? 0));
   const draw = (bar) => {
     if (!bar) return make("span");

@@ -86,7 +86,7 @@ export function table(columns, actions) {
   function showUnder(row, contents) {
     row.hidden = !contents;
     if (!contents || (contents.length === row.cells.length && contents.every((each) => row.contains(each)))) return;
-    row.replaceChildren(...contents.map((each) => make("td", { role: "none" }, each)));
+    row.replaceChildren(...contents.map((each) => make("td", {}, each)));
   }
 
   names.ariaRowIndex = 1;
