@@ -3,6 +3,8 @@ import runpy
 
 from conftest import ROOT
 
+from hive_kernel.notebook.editing.effects import EFFECTS
+
 
 def test_the_api_example_runs():
     example = re.search(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.S)[1]
@@ -11,12 +13,13 @@ def test_the_api_example_runs():
     assert namespace["result"].to_lines() == ["3"]
 
 
-def test_every_setting_with_an_effect_is_in_the_manual(hive):
-    manual = (ROOT / "docs/usage.md").read_text(encoding="utf-8")
-    for line in hive.execute("set").to_lines():
-        name = line.partition("=")[0]
-        parent, _, last = name.rpartition(".")
-        assert f"`{name}`" in manual or f"`{parent}`, and its `.{last}`" in manual
+def test_the_manual_lists_each_setting_with_its_default_and_the_sentence_that_help_shows(hive):
+    manual = (ROOT / "docs/usage.md").read_text(encoding="utf-8").partition("## Settings")[2]
+    rows = re.findall(r"^\| `([\w.]+)`[^|]* \| `(?:…\.)?(.*?)` \| (.*) \|$", manual, re.M)
+    defaults = dict(line.split("=") for line in hive.execute("set").to_lines())
+    assert {name: effect for name, _, effect in rows} == EFFECTS
+    assert EFFECTS.keys() == defaults.keys()
+    assert [name for name, default, _ in rows if default not in (defaults[name], defaults[name].split(".")[-1])] == []
 
 
 def test_the_function_reference_is_what_the_records_say(hive):

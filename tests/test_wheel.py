@@ -13,8 +13,10 @@ from nbformat.v4 import new_code_cell, new_notebook
 RUN_NOTEBOOK = """
 import json, sys, nbclient, nbformat, hive_kernel, hive_magics
 from jupyter_client.kernelspec import get_kernel_spec
+from pygments.lexers import get_lexer_by_name
 notebook = nbclient.execute(nbformat.read("script.ipynb", 4), kernel_name="hive")
 places = [hive_kernel.__file__, hive_magics.__file__, get_kernel_spec("hive").resource_dir]
+places.append(sys.modules[get_lexer_by_name(notebook.metadata.language_info.pygments_lexer).__module__].__file__)
 json.dump([places, [output.data["text/plain"] for output in notebook.cells[0].outputs]], sys.stdout)
 """
 
@@ -36,3 +38,10 @@ def test_the_wheel_alone_gives_a_kernel_that_runs_the_aggregation_script(folder,
     places, shown = json.loads(subprocess.run([python, "-c", RUN_NOTEBOOK], check=True, stdout=subprocess.PIPE).stdout)
     assert all(Path(place).is_relative_to(environment) for place in places)
     assert shown[-2:] == aggregation_plans
+
+    subprocess.run([python, "-m", "hive_kernel", "install", "--prefix", "other"], check=True)
+    for prefix in (environment, folder / "other"):
+        extension = prefix / "share/jupyter/labextensions/hive-kernel"
+        script = json.loads((extension / "package.json").read_text())["jupyterlab"]["_build"]["load"]
+        assert (extension / script).exists()
+        assert (extension / "static/words.json").exists()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from hive_kernel.errors import Source, Span
 from hive_kernel.syntax.cursor import RESERVED
+from hive_kernel.syntax.expressions import MAX_NESTING
 from hive_kernel.syntax.tokens import Kind, Token
 
 SET_OPERATORS = ("UNION", "INTERSECT", "EXCEPT", "MINUS")
@@ -109,7 +110,8 @@ def grouped(tokens: Sequence[Token]) -> Group:
         if word in _NEVER_IN_AN_EXPRESSION and previous not in (".", "DISTINCT"):
             while len(stack) > 1 and _is_left_open(stack[-2], stack[-1], word):
                 stack.pop()
-        if word in ("(", "[") or (word == "<" and previous in ("ARRAY", "MAP", "STRUCT", "UNIONTYPE")):
+        opens = word in ("(", "[") or (word == "<" and previous in ("ARRAY", "MAP", "STRUCT", "UNIONTYPE"))
+        if opens and len(stack) <= MAX_NESTING:
             stack[-1].items.append(group := Group(word))
             stack.append(group)
         elif word in (")", "]") or word == stack[-1].closer:

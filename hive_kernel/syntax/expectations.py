@@ -65,8 +65,11 @@ class _Probe(Cursor):
     def reads_all(self) -> bool:
         try:
             _statement(self)
-        except HiveError as error:
-            return isinstance(error, _Stuck) and self.is_at_end
+        except _Stuck:
+            pass
+        except HiveError:
+            self.phrases.clear()
+            return False
         return self.is_at_end
 
 
@@ -83,7 +86,7 @@ class Expected:
         operators = _OPERATORS if self.wanted != "an expression" and self._takes("+") else ()
         operands = _OPERANDS if self.wanted == "an expression" else ()
         found: dict[str, None] = {}
-        for phrase in (*operators, *self._phrases, *operands, "UNION ALL", *drafts.SET_OPERATORS):
+        for phrase in (*operators, *self._phrases, *operands, "SELECT", "UNION ALL", *drafts.SET_OPERATORS):
             keyword = " ".join(takewhile(str.isalpha, phrase.split()))
             is_new = keyword and keyword.startswith(prefix.upper()) and keyword not in found
             if is_new and (phrase in (*operators, *operands) or self._takes(phrase)):
@@ -150,8 +153,10 @@ def _lead(select: Sequence[Clause], clause: Clause) -> list[Token]:
     is_from_first, keyword = order[:1] == ["FROM"], clause.keyword
     source = "FROM t" if is_from_first else "SELECT 1 FROM t"
     target = ("FROM t INSERT INTO t" if "INSERT" in order else "FROM t") if is_from_first else ""
+    unfiltered = f"{target} SELECT 1" if is_from_first else source
     leads = {
-        **dict.fromkeys(drafts.AFTER_FROM, f"{target} SELECT 1" if is_from_first else source),
+        **dict.fromkeys(drafts.AFTER_FROM, f"{unfiltered} WHERE TRUE"),  # or LIMIT could be an alias
+        "WHERE": unfiltered,
         **dict.fromkeys(drafts.SET_OPERATORS, "SELECT 1"),
         **dict.fromkeys(("JOIN", "LATERAL VIEW"), source),
         **dict.fromkeys(("ON", "USING"), f"{source} JOIN t"),

@@ -1,1 +1,1 @@
-"""What an editor asks about HiveQL: completion, help, where a statement ends, and highlighting."""
+"""What an editor asks about HiveQL: completion, help, and where a statement ends."""

@@ -80,7 +80,7 @@ def database(name: str, tables: Callable[[], Iterable[str]]) -> str:
 def setting(name: str, settings: Settings) -> str:
     name = OLD_NAMES.get(name, name)
     if name not in DEFAULTS:
-        return variable(name, settings[name])
+        return variable(name, settings.configuration.get(name, ""))
     effect = re.sub(r"`|\[|\]\(.*?\)", "", EFFECTS[name]).removesuffix(".")
     choices = choices_of(name)
     return _paragraphs(

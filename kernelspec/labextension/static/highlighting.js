@@ -96,10 +96,15 @@
       const python = (await languages.getLanguage("text/x-python")).support;
       extensions.addExtension({
         name: "hive-kernel:magics",
-        factory: ({ model }) =>
-          lab.EditorExtensionRegistry.createImmutableExtension(
-            byMagic(state, { hive, python }, model.sharedModel.getSource()),
-          ),
+        factory({ model }) {
+          try {
+            const extension = byMagic(state, { hive, python }, model.sharedModel.getSource());
+            return lab.EditorExtensionRegistry.createImmutableExtension(extension);
+          } catch (error) {
+            giveUp(error); // or no editor would open
+            return null;
+          }
+        },
       });
     }
     return {

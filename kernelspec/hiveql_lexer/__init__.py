@@ -1,5 +1,6 @@
 """HiveQL for pygments, and so for nbconvert and the console. The JupyterLab extension reads the same words.json.
 
+It stands outside hive_kernel because any program that searches for a lexer imports it, and should not wait for Polars.
 A keyword that is also a usual name of a column, such as `data` or `comment`, is marked only in its phrase.
 """
 
@@ -15,7 +16,7 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation
 
 _WORDS = {
     kind: r"(?:{})\b".format("|".join(words).replace(" ", r"[ \t]+"))
-    for kind, words in json.loads(files(__package__).joinpath("words.json").read_bytes()).items()
+    for kind, words in json.loads(files(__name__).joinpath("words.json").read_bytes()).items()
 }
 
 
