@@ -78,3 +78,12 @@ def test_a_named_pandas_index_is_a_column(hive):
 def test_what_makes_no_table_is_named(hive, name, frame, message):
     with pytest.raises(HiveError, match=message):
         hive.register(name, frame)
+
+
+def test_many_rows_of_maps_and_arrays_reach_a_frame(hive):
+    frame = hive.execute(
+        "select map('k', pos) m, if(pos = 1, null, array(named_struct('a', pos))) s"
+        " from (select posexplode(split(space(199999), ' ')) as (pos, x)) made"
+    ).to_polars()
+    assert frame.height == 200_000
+    assert [frame.row(at) for at in (1, -1)] == [({"k": 1}, None), ({"k": 199_999}, [{"a": 199_999}])]

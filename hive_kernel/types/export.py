@@ -47,8 +47,11 @@ def _exported_items(column: pl.Series, element: HiveType, truncate: bool) -> pl.
         return column
     items = exported(column.explode(keep_nulls=False), element, truncate=truncate)
     lengths = column.list.len()
-    positions = pl.int_ranges(lengths.cum_sum() - lengths, lengths.cum_sum(), eager=True)
-    return positions.list.eval(pl.lit(items).gather(pl.element())).alias(column.name)
+    rows = lengths.to_frame("length").with_row_index()
+    owners = rows.select(pl.col("index").repeat_by("length").explode(keep_nulls=False))
+    lists = owners.with_columns(item=items).group_by("index").agg("item")
+    joined = rows.join(lists, on="index", how="left", maintain_order="left")
+    return joined.select(pl.when(pl.col("length") == 0).then([]).otherwise("item").alias(column.name)).to_series()
 
 
 def _times(nanos: pl.Series, dtype: type[pl.Datetime | pl.Duration], truncate: bool) -> pl.Series:
