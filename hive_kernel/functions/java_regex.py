@@ -52,13 +52,22 @@ class JavaRegex:
     ends_before_newline: bool  # it has a $, which Polars matches only at the very end
     can_match_nothing: bool  # Polars skips an empty match that follows another match
 
+    def search(self, text: str, start: int = 0) -> regex.Match[str] | None:
+        """Only a timeout brings a backtracking search back to Python, where an interrupt can end it."""
+        seconds = 1.0
+        while True:
+            try:
+                return self.python.search(text, start, timeout=seconds)
+            except TimeoutError:
+                seconds *= 2
+
     def matches(self, text: str) -> Iterator[regex.Match[str]]:
         """After an empty match Java moves on by 16 bits, where Python would look for a longer one.
 
         That can cut an emoji in two, so a match's positions are those in its own `string`.
         """
         start = 0
-        while start <= len(text) and (match := self.python.search(text, start)):
+        while start <= len(text) and (match := self.search(text, start)):
             yield match
             start = match.end() + (not match[0])
             if not match[0] and (skipped := text[start - 1 : start]) > "\uffff":

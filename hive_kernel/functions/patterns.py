@@ -75,7 +75,7 @@ def rlike(s: pl.Expr, pattern: str) -> pl.Expr:
     if not pattern:
         return pl.when(s.is_not_null()).then(False)
     regex = translate(pattern)
-    return _search(s, regex, pl.Boolean(), s.str.contains, lambda text: bool(regex.python.search(text)))
+    return _search(s, regex, pl.Boolean(), s.str.contains, lambda text: bool(regex.search(text)))
 
 
 @scalar(
@@ -94,7 +94,7 @@ def regexp_extract(s: pl.Expr, pattern: str, group: int = 1) -> pl.Expr:
         regex,
         pl.String(),
         lambda native: pl.when(~s.str.contains(native)).then(pl.lit("")).otherwise(s.str.extract(native, group)),
-        lambda text: match[group] if (match := regex.python.search(text)) else "",
+        lambda text: match[group] if (match := regex.search(text)) else "",
     )
 
 
