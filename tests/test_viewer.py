@@ -23,9 +23,9 @@ def kernel(tmp_path_factory):
         yield running
 
 
-def rows_after(plan, title, summary=""):
+def rows_after(plan, title, summary="", last=False):
     """The table, with its header first, and the notes under it."""
-    operators = enumerate(plan.state["operators"])
+    operators = [*enumerate(plan.state["operators"])][:: -1 if last else 1]
     answer = plan.ask("rows", at=next(at for at, it in operators if it["title"] == title and summary in it["summary"]))
     if isinstance(answer, str):
         return answer
@@ -89,6 +89,13 @@ def test_rows_that_cannot_be_had_are_refused_with_the_reason(kernel):
     assert not any(operator["hasRows"] for operator in pasted.state["operators"])
 
 
+def test_endless_rows_are_given_up_and_the_kernel_goes_on(kernel):
+    kernel.run("create table n as select posexplode(split(space(19999), ' ')) as (id, x)")
+    plan = kernel.widget("explain select sum(a.id * b.id % (c.id + 1)) from n a cross join n b cross join n c")
+    assert rows_after(plan, "File Output", last=True) == "Stopped: the rows get 5 seconds at most."
+    assert kernel.run("select max(id) m from n")[0]["data"]["text/plain"].startswith("m\n19999")
+
+
 def test_an_export_is_the_diagram_as_it_stands(kernel):
     plan = kernel.widget(f"explain {TOTALS}")
     drawn = words_in(plan.ask("export", kind="svg", collapsed=[], real_names=True))
@@ -103,6 +110,12 @@ def test_all_of_a_cells_rows_are_sent_before_any_diagram(kernel):
     outputs = kernel.run(f"{TOTALS}; select * from regions")
     drawn = [(each["type"], "<svg" in each["data"]["text/html"]) for each in outputs if WIDGET not in each["data"]]
     assert drawn == [("display_data", False)] * 2 + [("update_display_data", True)] * 2
+
+
+def test_a_widget_gets_its_diagram_without_asking(kernel):
+    query = kernel.widget(TOTALS)
+    [update] = [each["data"]["state"] for each in kernel.contents("comm_msg") if each["comm_id"] == query.model]
+    assert "shuffle by region" in update["answers"]["plan"]["drawing"]["html"]
 
 
 def test_a_folded_diagram_is_drawn_only_when_asked_for(kernel):

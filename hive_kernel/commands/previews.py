@@ -108,7 +108,7 @@ def _runnable(node: Operator) -> Operator:
         case Select() if not isinstance(origin, Select):
             source = _runnable(node.input)
             return Select((source,), _computable(node.values, source))
-        case Filter() if not isinstance(origin, Filter):
+        case Filter():
             return Filter((_runnable(node.input),), node.predicate)
         case UDTF() if isinstance(origin, LateralView):
             arguments = node.input.columns

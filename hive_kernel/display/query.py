@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from hive_kernel.display import markup
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class LiveQuery(Part):
-    """Nothing of the plan is computed until the script asks, which is after it has shown the rows."""
+    """Nothing of the plan is computed until it is asked for, which is after the rows have been sent."""
 
     script = "query.js"
 
@@ -30,7 +30,7 @@ class LiveQuery(Part):
     def questions(self) -> Mapping[str, Question]:
         grid = {f"grid {name}": each for name, each in self._grid.questions().items()}
         plan: Mapping[str, Question] = {
-            "plan": lambda: self._plan.state(),
+            "plan": cache(lambda: self._plan.state()),
             "plan question": lambda name, values: self._plan.questions()[name](**values),
         }
         return {**grid, **plan}

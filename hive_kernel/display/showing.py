@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
@@ -21,7 +21,15 @@ from hive_kernel.explain.comparison import Comparison
 from hive_kernel.explain.plan import Plan
 from hive_kernel.results import Result
 
+if TYPE_CHECKING:
+    from hive_kernel.display.widget import PartWidget
+
 Bundle = dict[str, str]
+
+
+class _Shown(NamedTuple):
+    copy: str  # the id of the static output
+    widget: PartWidget | None
 
 
 class DisplayOptions(Configurable):
@@ -40,9 +48,9 @@ def show_result(result: Result) -> None:
         show(static, partial(_live_plan, result.plan), lead=lead + markup.note(result._note))
     elif result.schema:
         has_plan, is_folded = result._make_plan is not None, not _options().diagram
-        copy = show(static, partial(_live_rows, result, is_folded), lead=lead, size=int(result._rows.estimated_size()))
+        shown = show(static, partial(_live_rows, result, is_folded), lead=lead, size=int(result._rows.estimated_size()))
         if has_plan and not is_folded and _kernel():
-            _after_the_cell(partial(_add_diagram, static, copy, result))
+            _after_the_cell(partial(_add_diagram, static, shown, result))
     else:
         show(static, None)
 
@@ -55,16 +63,16 @@ def show_comparison(comparison: Comparison) -> None:
     show(comparison._repr_mimebundle_(), partial(_live_comparison, comparison))
 
 
-def show(static: Bundle, make_part: Callable[[], Part] | None, *, lead: str = "", size: int = 0) -> str:
-    """`lead` is HTML above the part, and `size` the bytes that the part keeps. Returns the static copy's id."""
+def show(static: Bundle, make_part: Callable[[], Part] | None, *, lead: str = "", size: int = 0) -> _Shown:
+    """`lead` is HTML above the part, and `size` the bytes that the part keeps."""
     copy = uuid.uuid4().hex
     display(_marked(static, copy), raw=True, display_id=copy)
     if make_part and _is_interactive():
         from hive_kernel.display.widget import show_widget
 
         with suppress(HiveError):  # what is too large for a widget keeps its static copy
-            show_widget(make_part(), copy, lead, size)
-    return copy
+            return _Shown(copy, show_widget(make_part(), copy, lead, size))
+    return _Shown(copy, None)
 
 
 def _marked(static: Bundle, copy: str) -> Bundle:
@@ -91,11 +99,13 @@ def _live_rows(result: Result, is_folded: bool) -> Part:
     return LiveQuery(result, is_folded) if result._make_plan else LiveGrid(result)
 
 
-def _add_diagram(static: Bundle, copy: str, result: Result) -> None:
+def _add_diagram(static: Bundle, shown: _Shown, result: Result) -> None:
     from hive_kernel.display.query import beside_diagram
 
+    if shown.widget:
+        shown.widget.answer_ahead("plan")
     both = static | {"text/html": beside_diagram(static["text/html"], result)}
-    display(_marked(both, copy), raw=True, display_id=copy, update=True)
+    display(_marked(both, shown.copy), raw=True, display_id=shown.copy, update=True)
 
 
 def _after_the_cell(action: Callable[[], None]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import anywidget
@@ -11,6 +12,7 @@ from traitlets import Dict, Unicode
 from hive_kernel.display import assets
 from hive_kernel.display.part import Download, Json, Part
 from hive_kernel.errors import HiveError
+from hive_kernel.interrupts.threads import outlasting_interrupts
 
 _MOST_WIDGETS, _MOST_BYTES = 200, 2**30
 
@@ -20,6 +22,7 @@ class PartWidget(anywidget.AnyWidget):
     _css = Unicode().tag(sync=True)
     _anywidget_id = Unicode().tag(sync=True)
     state = Dict().tag(sync=True)
+    answers = Dict(help="To questions that the script has yet to ask").tag(sync=True)
     lead = Unicode(help="HTML above the part").tag(sync=True)
     copy = Unicode(help="The mark of the static output that it stands in for").tag(sync=True)
 
@@ -41,16 +44,26 @@ class PartWidget(anywidget.AnyWidget):
         self.layout.close()
         super().close()
 
+    def answer_ahead(self, question: str) -> None:
+        """A script's own question would wait behind every cell that is queued to run."""
+        if question in self._questions:
+            with suppress(HiveError):  # the script will ask, and learn why
+                self.answers = {question: self._questions[question]()}
+
     def _answer(self, _widget: object, message: Json, _buffers: object) -> None:
+        reply, buffers = dict[str, object](error="The kernel failed to answer. Its log has the cause."), []
         try:
-            answer = self._questions[message["question"]](**message["values"])
-        except HiveError as error:
-            self.send({"id": message["id"], "error": error.message})
-        else:
+            answer = outlasting_interrupts(lambda: self._questions[message["question"]](**message["values"]))
             if isinstance(answer, Download):
-                self.send({"id": message["id"], "file": answer.name}, [answer.content])
+                reply, buffers = {"file": answer.name}, [answer.content]
             else:
-                self.send({"id": message["id"], "answer": answer})
+                reply = {"answer": answer}
+        except HiveError as error:
+            reply = {"error": error.message}
+        except KeyboardInterrupt:
+            reply = {"error": "Interrupted."}
+        finally:
+            self.send({"id": message["id"], **reply}, buffers)
 
 
 class _Open(NamedTuple):
@@ -63,13 +76,14 @@ class _Open(NamedTuple):
 _open: list[_Open] = []  # the oldest first
 
 
-def show_widget(part: Part, copy: str, lead: str, size: int) -> None:
+def show_widget(part: Part, copy: str, lead: str, size: int) -> PartWidget:
     widget = PartWidget(part, copy, lead)
     view = {"version_major": 2, "version_minor": 1, "model_id": widget.model_id}
     display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
     request = widget.comm.kernel.get_parent()
     _open.append(_Open(widget, size, request.get("metadata", {}).get("cellId"), request.get("msg_id")))
     _close_old_widgets()
+    return widget
 
 
 def _close_old_widgets() -> None:

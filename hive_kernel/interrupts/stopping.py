@@ -23,8 +23,7 @@ _PASSING_THROUGH = ("contextlib", "hive_kernel.activity", "hive_kernel.execution
 @contextmanager
 def stoppable(activity: Activity) -> Iterator[None]:
     """An interrupt comes out of this as one KeyboardInterrupt, which says what became of the statement."""
-    is_main = threading.current_thread() is threading.main_thread()
-    if not (is_main and os.name == "posix" and signal.getsignal(signal.SIGINT) is signal.default_int_handler):
+    if not _hears_interrupts():
         yield
         return
     stopper, has_finished = _Stopper(activity), False
@@ -45,6 +44,24 @@ def stoppable(activity: Activity) -> Iterator[None]:
         outcome = "had already finished. It and earlier" if has_finished else "changed no table. Earlier"
         title = f"line {activity.line} ({activity.opening_words})"
         raise KeyboardInterrupt(f"Interrupted: {title} {outcome} statements stay done.") from None
+
+
+@contextmanager
+def interrupted_after(seconds: float) -> Iterator[None]:
+    """For work that no cell waits on, so that nobody would think of the stop button."""
+    timer = threading.Timer(seconds, signal.raise_signal, [signal.SIGINT])
+    if _hears_interrupts():
+        timer.start()
+    with stoppable(Activity()):
+        try:
+            yield
+        finally:
+            timer.cancel()
+
+
+def _hears_interrupts() -> bool:
+    is_main = threading.current_thread() is threading.main_thread()
+    return is_main and os.name == "posix" and signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
 class _Stopper:

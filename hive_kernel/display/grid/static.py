@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from html import escape
 
-from hive_kernel.display import assets, markup
+from hive_kernel.display import markup
 from hive_kernel.display.grid.columns import Texts, columns_of, counted, cut, cut_texts, mappers_note
 from hive_kernel.errors import display_width
 from hive_kernel.results import Result
@@ -42,6 +42,9 @@ class Grid:
         )
 
     def to_html(self) -> str:
+        return self.table() + markup.note(self._count)
+
+    def table(self) -> str:
         aligned = [' class="hive-number"' * column.type.is_numeric for column in self._columns]
         laid_out = [has_layout([row[at] for row in self._rows]) for at in range(len(self._columns))]
         types = (escape(cut(str(column.type), _LONGEST_HEADING)) for column in self._columns)
@@ -52,7 +55,7 @@ class Grid:
         body = "".join(f"<tr>{''.join(map(_cell, aligned, laid_out, row))}</tr>" for row in self._rows)
         table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
         grid = f'<div class="hive-grid" tabindex="0">{table}</div>'
-        return f"<style>{assets.style('table.css')}</style>{grid}{markup.note(self._count)}"
+        return markup.style("table.css") + grid
 
     def to_text(self) -> str:
         rows = [self._names, *(["NULL" if text is None else text for text in row] for row in self._rows)]

@@ -15,8 +15,9 @@ from hive_kernel.explain.layout import to_svg
 from hive_kernel.explain.meaning.records import PlanOperator
 from hive_kernel.explain.meaning.steps import Step
 from hive_kernel.explain.tree import Line
+from hive_kernel.interrupts.stopping import interrupted_after
 
-MOST_OPERATORS = 2000
+MOST_OPERATORS, _SECONDS_FOR_ROWS = 2000, 5
 _LONGEST_VALUE = 2000  # characters of an attribute; Hive's text has the rest
 
 
@@ -77,13 +78,18 @@ class LivePlan(Part):
     def _rows(self, at: int) -> Json:
         step = self._source_of_rows(self._diagram.steps[id(self._diagram.lines[at])])
         assert step and step.subject and self._plan._first_rows
-        result = self._plan._first_rows(step.subject)
+        try:
+            with interrupted_after(_SECONDS_FOR_ROWS):
+                result = self._plan._first_rows(step.subject)
+        except KeyboardInterrupt:
+            raise execution_error(f"Stopped: the rows get {_SECONDS_FOR_ROWS} seconds at most.") from None
         table = (
-            Grid(result).to_html()
+            Grid(result).table()
             if result.schema
             else markup.note("They have no columns, because nothing after this reads one.")
         )
-        return {"html": table + markup.note(result._note)}
+        notes = ["No rows."] * bool(result.schema and result._rows.is_empty()) + [result._note]
+        return {"html": table + "".join(map(markup.note, notes))}
 
     def _export(self, kind: str, collapsed: Sequence[str], real_names: bool) -> Download:
         if kind == "html":

@@ -31,12 +31,17 @@ function asker(model, el) {
     if (error) promise.reject(new Error(error));
     else promise.resolve(answer);
   });
+  model.on("change:answers", () => {
+    const answers = model.get("answers");
+    for (const { question, resolve } of waiting.values()) if (question in answers) resolve(answers[question]);
+  });
   model.on("comm_live_update", () => {
     for (const { reject } of waiting.values()) reject(new Error(DISCONNECTED));
     waiting.clear();
   });
   return (question, values = {}) =>
     new Promise((resolve, reject) => {
+      if (question in model.get("answers")) return resolve(model.get("answers")[question]);
       if (el.closest(".jupyter-widgets-disconnected")) throw new Error(DISCONNECTED);
       const id = String(Math.random());
       try {
@@ -44,6 +49,6 @@ function asker(model, el) {
       } catch {
         throw new Error(DISCONNECTED);
       }
-      waiting.set(id, { resolve, reject });
+      waiting.set(id, { question, resolve, reject });
     });
 }
