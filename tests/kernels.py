@@ -1,5 +1,6 @@
 """A real kernel, spoken to as a front end would."""
 
+import os
 import uuid
 from contextlib import contextmanager
 
@@ -10,16 +11,16 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 class Kernel:
-    def __init__(self, manager, client):
-        self.manager, self.client, self.messages = manager, client, []
+    def __init__(self, manager, client, folder):
+        self.manager, self.client, self.folder, self.messages = manager, client, folder, []
 
     def send(self, kind, content, **metadata):
         message = self.client.session.msg(kind, content, metadata=metadata)
         self.client.shell_channel.send(message)
         self.request, self.messages = message["msg_id"], []
 
-    def start(self, code, *, allow_stdin=True, **metadata):
-        content = {"code": code, "silent": False, "allow_stdin": allow_stdin, "stop_on_error": False}
+    def start(self, code, *, allow_stdin=True, stop_on_error=False, **metadata):
+        content = {"code": code, "silent": False, "allow_stdin": allow_stdin, "stop_on_error": stop_on_error}
         self.send("execute_request", content, **metadata)
 
     def read_until(self, is_awaited):
@@ -71,10 +72,11 @@ class Widget:
 
 
 @contextmanager
-def running_kernel(name, folder):
-    manager, client = start_new_kernel(kernel_name=name, cwd=str(folder), startup_timeout=PATIENCE)
+def running_kernel(name, folder, kind=Kernel):
+    environment = {key: value for key, value in os.environ.items() if key != "HIVE_KERNEL_WAREHOUSE"}
+    manager, client = start_new_kernel(kernel_name=name, cwd=str(folder), env=environment, startup_timeout=PATIENCE)
     try:
-        yield Kernel(manager, client)
+        yield kind(manager, client, folder)
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)

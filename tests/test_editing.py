@@ -4,11 +4,10 @@ import os
 import random
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import pexpect
 import pytest
-from jupyter_client.manager import start_new_kernel
+from kernels import Kernel, running_kernel
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Error, Keyword, Name, String
 
@@ -31,13 +30,7 @@ REGIONS = ["region", "manager", "quota"]
 FRAME = "import polars as pl\nScores = pl.DataFrame({'Player': ['a'], 'best score': [1]})\nthreshold = 3"
 
 
-class Editor:
-    def __init__(self, client):
-        self.client = client
-
-    def run(self, code):
-        assert self.client.execute(code, reply=True, timeout=60)["content"]["status"] == "ok"
-
+class Editor(Kernel):
     def ask(self, request, code):
         before, _, after = code.partition("|")
         reply = getattr(self.client, request)(before + after, len(before), reply=True, timeout=60)["content"]
@@ -63,23 +56,12 @@ class Editor:
         return self.client.get_shell_msg(timeout=60)["content"]["status"]
 
 
-@contextmanager
-def started(kernel, folder):
-    environment = {name: value for name, value in os.environ.items() if name != "HIVE_KERNEL_WAREHOUSE"}
-    manager, client = start_new_kernel(kernel_name=kernel, cwd=str(folder), env=environment)
-    try:
-        yield Editor(client)
-    finally:
-        client.stop_channels()
-        manager.shutdown_kernel(now=True)
-
-
 @pytest.fixture(scope="module")
 def kernel(tmp_path_factory):
     home = tmp_path_factory.mktemp("editing")
     (home / "files").mkdir()
     (home / "files/it's.txt").touch()
-    with started("hive", home) as editor:
+    with running_kernel("hive", home, Editor) as editor:
         editor.run(TABLES)
         editor.run(f"%%python\n{FRAME}")
         yield editor
@@ -290,7 +272,7 @@ def test_a_statement_is_complete_at_its_semicolon(kernel, status, codes):
 
 
 def test_the_magic_has_the_same_completion_and_help_and_leaves_python_alone(folder):
-    with started("python3", folder) as python:
+    with running_kernel("python3", folder, Editor) as python:
         python.run(f"%load_ext hive_magics\n{FRAME}")
         assert python.matches("%%hive -o rows\nselect\n  s.|\nfrom scores s") == ["player", "`best score`"]
         assert python.matches("%%hive rows << select * from sc|") == ["scores"]

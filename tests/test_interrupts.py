@@ -14,40 +14,24 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from jupyter_client.manager import start_new_kernel
+from kernels import PATIENCE, Kernel, running_kernel
 
-PATIENCE = 120
 NUMBERS = "create table n as select pos id from (select posexplode(split(space(19999), ' ')) as (pos, x)) made"
 ENDLESS = "from n a cross join n b cross join n c"
 ENDLESS_SUM = f"select sum(a.id * b.id % (c.id + 1)) {ENDLESS}"
 ENDLESS_LOOP = "select levenshtein(repeat('ab', 500000 + id), repeat('ba', 500000)) from n"
 
 
-class Kernel:
-    def __init__(self, manager, client, folder):
-        self.manager, self.client, self.private = manager, client, folder / "warehouse/.hive-kernel"
-
-    def start(self, code, **options):
-        self.request, self.outputs = self.client.execute(code, **options), []
-
-    def read_until(self, is_awaited):
-        while True:
-            message = self.client.get_iopub_msg(timeout=PATIENCE)
-            if message["parent_header"].get("msg_id") == self.request:
-                if message["msg_type"] in ("display_data", "update_display_data", "error", "stream"):
-                    self.outputs.append({"type": message["msg_type"], **message["content"]})
-                if is_awaited(message["content"]):
-                    return message["content"]
+class InterruptedKernel(Kernel):
+    @property
+    def private(self):
+        return self.folder / "hive-warehouse/.hive-kernel"
 
     def progress(self, words=""):
         shown = self.read_until(
             lambda it: re.search(f'hive-progress">.*{words}', it.get("data", {}).get("text/html", ""))
         )
         return re.sub("(<.*?>)+", " ", shown["data"]["text/html"].partition('hive-progress">')[2]).strip()
-
-    def finish(self):
-        self.read_until(lambda content: content.get("execution_state") == "idle")
-        return self.client.get_shell_msg(timeout=PATIENCE)["content"]
 
     def interrupt(self):
         self.manager.interrupt_kernel()
@@ -56,31 +40,22 @@ class Kernel:
         return reply
 
     def python(self, code):
-        self.start(code, allow_stdin=False, stop_on_error=False)
-        assert (reply := self.finish())["status"] == "ok", reply
-        return "".join(output.get("text", "") for output in self.outputs).strip()
+        return "".join(output.get("text", "") for output in self.run(code, allow_stdin=False)).strip()
 
     def lines(self, sql):
         return self.python(f"result = %hive {sql}\nprint(*result.to_lines(), sep='\\n')").splitlines()
 
     def start_hive(self, script, **options):
-        self.start(f"%%hive\n{script}", **{"allow_stdin": True, "stop_on_error": False, **options})
+        self.start(f"%%hive\n{script}", **options)
 
 
 @pytest.fixture(scope="module")
 def kernel(tmp_path_factory):
     """The hardest case: Jupyter has replaced Polars' signal handler before the extension is loaded."""
-    folder = tmp_path_factory.mktemp("interrupts")
-    environment = os.environ | {"HIVE_KERNEL_WAREHOUSE": str(folder / "warehouse")}
-    manager, client = start_new_kernel(kernel_name="python3", cwd=folder, env=environment)
-    try:
-        kernel = Kernel(manager, client, folder)
+    with running_kernel("python3", tmp_path_factory.mktemp("interrupts"), InterruptedKernel) as kernel:
         for cell in ("import polars as pl", "%load_ext hive_magics", f"%hive {NUMBERS}"):
             kernel.python(cell)
         yield kernel
-    finally:
-        client.stop_channels()
-        manager.shutdown_kernel(now=True)
 
 
 def test_a_slow_statement_shows_progress_and_an_interrupt_leaves_one_line(kernel):

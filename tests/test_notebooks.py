@@ -49,7 +49,7 @@ def test_the_kernel_and_the_magic_show_the_same(kernel, header):
     assert plain(indented) == ["c\ntrue\n1 row"]
     assert (failed[1].output_type, failed[1].ename) == ("error", "HiveError")
     assert failed[1].traceback == [
-        "\x1b[31mSemanticException [Error 10011]: Invalid function sqrp. Did you mean sqrt?\x1b[0m",
+        "\x1b[1mSemanticException [Error 10011]: Invalid function sqrp. Did you mean sqrt?\x1b[0m",
         "  line 2: select sqrp(16)",
         "                 ^^^^",
     ]
@@ -83,6 +83,6 @@ def test_the_kernel_takes_the_options_and_runs_python_in_its_own_namespace():
     assert error.ename == "ZeroDivisionError"
     assert "In[4], line 3" in (traceback := re.sub(r"\x1b\[[\d;]*m", "", "".join(error.traceback)))
     assert "hive_kernel" not in traceback
-    assert option[0].traceback == ["\x1b[31mUsageError: There is no option --quite. Did you mean --quiet?\x1b[0m"]
+    assert option[0].traceback == ["\x1b[1mUsageError: There is no option --quite. Did you mean --quiet?\x1b[0m"]
     assert "takes no options" in python_option[0].evalue
     assert plain(catalog)[0].startswith("default  1 table\n  t  table")

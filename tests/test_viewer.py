@@ -56,8 +56,9 @@ def test_each_phase_of_an_aggregation_shows_its_own_rows(kernel):
 @pytest.mark.parametrize(
     "query",
     [
-        "select r.manager, count(distinct s.item) from sales s join regions r on s.region = r.region group by r.manager",
-        "select id, x from sales lateral view outer explode(split(item, 'a')) e as x where x <> 'te' and id < 6 sort by x",
+        "select r.manager, count(distinct item) from sales s join regions r on s.region = r.region group by manager",
+        "select id, x from sales lateral view outer explode(split(item, 'a')) e as x"
+        " where x <> 'te' and id < 6 sort by x",
         "select region, item, sum(qty) from sales where id < 4 group by region, item with rollup",
         "select id, rank() over (order by qty desc) from sales where id < 9 union all select quota, 0 from regions",
     ],

@@ -47,7 +47,9 @@ def table_function_of(context: Context, query: syntax.Query) -> syntax.Call | No
 
 def selected(context: Context, source: Relation, node: syntax.Call, query: syntax.Query) -> Relation:
     aliases, windows, rows = query.items[0].aliases, NamedWindows(query), Rows(source.operator)
-    bound, arguments = _bind(Binder(context, source.scope, allows_aggregates=True, windows=windows), node, aliases)
+    bound, arguments = bind_table_function(
+        Binder(context, source.scope, allows_aggregates=True, windows=windows), node, aliases
+    )
     windows.check_used(context)
     if aggregates := aggregates_in(arguments):
         grouping = Grouping(source, [], aggregates)
@@ -61,7 +63,7 @@ def selected(context: Context, source: Relation, node: syntax.Call, query: synta
 
 
 def lateral_view(context: Context, source: Relation, view: syntax.LateralView) -> Relation:
-    bound, arguments = _bind(Binder(context, source.scope), view.function, view.columns)
+    bound, arguments = bind_table_function(Binder(context, source.scope), view.function, view.columns)
     passed = numbered(source.operator.columns)
     made = tuple(ColumnRef(type_, internal_name(at)) for at, type_ in enumerate(bound.types, len(passed)))
     operator = LateralView(
@@ -80,7 +82,9 @@ def warn_of_subqueries(context: Context, source: Relation, clause: syntax.From, 
         context.warn("Hive 2.3 cannot tie a subquery to a column of a LATERAL VIEW. Put the view in a subquery too.")
 
 
-def _bind(binder: Binder, node: syntax.Call, aliases: Sequence[str]) -> tuple[BoundTable, list[Expression]]:
+def bind_table_function(
+    binder: Binder, node: syntax.Call, aliases: Sequence[str]
+) -> tuple[BoundTable, list[Expression]]:
     function = binder.function(node)
     if function.kind != "table":
         raise HiveError(f"LATERAL VIEW needs a function that makes rows, and {node.name} makes none.", node.span)

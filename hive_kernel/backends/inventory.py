@@ -79,6 +79,6 @@ class Inventory:
             context = replace(self._state.context(namespace), warnings=[])
             binder = Binder(context, scope, allows_aggregates=True, windows=NamedWindows(query))
             if call := table_functions.table_function_of(context, query):
-                bound, _ = table_functions._bind(binder, call, ())
+                bound, _ = table_functions.bind_table_function(binder, call, ())
                 return list(map(Column, bound.names, bound.types))
             return [Column("", binder.bind(expression).type)]

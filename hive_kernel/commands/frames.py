@@ -24,7 +24,7 @@ def register(state: State, name: str, frame: object) -> None:
     check_name(name, None)
     if (old := state.temporary.get((state.database, name))) and old.rows is None:
         raise HiveError(f"The temporary table {name} already exists. DROP TABLE {name} would remove it.")
-    state.temporary[state.database, name] = _as_table(state.database, name, frame)
+    state.temporary[state.database, name] = frame_as_table(state.database, name, frame)
 
 
 @contextmanager
@@ -67,7 +67,7 @@ class _Visitors:
         self._check_use(name, variable)
         if name.name not in self._converted:
             try:
-                self._converted[name.name] = _as_table(self._state.database, name.name, frame)
+                self._converted[name.name] = frame_as_table(self._state.database, name.name, frame)
             except HiveError as error:
                 raise error._at(name.span) from None
         return self._converted[name.name]
@@ -101,7 +101,7 @@ def _changed_by(statement: Node) -> list[TableName]:
     return []
 
 
-def _as_table(database: str, name: str, frame: object) -> Table:
+def frame_as_table(database: str, name: str, frame: object) -> Table:
     schema, rows = imported(frame)
     columns: dict[str, Column] = {}
     for given, hive_type in schema:

@@ -28,5 +28,5 @@ class Part:
         raise NotImplementedError
 
     def questions(self) -> Mapping[str, Question]:
-        """A front end may ask them on another thread, while a cell runs. A `HiveError` reaches the script as its message."""
+        """They may be asked on another thread than the cells'. A `HiveError` reaches the script as its message."""
         return {}

@@ -17,7 +17,7 @@ from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.drafts import CARET, Clause, Group, Item, between_commas, symbol, word_of
 from hive_kernel.syntax.expressions import parse_expression
 from hive_kernel.syntax.nodes import Node
-from hive_kernel.syntax.statements import _statement
+from hive_kernel.syntax.statements import read_statement
 from hive_kernel.syntax.tokens import Kind, Token
 
 _LONGEST = 60  # tokens of one list item that are read
@@ -64,7 +64,7 @@ class _Probe(Cursor):
 
     def reads_all(self) -> bool:
         try:
-            _statement(self)
+            read_statement(self)
         except _Stuck:
             pass
         except HiveError:

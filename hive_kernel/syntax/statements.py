@@ -39,7 +39,7 @@ def parse_statement(source: Source, warnings: list[str]) -> Node:
         raise unsupported("A shell command" if other[0] == "!" else other[0].upper(), Span(source, *other.span()))
     try:
         cursor = Cursor(source)
-        statement = _statement(cursor)
+        statement = read_statement(cursor)
         cursor.expect_end()
     except HiveError as error:
         for reference in unresolved(source):
@@ -52,7 +52,7 @@ def parse_statement(source: Source, warnings: list[str]) -> Node:
     return statement
 
 
-def _statement(cursor: Cursor) -> Node:
+def read_statement(cursor: Cursor) -> Node:
     for word, parse in _PARSERS.items():
         if cursor.sees(word):
             return parse(cursor)
@@ -110,7 +110,7 @@ def _analyze(cursor: Cursor) -> Node:
 
 _PARSERS: dict[str, Callable[[Cursor], Node]] = {
     **dict.fromkeys(["SELECT", "WITH", "FROM", "(", "INSERT"], parse_query_or_insert),
-    "EXPLAIN": lambda cursor: parse_explain(cursor, _statement),
+    "EXPLAIN": lambda cursor: parse_explain(cursor, read_statement),
     "CREATE": parse_create,
     "DROP": parse_drop,
     "ALTER": parse_alter,

@@ -2,7 +2,7 @@ import { button, make, markup } from "./dom.js";
 import { Overview } from "./plan-overview.js";
 
 const PIXELS_PER_POINT = 4 / 3;
-const [LEAST_SCALE, LEAST_READABLE, MOST_SCALE] = [0.05, 0.7, 3];
+const [LEAST_SCALE, LEAST_READABLE, FITTED, MOST_SCALE] = [0.05, 0.7, 0.9, 3];
 
 const numberOf = (shape) => Number(shape.getAttribute("class").match(/hive-at-(\d+)/)[1]);
 
@@ -51,9 +51,14 @@ export class Canvas {
     else this.fit(LEAST_READABLE);
   }
 
+  /** The height at which all of it shows at its largest. */
+  wantedHeight() {
+    return this.svg ? Math.ceil(this.height * FITTED) + 4 : 0;
+  }
+
   /** In a frame of this height. */
   wantedWidth(height) {
-    return this.svg ? this.width * Math.max(LEAST_READABLE, Math.min(1, height / this.height)) : 0;
+    return this.svg ? Math.ceil(this.width * Math.max(LEAST_READABLE, Math.min(FITTED, height / this.height))) + 40 : 0;
   }
 
   setScale(scale) {
@@ -67,7 +72,7 @@ export class Canvas {
     const { frame } = this;
     if (!this.svg || !frame.offsetWidth) return;
     this.isZoomed = !least;
-    const whole = Math.min(1, (frame.offsetWidth - 20) / this.width, (frame.offsetHeight - 4) / this.height);
+    const whole = Math.min(FITTED, (frame.offsetWidth - 20) / this.width, (frame.offsetHeight - 4) / this.height);
     this.setScale(Math.max(least, whole));
     const first = this.svg.querySelector(".hive-box.hive-selected");
     if (first) this.reveal(first);

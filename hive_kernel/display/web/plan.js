@@ -93,9 +93,9 @@ export class Viewer {
     this.collapsed = collapsed;
     this.collapser.textContent = collapsed.length ? "Expand all" : "Collapse all";
     this.canvas.show(html);
-    this.tallest = Math.max(this.tallest ?? 0, this.canvas.height ?? 0);
-    this.body.style.setProperty("--natural-height", `${Math.ceil(this.tallest) + 4}px`);
-    this.body.style.setProperty("--natural-width", `${Math.ceil(this.canvas.wantedWidth(760)) + 40}px`);
+    this.tallest = Math.max(this.tallest ?? 0, this.canvas.wantedHeight());
+    this.body.style.setProperty("--natural-height", `${this.tallest}px`);
+    this.body.style.setProperty("--natural-width", `${this.canvas.wantedWidth(760)}px`);
     this.markAll();
   }
 

@@ -32,6 +32,7 @@ export function mount(host, state, ask) {
       try {
         const viewer = new Viewer(await ask("plan"), (name, values) => ask("plan question", { name, values }));
         diagram.replaceChildren(viewer.element);
+        diagram.style.setProperty("--natural-width", `${viewer.canvas.wantedWidth(580)}px`);
       } catch (error) {
         diagram.replaceChildren(make(".hive-note", {}, `No diagram: ${error.message}`));
       }

@@ -11,7 +11,7 @@ from typing import Any
 
 from hive_kernel.backends.inventory import Inventory
 from hive_kernel.catalog.model import Column, Table
-from hive_kernel.commands.frames import _as_table
+from hive_kernel.commands.frames import frame_as_table
 from hive_kernel.errors import HiveError, Source
 from hive_kernel.notebook.editing.relations import Relation, relation_of
 from hive_kernel.notebook.editing.scopes import Scope
@@ -66,7 +66,7 @@ class Schema:
             return None
         with suppress(HiveError):
             sample = frame.head(_SAMPLE) if hasattr(frame, "head") else frame.slice(0, 0)
-            return relation_of(_as_table(self.database, name, sample), "data frame")
+            return relation_of(frame_as_table(self.database, name, sample), "data frame")
         return None
 
     def _suppose(self, source: Source) -> None:
