@@ -8,6 +8,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 import time
 from contextlib import closing, contextmanager
 from itertools import count
@@ -170,6 +171,46 @@ def test_an_interrupted_commit_is_undone_or_finished_and_the_error_says_which(hi
         assert set(private.glob("*")) | set(private.glob("staging/*")) == before
         assert hive.execute("select * from t").to_lines() == rows
     assert outcomes == {False, True}
+
+
+def test_an_interrupt_as_a_writer_starts_leaves_no_query_behind(hive):
+    def profile(frame, event, _function):
+        if event == "return" and frame.f_code is threading.Thread.start.__code__:
+            signal.raise_signal(signal.SIGINT)
+
+    hive.execute(NUMBERS)
+    before, handler = set(threading.enumerate()), signal.signal(signal.SIGINT, signal.default_int_handler)
+    sys.setprofile(profile)
+    try:
+        with pytest.raises(KeyboardInterrupt, match="changed no table"):
+            hive.execute("create table t stored as orc as select a.id from n a cross join n b")
+    finally:
+        sys.setprofile(None)
+        signal.signal(signal.SIGINT, handler)
+    for thread in set(threading.enumerate()) - before:
+        thread.join(PATIENCE)
+        assert not thread.is_alive()
+    assert hive.execute("select count(id) from n").to_lines() == ["20000"]
+
+
+def test_a_statement_leaves_no_descriptor_open_and_needs_none_of_its_callers():
+    script = """
+import os, signal
+from hive_kernel import Session
+hive = Session()
+for stale in (None, 99):  # a wakeup descriptor that was closed, as by a daemon; the first one's number is used again
+    pipe = os.pipe()
+    os.set_blocking(pipe[1], False)
+    signal.set_wakeup_fd(os.dup2(pipe[1], stale or pipe[1]))
+    os.closerange(pipe[0], 100)
+    before = os.listdir("/dev/fd")
+    for _ in range(100):
+        hive.execute("set a=1")
+        assert os.listdir("/dev/fd") == before
+    assert signal.set_wakeup_fd(-1) == -1
+"""
+    start = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    subprocess.run([sys.executable, "-c", start + script], check=True, timeout=PATIENCE)
 
 
 def test_the_command_line_erases_its_progress_and_exits_as_hive_does():

@@ -15,8 +15,10 @@ from types import FrameType
 
 from hive_kernel.activity import Activity
 from hive_kernel.interrupts.polars_abort import abort_queries, is_aborting, keeping_c_handler
+from hive_kernel.interrupts.threads import POLL_SECONDS
 
-_PULSE_SECONDS = 0.05
+_NONE, _NO_SIGNAL = -1, b"\0"
+_ENDS_OF_WITH = ("__enter__", "__exit__")
 _PASSING_THROUGH = ("contextlib", "hive_kernel.activity", "hive_kernel.execution.failures")
 
 
@@ -30,7 +32,7 @@ def stoppable(activity: Activity) -> Iterator[None]:
     try:
         with stopper.listening():
             while is_aborting():  # another thread has yet to notice the last interrupt
-                time.sleep(_PULSE_SECONDS)
+                time.sleep(POLL_SECONDS)
                 if activity.is_stopping:
                     raise KeyboardInterrupt
             yield
@@ -70,20 +72,23 @@ class _Stopper:
     def __init__(self, activity: Activity) -> None:
         self._activity = activity
         self._outer_error = sys.exception()
-        self._is_over, self._pulsing = threading.Event(), threading.Lock()
+        self._is_over = threading.Event()
+        self._listening = threading.Lock()  # held by the listener, or by the statement's end if that comes first
 
     @contextmanager
     def listening(self) -> Iterator[None]:
         with keeping_c_handler(), ExitStack() as undo:
             signal.signal(signal.SIGINT, self._handle)
             undo.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
-            signals, wakeup = os.pipe()
-            undo.callback(os.close, wakeup)
+            signals, wakeup = pipe = os.pipe()
+            for end in pipe:
+                undo.callback(os.close, end)
             os.set_blocking(wakeup, False)
             other_wakeup = signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
-            undo.callback(signal.set_wakeup_fd, other_wakeup)
-            undo.callback(self._end)
-            _thread.start_new_thread(self._listen, (signals, other_wakeup))  # a Thread would wait for it to start
+            other_wakeup = _NONE if other_wakeup in pipe else other_wakeup  # it had been closed, as by a daemon
+            undo.callback(self._end, wakeup, other_wakeup)
+            with suppress(RuntimeError):  # Python 3.12 starts no thread for a function of atexit's
+                _thread.start_new_thread(self._listen, (signals, other_wakeup))  # a Thread would wait for it to start
             yield
 
     def own_errors(self, error: BaseException | None) -> Iterator[BaseException]:
@@ -92,9 +97,16 @@ class _Stopper:
             yield error
             error = error.__context__
 
-    def _end(self) -> None:
-        with self._pulsing:
-            self._is_over.set()
+    def _end(self, wakeup: int, other_wakeup: int) -> None:
+        """Nothing of ours reads, writes or signals after this."""
+        try:
+            signal.set_wakeup_fd(other_wakeup)
+        except (OSError, ValueError):  # its owner has closed it
+            signal.set_wakeup_fd(_NONE)
+        self._is_over.set()
+        os.set_blocking(wakeup, True)
+        os.write(wakeup, _NO_SIGNAL)  # a forked child could keep the pipe from ending
+        self._listening.acquire()
 
     def _handle(self, _number: int, frame: FrameType | None) -> None:
         self._activity.is_stopping = True
@@ -103,26 +115,29 @@ class _Stopper:
             raise KeyboardInterrupt
 
     def _listen(self, signals: int, other_wakeup: int) -> None:
-        with open(signals, "rb", buffering=0) as numbers:
-            while number := numbers.read(1):
+        if not self._listening.acquire(blocking=False):
+            return
+        try:
+            while (number := os.read(signals, 1)) != _NO_SIGNAL:
                 if number[0] == signal.SIGINT:
                     self._pulse_until_over()
-                elif other_wakeup != -1:  # asyncio learns of its signals in this way
+                else:
                     with suppress(OSError):
-                        os.write(other_wakeup, number)
+                        os.write(other_wakeup, number)  # asyncio learns of its signals in this way
+        finally:
+            self._listening.release()
 
     def _pulse_until_over(self) -> None:
         """Once is not enough: the handler may have let it pass, and Polars forgets it between two queries."""
         self._activity.is_stopping = True
-        while not self._is_over.wait(_PULSE_SECONDS):
-            with self._pulsing:
-                if not (self._is_over.is_set() or self._activity.is_committing):
-                    abort_queries()
-                    _thread.interrupt_main()
+        while not self._is_over.wait(POLL_SECONDS):
+            if not self._activity.is_committing:
+                abort_queries()
+                _thread.interrupt_main()
 
 
 def _is_fragile(frame: FrameType | None) -> bool:
     """Whether an exception here would skip the end of a `with`, and leave a lock held or our handler installed."""
-    if frame and frame.f_globals.get("__name__") in _PASSING_THROUGH:
+    if frame and (frame.f_globals.get("__name__") in _PASSING_THROUGH or frame.f_code.co_name in _ENDS_OF_WITH):
         return True
     return any(each.f_globals is globals() for each, _ in traceback.walk_stack(frame))
