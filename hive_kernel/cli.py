@@ -7,11 +7,10 @@ import os
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import nullcontext
 from importlib.metadata import version
 from pathlib import Path
 
-from hive_kernel.display.progress import on_terminal, showing_progress
+from hive_kernel.display.progress import on_terminal, with_progress
 from hive_kernel.errors import HiveError
 from hive_kernel.results import Result
 from hive_kernel.session import Session
@@ -86,19 +85,15 @@ def _run(script: str, options: argparse.Namespace) -> None:
     with Session(options.warehouse, hiveconf=dict(options.hiveconf), hivevar=dict(options.hivevar)) as session:
         if options.database:
             session.execute(f"use {quoted(options.database)}")
-        results, shows_progress = session._execute_each(script), sys.stderr.isatty() and not options.silent
-        while True:
-            started = time.perf_counter()
-            with showing_progress(on_terminal) if shows_progress else nullcontext():
-                result = next(results, None)
-            if result is None:
-                return
+        shows_progress, started = sys.stderr.isatty() and not options.silent, time.perf_counter()
+        for result in with_progress(session._execute_each(script), on_terminal if shows_progress else None):
             _print(
                 result,
                 time.perf_counter() - started,
                 options.silent,
                 session._settings.enabled("hive.cli.print.header"),
             )
+            started = time.perf_counter()
 
 
 def _print(result: Result, seconds: float, silent: bool, with_header: bool) -> None:

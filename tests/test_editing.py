@@ -91,6 +91,7 @@ def kernel(tmp_path_factory):
         ("select qty * 2 twice from sales where |", SALES),
         ("select id k from sales union all select quota from regions order by |", ["k", "not"]),
         ("select | from ${db}.orders", ["total"]),
+        ("%%time\n%%capture\nselect | from sales", SALES),
         ("select | from scores", ["player", "`best score`"]),
         ("use shop; select | from orders", ["total"]),
         ("create table t as select id k from sales; select | from t", ["k"]),
@@ -235,6 +236,12 @@ def test_help(kernel, code, parts):
 @pytest.mark.parametrize("code", ["select le|n", "select 'sal|es'", "-- substr|", "set hive.no|pe", "|"])
 def test_there_is_no_help_on_what_is_unknown(kernel, code):
     assert kernel.help(code) is None
+
+
+def test_a_frame_that_cannot_be_read_has_no_columns(kernel):
+    kernel.run("%%python\nlost = pl.scan_csv('nowhere.csv')")
+    assert (kernel.matches("select lost.| from lost"), kernel.help("select * from lost|")) == ([], None)
+    kernel.run("%%python\ndel lost")
 
 
 def test_broken_statements_get_an_answer(kernel):

@@ -104,6 +104,7 @@ def test_a_cell_reaches_hive_as_typed(notebook):
 
 def test_a_line_that_is_commented_out_is_no_option(notebook):
     assert notebook.run("%hive --select * from nowhere") == []
+    assert "There is no option --limit, so the line is a comment" in notebook.run("%hive --limit 5 select 1")[0]
 
 
 @pytest.mark.parametrize(
@@ -138,6 +139,28 @@ def test_a_failure_leaves_no_rows_that_could_pass_for_its_own(notebook):
     assert "df" not in notebook.variables
     assert "No statement gave rows" in notebook.error("%hive -o mine set a=1", mine="precious")
     assert notebook.variables["mine"] == "precious"
+
+
+def test_an_interrupt_between_statements_leaves_no_last_result(notebook, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    notebook.result("select 1")
+    monkeypatch.setattr(notebook.shell.display_formatter, "format", interrupt)
+    monkeypatch.setattr(notebook.shell.display_pub, "publish", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        notebook.shell.run_cell_magic("hive", "", "select 2; select 3")
+    assert notebook.variables["hive_result"] is None
+
+
+@pytest.mark.parametrize(("name", "mine"), [("hive_result", "%hive select 1 mine"), ("hive_session", "object()")])
+def test_a_variable_of_the_users_is_never_replaced(notebook, name, mine):
+    notebook.run(f"{name} = {mine}\nkept = {name}")
+    assert f"{name} has a value of yours" in notebook.run("%%hive\nselect 2")[0]
+    assert notebook.run("%%hive\nselect 3 a") == ["a\n3\n1 row"]
+    assert notebook.variables[name] is notebook.variables["kept"]
+    notebook.run(f"del {name}")
+    assert notebook.rows("select 4") == list(notebook.variables["hive_session"].execute("select 4")) == [(4,)]
 
 
 def test_a_script_comes_from_a_file(notebook):
@@ -310,6 +333,47 @@ def test_a_collection_follows_in(notebook, make):
     assert "the whole list after IN" in notebook.error("%hive select true in ({{v}}, false)")
 
 
+@pytest.mark.parametrize(
+    "test",
+    [
+        *("false = n in {{v}}", "false = n not in ({{v}})", "n in {{v}} = false", "n in {{v}} is not null"),
+        *("not n in {{v}}", "not n not in {{v}} is null", "n = 1 and {{v2}} in {{v}} is false", "(n, n) in {{rows}}"),
+        *("false <> case when n = 1 then 2 else 3 end + abs(n) in {{v}}", "false is distinct from n not in {{v}}"),
+        *("if(n in {{v}} < true, 1, 2)", "false = n is not null in {{truths}}", "false=n in{{v}}=n in{{v}}"),
+    ],
+)
+def test_an_empty_collection_answers_like_one_without_the_value(notebook, test):
+    query, frame = f"select {test} from t", pl.DataFrame({"n": [1, 2]})
+    missing = notebook.rows(query, t=frame, v=[9], v2=1, rows=[(9, 9)], truths=[False])
+    empty = notebook.result(query, v=[], rows=[], truths=[])
+    assert list(empty) == missing
+    assert "NOT IN" not in str(empty.warnings)
+
+
+def test_an_empty_collection_is_written_as_hive_parses_it(notebook):
+    script = "create view v as select 1 in {{none}} a, 1 not in ({{none}}) b; show create table v"
+    [line] = notebook.result(script, none=[]).to_lines()
+    assert " ".join(line.split()).endswith("1 in (NULL) <=> TRUE `a`, 1 in (NULL) <=> NULL `b`")
+
+
+@pytest.mark.parametrize(
+    ("rows", "value", "message"),
+    [
+        ("{{v}}", {1, "a"}, "v is a set, which has no order"),
+        ("{{v}}", [(1, "a"), {1, "a"}], "v holds an item that is a set"),
+        ("(1, {{v}})", ["a"], "only as a whole row"),
+        ("{{v}}", [], "VALUES needs a row"),
+    ],
+)
+def test_values_refuses_a_collection_that_is_no_row(notebook, rows, value, message):
+    assert message in notebook.error(f"%hive create table t (n int, s string); insert into t values {rows}", v=value)
+
+
+def test_a_float_reaches_an_integer_column_whatever_its_size(notebook):
+    script = "create table t (a bigint, b int, c double); insert into t values {{row}}; select * from t"
+    assert notebook.rows(script, row=(1e16, 1e-7, 1e300)) == [(10**16, 0, 1e300)]
+
+
 def test_values_enter_rows_and_partitions(notebook):
     row = (-1, 2.0, math.inf, Decimal("1.25"), date(2024, 5, 1), datetime(2024, 5, 1, 2, 3, 4, 5), "it's", False, None)
     script = """create table t (a int, b int, c double, d decimal(3,2), e date, f timestamp, g string, h boolean, i int)
@@ -330,6 +394,7 @@ def test_valid_hiveql_is_left_alone(notebook):
     assert "{{x}} stays as it is in SET" in shown[0]
     assert "{{x}} stays as it is inside quotes" in shown[0]
     assert "none" not in shown[0]
+    assert "{{x.real}} stays as it is inside quotes" in notebook.result("select '{{x.real}}'").warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -344,11 +409,13 @@ def test_valid_hiveql_is_left_alone(notebook):
         ("v", datetime(2024, 1, 1, tzinfo=UTC), "a time with a zone"),
         ("v", date(1582, 10, 10), "calendar"),
         ("v", "\ud800", "not valid Unicode"),
+        ("v", pl.Series([10**7], dtype=pl.Date), "out of Python's range"),
+        ("v", pa.array([1], pa.timestamp("s", "+05:30")), "a time with a zone"),
         ("vv", 1, "There is no Python variable vv"),
         ("v['k']", {}, "KeyError"),
         ("v.pop()", [1], "takes a variable"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_value_without_a_literal_is_refused_before_anything_runs(notebook, path, value, message):
     error = notebook.error(f"%%hive\ncreate table t (n int);\nselect {{{{{path}}}}}", v=value)

@@ -7,8 +7,8 @@ from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
 from hive_kernel.display import assets, markup
-from hive_kernel.display.catalog_entries import counted
 from hive_kernel.display.part import Json
+from hive_kernel.explain.meaning.wording import counted
 
 if TYPE_CHECKING:
     from hive_kernel.display.catalog import CatalogBrowser

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hive_kernel.catalog.model import Storage, Table
 from hive_kernel.display.part import Json
 from hive_kernel.explain.labels import size as in_bytes
+from hive_kernel.explain.meaning.wording import counted
 from hive_kernel.storage.formats import FORMATS
 from hive_kernel.types.model import ArrayType, HiveType, MapType, StructType
 
@@ -85,10 +86,6 @@ def total(table: Table, sizes: Sequence[Size]) -> str:
         files = counted(sum(size.files for size in sizes), "file")
         phrases.append(f"{in_bytes(sum(size.bytes for size in sizes))} in {files}")
     return ", ".join(phrases)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _fields_of(table: Table) -> Iterator[_Field]:

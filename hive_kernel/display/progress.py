@@ -8,7 +8,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import copy_context
 from html import escape
 from itertools import count
@@ -20,6 +20,8 @@ from hive_kernel.display.assets import style
 from hive_kernel.display.markup import output
 from hive_kernel.errors import display_width
 from hive_kernel.explain.labels import size
+from hive_kernel.explain.meaning.wording import counted
+from hive_kernel.results import Result
 
 _FIRST_SECONDS, _UPDATE_SECONDS = 1.0, 0.5
 _MORE_THAN_A_HEADER = 1024  # bytes
@@ -34,9 +36,18 @@ class Progress(NamedTuple):
 Screen = Callable[[Progress | None], None]  # None takes the line away
 
 
+def with_progress(results: Iterator[Result], new_screen: Callable[[], Screen] | None) -> Iterator[Result]:
+    """Each `next` of `results` runs one statement."""
+    while True:
+        with _showing_progress(new_screen()) if new_screen else nullcontext():
+            result = next(results, None)
+        if result is None:
+            return
+        yield result
+
+
 @contextmanager
-def showing_progress(screen: Screen) -> Iterator[None]:
-    """Of the statements that this thread runs."""
+def _showing_progress(screen: Screen) -> Iterator[None]:
     thread, started, is_over = threading.get_ident(), time.monotonic(), threading.Event()
 
     def watch() -> None:
@@ -70,7 +81,11 @@ def in_cell() -> Screen:
     return show
 
 
-def on_terminal(progress: Progress | None) -> None:
+def on_terminal() -> Screen:
+    return _overwrite_line
+
+
+def _overwrite_line(progress: Progress | None) -> None:
     line = " · ".join(filter(None, [progress.state, *progress.facts, progress.statement])) if progress else ""
     columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
     while display_width(line) >= columns:  # a wrapped line could not be erased
@@ -90,7 +105,7 @@ def _progress(activity: Activity, seconds: float) -> Progress:
     if read := sum(list(activity.inputs.values())):
         facts.append(f"input {size(read)}")
     if rows := activity.rows_written:
-        facts.append(f"wrote {rows:,} row{'s' * (rows != 1)}")
+        facts.append(f"wrote {counted(rows, 'row')}")
     elif activity.staging and (staged := _bytes_in(activity.staging)) >= _MORE_THAN_A_HEADER:
         facts.append(f"wrote {size(staged)}")
     statement = f"line {activity.line}: {activity.opening_words}" if activity.statement else ""

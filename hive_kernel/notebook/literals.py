@@ -1,12 +1,13 @@
-"""A Python value as HiveQL that gives exactly that value."""
+"""A Python value as HiveQL that gives exactly that value. A refusal's message follows the variable's name."""
 
 from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Set, ValuesView
+from collections.abc import Callable, Set, ValuesView
 from datetime import date, datetime
 from decimal import Decimal
+from functools import partial
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -30,27 +31,48 @@ class Spelling(NamedTuple):
 def literal(value: object, *, in_values: bool = False) -> str:
     """A collection is an array."""
     if (items := items_of(value)) is not None:
-        return f"array({', '.join(listed(value, [literal(item) for item in items]))})"
+        return f"array({_joined(value, items, literal)})"
     typed, text = _spelling(value)
     return string_literal(text) if in_values and text else typed
+
+
+def row(value: object, *, in_values: bool = False) -> str:
+    """A collection is its fields in parentheses."""
+    if (fields := items_of(value)) is None:
+        return literal(value, in_values=in_values)
+    if isinstance(value, set | frozenset):
+        raise HiveError("is a set, which has no order and so is no row.")
+    return f"({_joined(value, fields, partial(literal, in_values=in_values))})"
+
+
+def listed(collection: object, *, in_values: bool = False) -> str:
+    """Its values or its rows, between commas."""
+    return _joined(collection, items_of(collection) or [], partial(row, in_values=in_values))
 
 
 def items_of(value: Any) -> list[object] | None:
     """None if it is no collection."""
     pandas = sys.modules.get("pandas")
-    if isinstance(value, pa.Array | pa.ChunkedArray):
-        value = pl.Series(value) if pa.types.is_timestamp(value.type) else value.to_pylist()
-    if isinstance(value, pl.Series):  # Python's datetime would drop nanoseconds
-        return list(value.to_numpy() if value.dtype == pl.Datetime("ns") else value)
+    try:
+        if isinstance(value, pa.Array | pa.ChunkedArray):
+            value = pl.Series(value) if value.type == pa.timestamp("ns") else value.to_pylist()
+        if isinstance(value, pl.Series):  # Python's datetime would drop nanoseconds
+            return list(value.to_numpy() if value.dtype == pl.Datetime("ns") else value)
+    except (ValueError, OverflowError) as error:
+        raise HiveError(f"holds an item that is out of Python's range: {error}.") from None
     if pandas and isinstance(value, pandas.Series | pandas.Index | pandas.api.extensions.ExtensionArray):
         return [None if pandas.isna(item) is True else item for item in value]  # NaN is NULL, as in a frame
     is_array = isinstance(value, np.ndarray) and value.ndim
     return list(value) if is_array or isinstance(value, list | tuple | range | Set | ValuesView) else None
 
 
-def listed(collection: object, spellings: list[str]) -> list[str]:
+def _joined(collection: object, items: list[object], spell: Callable[[object], str]) -> str:
     """A set's order differs from run to run, and a plan should not."""
-    return sorted(spellings) if isinstance(collection, set | frozenset) else spellings
+    try:
+        spellings = list(map(spell, items))
+    except HiveError as error:
+        raise HiveError(f"holds an item that {error.message.removeprefix('holds an item that ')}") from None
+    return ", ".join(sorted(spellings) if isinstance(collection, set | frozenset) else spellings)
 
 
 def _spelling(value: object) -> Spelling:
@@ -73,32 +95,33 @@ def _spelling(value: object) -> Spelling:
         case bytes() | bytearray():
             return Spelling(f"unhex('{value.hex()}')")
         case datetime() if value.tzinfo:
-            raise HiveError("a time with a zone, and Hive's timestamps have none. Convert it, then drop its tzinfo.")
+            raise HiveError("is a time with a zone, and Hive's timestamps have none. Convert it, then drop its tzinfo.")
         case date():
             return _time(value.isoformat())
         case np.datetime64():
             return Spelling("NULL") if np.isnat(value) else _time(_iso_text(value))
     if is_frame(value):
-        raise HiveError("a data frame. It is a table by its name, without the braces; for IN, give one column.")
-    raise HiveError(f"of the type {type(value).__name__}, which has no literal in HiveQL.")
+        raise HiveError("is a data frame. It is a table by its name, without the braces; for IN, give one column.")
+    raise HiveError(f"is of the type {type(value).__name__}, which has no literal in HiveQL.")
 
 
 def _digits(number: Decimal) -> str:
     if not number.is_finite():
-        raise HiveError(f"the Decimal {number}, which no decimal of Hive's can hold.")
+        raise HiveError(f"is the Decimal {number}, which no decimal of Hive's can hold.")
     if not number:
         return "0"
     whole = max(number.adjusted() + 1, 0)
     significant = "".join(map(str, number.as_tuple().digits)).rstrip("0")
     scale = max(len(significant) - number.adjusted() - 1, 0)
     if whole + scale > MAX_PRECISION:
-        raise HiveError(f"a number of more than {MAX_PRECISION} digits, which Hive cannot hold exactly.")
+        raise HiveError(f"is a number of more than {MAX_PRECISION} digits, which Hive cannot hold exactly.")
     return f"{number:.{scale}f}"
 
 
 def _double(number: float) -> Spelling:
     if math.isfinite(number):
-        return Spelling(f"{number!r}D".upper(), repr(number))
+        plain = f"{Decimal(repr(number)):f}"  # an integer column takes no exponent
+        return Spelling(f"{number!r}D".upper(), plain if len(plain) <= MAX_PRECISION else repr(number))
     name = _NOT_FINITE[repr(number)]
     return Spelling(f"CAST('{name}' AS DOUBLE)", name)
 
@@ -107,7 +130,7 @@ def _string(text: str) -> Spelling:
     try:
         text.encode()
     except UnicodeError:
-        raise HiveError("text that is not valid Unicode.") from None
+        raise HiveError("is text that is not valid Unicode.") from None
     return Spelling(string_literal(text))
 
 
@@ -119,6 +142,6 @@ def _iso_text(moment: np.datetime64) -> str:
 def _time(iso: str) -> Spelling:
     day, _, time = iso.partition("T")
     if len(day) != 10 or day < "0001" or "1582-10-05" <= day < "1582-10-15":
-        raise HiveError(f"on {day}, a day that Hive's calendar lacks.")
+        raise HiveError(f"is on {day}, a day that Hive's calendar lacks.")
     text = f"{day} {time}".strip()
     return Spelling(f"{'TIMESTAMP' if time else 'DATE'} '{text}'", text)

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import sys
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import Magics, line_cell_magic, line_magic, magics_class, needs_local_scope, no_var_expand
 from traitlets import Bool, Enum, Unicode, observe
 
+from hive_kernel.display.progress import Screen, in_cell, on_terminal, with_progress
 from hive_kernel.display.result import has_something_to_show
 from hive_kernel.display.showing import DisplayOptions, show_result
 from hive_kernel.errors import HiveError
 from hive_kernel.notebook.cells import keep_hive_as_typed, unwrap_python
 from hive_kernel.notebook.options import Request, read_request, read_script, usage_error
 from hive_kernel.notebook.placeholders import Placeholders
-from hive_kernel.notebook.running import watched
-from hive_kernel.notebook.variables import Outputs, as_frame, check_installed, frames_in
+from hive_kernel.notebook.variables import Outputs, Published, as_frame, check_installed, frames_in
 from hive_kernel.results import Result
 from hive_kernel.session import Session, last_of
 
@@ -33,10 +35,11 @@ class HiveMagics(Magics, DisplayOptions):
 
     shell: InteractiveShell
     _current: Session | None = None
+    _last: Result | None = None
 
     def __init__(self, shell: InteractiveShell) -> None:
         super().__init__(shell)
-        self._outputs = Outputs()
+        self._outputs, self._published = Outputs(), Published(shell)
         self._publish(None)
         shell.input_transformers_cleanup.insert(0, keep_hive_as_typed)
         if getattr(getattr(shell, "kernel", None), "implementation", None) == "hive-kernel":
@@ -71,7 +74,8 @@ class HiveMagics(Magics, DisplayOptions):
         with _without_traceback():
             request = read_request(line, cell)
             variables = ChainMap(local_ns or {}, self.shell.user_ns)
-            with self._outputs.never_stale(self.shell.user_ns, request):
+            request.warnings += self._published.warnings()
+            with self._outputs.never_stale(self.shell.user_ns, request), self._forgetting_on_failure(request):
                 results = self._run(request, variables)
                 if cell is None:
                     return self._answer(request, last_of(results))
@@ -101,32 +105,46 @@ class HiveMagics(Magics, DisplayOptions):
             self._publish(None)
 
     def _publish(self, result: Result | None) -> None:
-        self.shell.push({"hive_session": self._session, "hive_result": result}, interactive=False)
+        self._last = result
+        self._published.update(hive_session=self._session, hive_result=result)
 
-    def _run(self, request: Request, variables: Mapping[str, object]) -> Iterator[Result]:
-        """The variable is assigned once every statement has succeeded."""
-        kind, placeholders = request.frame_kind or self.frame_kind or "", Placeholders(variables)
-        last, rows = self.shell.user_ns.get("hive_result"), None
+    @contextmanager
+    def _forgetting_on_failure(self, request: Request) -> Iterator[None]:
         try:
-            if request.output or request.frame_kind:
-                check_installed(kind)
-            if request.file is not None:
-                request.script = read_script(request.file)
-            results = self._session._execute_each(
-                request.script, fill_in=placeholders.fill_in, frames=frames_in(variables), explain=request.explain
-            )
-            for result in watched(results):
-                result.warnings, placeholders.warnings = placeholders.warnings + result.warnings, []
-                last, rows = result if has_something_to_show(result) else last, result if result.schema else rows
-                yield result
+            yield
         except BaseException as error:
             if isinstance(error, HiveError) and error.line and request.file:
                 error.add_note(f"The line is in {request.file}.")
             self._publish(None)
             raise
+
+    def _run(self, request: Request, variables: Mapping[str, object]) -> Iterator[Result]:
+        """The variable is assigned once every statement has succeeded."""
+        kind, placeholders = request.frame_kind or self.frame_kind or "", Placeholders(variables)
+        last, rows = self._last, None
+        if request.output or request.frame_kind:
+            check_installed(kind)
+        if request.file is not None:
+            request.script = read_script(request.file)
+        results = self._session._execute_each(
+            request.script, fill_in=placeholders.fill_in, frames=frames_in(variables), explain=request.explain
+        )
+        warnings = request.warnings + placeholders.warnings
+        for result in with_progress(results, self._new_screen()):
+            result.warnings, warnings = warnings + result.warnings, []
+            last, rows = result if has_something_to_show(result) else last, result if result.schema else rows
+            yield result
+        if warnings:  # there was no statement
+            yield _only(warnings)
         self._publish(last)
         if request.output:
             self._outputs.assign(self.shell.user_ns, request.output, as_frame(rows, kind))
+
+    def _new_screen(self) -> Callable[[], Screen] | None:
+        """nbconvert and papermill take no input, and nobody watches them."""
+        if kernel := getattr(self.shell, "kernel", None):
+            return in_cell if kernel._allow_stdin else None
+        return on_terminal if sys.stderr.isatty() else None
 
     def _answer(self, request: Request, result: Result) -> object:
         """What a line returns. A frame has no place for warnings, so they are shown."""
@@ -135,15 +153,19 @@ class HiveMagics(Magics, DisplayOptions):
             _show(result, quiet=True)
         if request.frame_kind and gives_frame:
             return as_frame(result if result.schema else None, request.frame_kind)
-        return result if has_something_to_show(result) and not request.quiet else None
+        # A copy, so that `hive_result = %hive …` makes the variable the user's.
+        return copy(result) if has_something_to_show(result) and not request.quiet else None
 
 
 def _show(result: Result, quiet: bool) -> None:
-    if quiet:
-        warnings, result = result.warnings, Result()
-        result.warnings = warnings
-    if has_something_to_show(result):
-        show_result(result)
+    if has_something_to_show(shown := _only(result.warnings) if quiet else result):
+        show_result(shown)
+
+
+def _only(warnings: list[str]) -> Result:
+    result = Result()
+    result.warnings = warnings
+    return result
 
 
 def _python_with_options(line: str, cell: str) -> None:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import keyword
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from hive_kernel.errors import HiveError, did_you_mean
-from hive_kernel.syntax.script import split_script
+from hive_kernel.syntax.script import begins_statement, split_script
 
 OPTIONS = ("--output", "--polars", "--pandas", "--file", "--quiet", "--no-quiet", "--explain")
+_LISTED = f"The options are {', '.join(OPTIONS)}."
 _SHORT = {"-o": "--output", "-f": "--file", "-q": "--quiet"}
 _NEEDS = {"--output": "the name of a variable", "--file": "a path"}
 # No statement begins with a dash, or has << as its second word. Two dashes and a space begin a comment.
@@ -27,6 +28,7 @@ class Request:
     file: str | None = None
     quiet: bool | None = None
     explain: bool = False
+    warnings: list[str] = field(default_factory=list)
 
 
 def usage_error(message: str) -> HiveError:
@@ -36,7 +38,8 @@ def usage_error(message: str) -> HiveError:
 
 def read_request(line: str, cell: str | None) -> Request:
     if cell is None and (first := _OPTION.match(line)) and _is_comment(first["option"]):
-        return Request(script=line)
+        warning = f"There is no option {first['option']}, so the line is a comment. {_LISTED}"
+        return Request(script=line, warnings=[] if begins_statement(first["option"][2:]) else [warning])
     request = Request()
     while (rest := _take_option(request, line)) is not None:
         line = rest
@@ -68,7 +71,7 @@ def _take_option(request: Request, line: str) -> str | None:
         return None
     option, rest = _SHORT.get(found["option"], found["option"]), line[found.end() :]
     if option not in OPTIONS:
-        hint = did_you_mean(option, OPTIONS) or f" The options are {', '.join(OPTIONS)}."
+        hint = did_you_mean(option, OPTIONS) or f" {_LISTED}"
         raise usage_error(f"There is no option {option}.{hint}")
     if option in _NEEDS:
         if not (value := _VALUE.match(rest)):

@@ -1,4 +1,4 @@
-"""The notebook's variables: the data frames that HiveQL reads, and those that it makes."""
+"""The notebook's variables: the data frames that HiveQL reads, and what the magic assigns."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any
 from weakref import WeakValueDictionary
+
+from IPython.core.interactiveshell import InteractiveShell
 
 from hive_kernel.commands.frames import Frames
 from hive_kernel.notebook.options import Request, usage_error
@@ -29,6 +31,31 @@ def as_frame(result: Result | None, kind: str) -> object:
     if result is None:
         raise usage_error("No statement gave rows, so there is no frame.")
     return result.to_pandas() if kind == "pandas" else result.to_polars()
+
+
+class Published:
+    """`hive_session` and `hive_result`. Where the user has put a value of their own, it stays."""
+
+    def __init__(self, shell: InteractiveShell) -> None:
+        self._shell = shell
+        self._values: dict[str, object] = {}
+        self._told: set[str] = set()
+
+    def update(self, **values: object) -> None:
+        self._shell.push({name: value for name, value in values.items() if not self._is_taken(name)}, interactive=False)
+        self._values = values
+
+    def warnings(self) -> list[str]:
+        """Once for each, or an old value could pass for the last one."""
+        told, self._told = self._told, set(filter(self._is_taken, self._values))
+        return [
+            f"{name} has a value of yours, so it no longer follows the cells. `del {name}` gives it back to them."
+            for name in sorted(self._told - told)
+        ]
+
+    def _is_taken(self, name: str) -> bool:
+        value = self._shell.user_ns.get(name)
+        return value is not None and value is not self._values.get(name)
 
 
 class Outputs:

@@ -42,6 +42,10 @@ def holds_only_output(script: str) -> bool:
     return not (_STATEMENT_START.match(script, start) or _STATEMENT.search(script))
 
 
+def begins_statement(word: str) -> bool:
+    return bool(_STATEMENT_START.match(word))
+
+
 def takes_free_text(statement: Source) -> bool:
     """Whether it is a command such as SET or dfs, in which anything is valid."""
     return bool(_COMMAND.match(statement.text))

@@ -195,6 +195,8 @@ def _is_new_name(draft: Draft) -> bool:
 
 def _kinds_of_table(draft: Draft) -> Sequence[str]:
     words = _words(draft)
+    if words[:2] == ["SHOW", "PARTITIONS"]:
+        return ["table", "view"]
     if _clause(draft) in ("FROM", "JOIN") or words[0] in ("DESC", "DESCRIBE", "SHOW", "CREATE", "WHAT"):
         return ()
     return ["view"] if "VIEW" in words[:2] else ["table"]

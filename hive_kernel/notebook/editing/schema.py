@@ -64,7 +64,7 @@ class Schema:
             return found
         if database or (frame := self._frames.get(name)) is None:
             return None
-        with suppress(HiveError):
+        with suppress(Exception):  # a lazy frame can fail in any way, and the request must get its answer
             sample = frame.head(_SAMPLE) if hasattr(frame, "head") else frame.slice(0, 0)
             return relation_of(frame_as_table(self.database, name, sample), "data frame")
         return None
