@@ -98,6 +98,11 @@ def test_rows_sort_as_order_by_sorts_them(grid_of, sample, name):
         assert sample.texts(sort=[sign + name]) == ordered.texts()
 
 
+def test_negative_zero_sorts_before_zero(grid_of):
+    zeros = grid_of("select cast(x as double) id from (select explode(array('0', '-0.0', '0', '-1', 'NaN')) x) t")
+    assert zeros.texts(sort=["id"]) == zeros.texts(sort=["-id"])[::-1] == ["-1.0", "-0.0", "0.0", "0.0", "NaN"]
+
+
 @pytest.mark.parametrize(
     ("name", "typed", "ids"),
     [
@@ -225,6 +230,11 @@ def test_each_bar_of_a_summary_has_the_filter_that_finds_its_rows(large, name):
     bars = [bar for bar in summary.get("histogram") or summary["commonest"] if bar]
     assert [large.page(filters={name: bar["filter"]})["height"] for bar in bars] == [bar["rows"] for bar in bars]
     assert sum(bar["rows"] for bar in bars) == {"few": 150_000, "word": 15_000}.get(name, 200_000)
+
+
+def test_bytes_that_print_alike_have_no_filter(grid_of):
+    summary = grid_of("select explode(array(unhex('fe'), unhex('ff'), unhex('61'))) id").ask("summary", column=0)
+    assert [bar["filter"] for bar in summary["commonest"]] == [None, None, "= 'a'"]
 
 
 def test_bars_say_whether_they_aggregate_and_what_they_leave_out(sample, large):

@@ -76,6 +76,10 @@ def test_the_grid_shows_types_marks_null_and_escapes_text(hive):
     assert '<td>&lt;img src=x&gt;</td><td><q>NULL</q></td><td class="hive-number"><i class="hive-null">NULL</i>' in html
 
 
+def test_the_saved_copy_shows_control_characters(hive):
+    assert ">\\001</span>b" in hive.execute(r"select 'a\001b'")._repr_mimebundle_()["text/html"]
+
+
 def test_a_long_result_shows_its_first_rows_and_its_true_count(hive):
     bundle = hive.execute("select explode(split(space(1999), ' '))")._repr_mimebundle_()
     assert bundle["text/html"].count("<tr>") == 501

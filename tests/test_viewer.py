@@ -71,6 +71,44 @@ def test_every_operator_shows_as_many_rows_as_analyze_counts(kernel, query):
     assert shown == {at: min(rows, 10) for at, rows in counted.items()}
 
 
+@pytest.mark.parametrize(
+    ("query", "title", "note"),
+    [
+        ("select count(distinct item), count(distinct qty) from sales", "Reduce Output", "sends each 2 times"),
+        (
+            "select id from sales s where not exists (select 1 from regions where region = s.region)",
+            "Join",
+            "One match",
+        ),
+        (f"select {', '.join(f'id + {n}' for n in range(250))} from sales", "Select", "the first 200 are shown"),
+    ],
+    ids=["distinct", "exists", "wide"],
+)
+def test_rows_say_what_they_leave_out(kernel, query, title, note):
+    assert note in rows_after(kernel.widget(f"explain {query}"), title)[1]
+
+
+@pytest.mark.parametrize(
+    ("query", "summary"),
+    [
+        ("select rank() over (order by qty nulls last, id desc) from sales", "order by qty ASC NULLS LAST, id DESC"),
+        ("select id from sales order by id limit 2, 3", "rows: 3; skips 2"),
+        (
+            "select id from sales s left join regions r on s.region = r.region and qty > 2 and id > quota",
+            "on s.region = r.region; and (s.qty > 2); and (s.id > r.quota)",
+        ),
+    ],
+)
+def test_a_box_has_all_that_decides_its_rows(kernel, query, summary):
+    assert any(each["summary"].endswith(summary) for each in kernel.widget(f"explain {query}").state["operators"])
+
+
+def test_a_plan_too_large_to_draw_open_is_saved_collapsed_and_stays_so(kernel):
+    plan = kernel.widget("explain " + " union all ".join(["select max(id) from sales where id > 1"] * 130))
+    assert "▸ Stage" in kernel.outputs[0]["data"]["text/html"]
+    assert "too large to draw" in plan.ask("draw", collapsed=[])
+
+
 def test_rows_are_in_the_statements_time_zone_and_an_insert_writes_none(kernel):
     kernel.run("create table hours (h string); set hive.local.time.zone=Asia/Shanghai")
     plan = kernel.widget("explain insert into hours select from_unixtime(id, 'HH') from sales where id = 1")
@@ -86,6 +124,10 @@ def test_rows_that_cannot_be_had_are_refused_with_the_reason(kernel):
     plan = kernel.widget("explain select id from gone order by id")
     kernel.run("drop table gone")
     assert "The files of default.gone have changed" in rows_after(plan, "TableScan")
+    kernel.run("create table digit as select 1 d")
+    plan = kernel.widget("explain select d from digit order by d")
+    kernel.run("insert overwrite table digit select 2")  # a file of the same name and size
+    assert "The files of default.digit have changed" in rows_after(plan, "TableScan")
     pasted = kernel.widget((TESTS / "plans/tez.txt").read_text())
     assert not any(operator["hasRows"] for operator in pasted.state["operators"])
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -25,6 +26,7 @@ from hive_kernel.operators.nodes import (
     FileSink,
     Filter,
     GroupBy,
+    Join,
     LateralView,
     Operator,
     ReduceSink,
@@ -36,7 +38,7 @@ from hive_kernel.settings import Settings
 from hive_kernel.storage.formats.damage import naming_damaged_files
 from hive_kernel.types.times import clock_started
 
-MOST_ROWS = 10
+_MOST_ROWS = 10
 _OWN_STATES = ("count", "sum", "min", "max", "collect_list", "collect_set")  # mappers send a result like the last
 
 
@@ -47,26 +49,23 @@ def plan_of(sinks: Sinks, settings: Settings) -> Plan:
 
 def as_plan(sections: list[Line], stages: Compiled) -> Plan:
     planner = LocalPlanner(stages)
-    return Plan(sections, planner, partial(first_rows, stages, planner))
+    return Plan(sections, planner, partial(first_rows, stages, planner, time.time()))
 
 
-def first_rows(stages: Compiled, planner: LocalPlanner, node: Operator, most: int = MOST_ROWS) -> Result:
+def first_rows(stages: Compiled, planner: LocalPlanner, planned_at: float, node: Operator) -> Result:
     """Under their real names. The note says how they differ from what Hive's tasks would send."""
     names, runnable = planner.names_made_by(node), _runnable(node)
-    if isinstance(node, ReduceSink) and node.top is not None:
-        most = min(most, node.top)
+    most = min(_MOST_ROWS, node.top) if isinstance(node, ReduceSink) and node.top is not None else _MOST_ROWS
     settings = stages.settings
     in_seconds = settings.enabled("hive.int.timestamp.conversion.in.seconds")
     with as_hive_errors(), naming_damaged_files(), clock_started(settings["hive.local.time.zone"], in_seconds):
-        _require_same_files(sinks := (FileSink((runnable,), ()),))
+        _require_same_files(sinks := (FileSink((runnable,), ()),), planned_at)
         lowering = Lowering(sinks, settings, [], in_job=bool(stages.graph.jobs()))
         frame = lowering.rows(runnable, ordered=True)
         made = {*frame.collect_schema()} & {frame_name(column.name) for column in runnable.columns}
         columns = [column for column in node.columns if frame_name(column.name) in made]
         rows = frame.head(most).select(frame_name(column.name) for column in columns).collect()
-    notes = ["Sorted, as the reducer gets them."] * bool(isinstance(node, ReduceSink) and node.keys)
-    if top := _top_before(node):
-        notes.append(f"Hive's mappers send only their top {top:,}, so it would see fewer rows.")
+    notes = _differences_from_hive(stages, node)
     if _is_partial(node):
         notes.append("As if one mapper read all the rows.")
         states = [names[column.name] for column in node.columns if column not in columns]
@@ -74,10 +73,31 @@ def first_rows(stages: Compiled, planner: LocalPlanner, node: Operator, most: in
     return Result([(names.get(c.name, c.name), c.type) for c in columns], rows, note=" ".join(notes))
 
 
-def _require_same_files(sinks: Sinks) -> None:
+def _differences_from_hive(stages: Compiled, node: Operator) -> list[str]:
+    notes = ["Sorted, as the reducer gets them."] * bool(isinstance(node, ReduceSink) and node.keys)
+    if top := _top_before(node):
+        notes.append(f"Hive's mappers send only their top {top:,}, so it would see fewer rows.")
+    if (copies := _copies(stages, node)) > 1:
+        notes.append(f"Hive sends each {copies} times, once for each DISTINCT.")
+    if isinstance(node, Join) and any(step.matches == "first" for step in node.steps):
+        notes.append("One match for each row, where Hive's join may pass several.")
+    return notes
+
+
+def _require_same_files(sinks: Sinks, planned_at: float) -> None:
+    """INSERT OVERWRITE may leave a file of the same name and size."""
     for folder in (folder for scan in scans_of(sinks) for folder in scan.folders):
-        if folder.files != replace(folder).files or (folder.part.statistic("totalSize") and not folder.path.exists()):
+        if (
+            folder.files != replace(folder).files
+            or (folder.part.statistic("totalSize") and not folder.path.exists())
+            or any(file.path.stat().st_ctime > planned_at for file in folder.files)
+        ):
             raise execution_error(f"The files of {folder.table.full_name} have changed. Run the cell again.")
+
+
+def _copies(stages: Compiled, node: Operator) -> int:
+    reducer = stages.readers[node][0] if isinstance(node, ReduceSink) else None
+    return sum(each.distinct for each in reducer.aggregates) if isinstance(reducer, GroupByPhase) else 1
 
 
 def _top_before(node: Operator) -> int | None:

@@ -12,6 +12,7 @@ from hive_kernel.explain.meaning.wording import counted
 from hive_kernel.explain.tree import Line
 
 _TYPE = re.compile(r" \(type: (?:[^()]|\([^()]*\))*\)")
+_USUAL_NULLS = re.compile(r"(?<= ASC) NULLS FIRST|(?<= DESC) NULLS LAST")
 # The attributes to show, in order, each with the word that introduces it.
 _SHOWN = {
     "alias": "",
@@ -22,6 +23,7 @@ _SHOWN = {
     "keys": "by ",
     "key expressions": "key ",
     "Number of rows": "rows: ",
+    "Offset of rows": "skips ",
     "top n": "top ",
     "mode": "mode: ",
     "command": "",
@@ -43,6 +45,8 @@ def details(operator: Line) -> list[str]:
         found += dict.fromkeys(re.sub(r" ?\d+ to \d+$", "", step.text) for step in conditions.children)
     if keys := structure.by_input(operator, "keys"):
         found.append(f"on {' = '.join(map(untyped, keys))}" if any(keys) else "no keys: a cross product")
+    conditions_too = [*structure.by_input(operator, "filter predicates"), operator.get("residual filter predicates")]
+    found += [f"and {text[1:-1].replace('} {', ' and ')}" for text in conditions_too if text.startswith("{")]
     if operator.name in ("Select Operator", "TableScan") and not found:  # a user-level plan has only the names
         found += filter(None, [operator.get("outputColumnNames")])
     if operator.name == "PTF Operator":
@@ -85,13 +89,7 @@ def _windows(ptf: Line) -> list[str]:
     if not (table and (functions := table.find("window functions"))):
         return []
     names = ", ".join(function.get("name") for function in functions.children)
-    return [
-        names,
-        *(
-            f"{clause} {table.get(clause).replace(' NULLS FIRST', '').replace(' NULLS LAST', '')}"
-            for clause in ("partition by", "order by")
-        ),
-    ]
+    return [names, *(f"{clause} {_USUAL_NULLS.sub('', table.get(clause))}" for clause in ("partition by", "order by"))]
 
 
 def flow(source: Node) -> str:

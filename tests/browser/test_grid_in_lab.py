@@ -124,6 +124,18 @@ def test_the_keyboard_reaches_every_cell(lab):
         expect(grid.get_by_text("No row passes the filters.")).to_be_visible()
         expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)  # no key was taken for a command
 
+        # The notebook's own keys still work.
+        page.evaluate(
+            "() => { window.done = []; jupyterapp.commands.commandExecuted.connect((_, it) => done.push(it.id)) }"
+        )
+        keys("Control+z", "Control+s", "Escape")
+        expect(notebook.cell(0)).to_be_focused()
+        grid.get_by_role("columnheader", name="id int").focus()
+        keys("a", "Control+a", "Control+Shift+ArrowDown", "Shift+Enter")
+        page.wait_for_function("done.length > 1")
+        assert page.evaluate("done")[:2] == ["docmanager:save", "notebook:run-cell-and-select-next"]
+        expect(grid.get_by_text("200 rows", exact=True)).to_be_visible()
+
         wide = notebook.run(1).locator(".hive-live")
         press(wide, "Next columns")
         expect(wide.get_by_text("Columns 41–80 of 1,000")).to_be_visible()

@@ -36,6 +36,9 @@ def test_an_operator_opens_its_panel_and_still_does_after_a_reload(lab, kernel, 
         expect(box(output, "Filter")).to_contain_text("茶<img src=x>")
         assert rows.bounding_box()["x"] + rows.bounding_box()["width"] <= diagram.bounding_box()["x"]
         expect(output.locator("[data-hive-copy]")).to_be_hidden()
+        assert diagram.locator(".hive-toolbar").bounding_box()["height"] < 40  # one line
+        zoom, stage = diagram.locator(".hive-zoom").bounding_box(), diagram.locator(".hive-canvas svg").bounding_box()
+        assert zoom["x"] + zoom["width"] <= stage["x"] + 4
 
         notebook.reload()
         box(output, "mode: mergepartial").click()
@@ -82,6 +85,11 @@ def test_a_plan_is_explored_with_the_mouse_and_the_keyboard_and_exported(lab):
         output.get_by_role("button", name="Fit").click()
         assert picture.bounding_box()["height"] <= place["height"]
 
+        frame.press("Escape")
+        expect(output.locator(".hive-box.hive-selected")).to_have_count(0)
+        keys.press("Escape")
+        expect(notebook.cell(1)).to_be_focused()
+
         assert "undoes an outer join" in "".join(
             ElementTree.parse(download(notebook, output, "SVG")).getroot().itertext()
         )
@@ -116,6 +124,12 @@ def test_a_large_plan_starts_collapsed_and_two_plans_stand_side_by_side(lab):
         expect(second.locator(".hive-box", has_text="only on this side")).to_contain_text("s.qty > 2")
         first.locator(".hive-box", has_text="Left Outer Join").click()
         expect(second.locator(".hive-box.hive-selected")).to_contain_text("Left Outer Join")
+        assert first.bounding_box()["y"] == second.bounding_box()["y"]
+        notebook.page.set_viewport_size({"width": 600, "height": 1000})
+        notebook.page.wait_for_function(
+            "([one, other]) => one.offsetLeft === other.offsetLeft",
+            arg=[first.element_handle(), second.element_handle()],
+        )
 
 
 def test_a_reopened_notebook_shows_its_rows_and_diagram_whether_trusted_or_not(lab):

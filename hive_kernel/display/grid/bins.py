@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hive_kernel.display.grid.columns import Column, counted
+from hive_kernel.display.grid.columns import Column
+from hive_kernel.explain.meaning.wording import counted
 from hive_kernel.types.intervals import NANOS_IN
 from hive_kernel.types.model import DATE, TIMESTAMP
 from hive_kernel.types.times import NANOS_PER_DAY, NANOS_PER_MILLI
@@ -62,9 +63,9 @@ def _whole_width(column: Column, least: int) -> tuple[int, str]:
     if column.type == TIMESTAMP:
         unit, nanos = next(each for each in [*NANOS_IN.items(), ("nanosecond", 1)] if width % each[1] == 0)
         return width, counted(width // nanos, unit)
-    return width, counted(
-        width, "day"
-    ) if column.type == DATE else f"{Decimal(width).scaleb(-column.scale).normalize():,f}"
+    if column.type == DATE:
+        return width, counted(width, "day")
+    return width, f"{Decimal(width).scaleb(-column.scale).normalize():,f}"
 
 
 def _round_width(least: float) -> float:

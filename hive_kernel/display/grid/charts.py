@@ -8,9 +8,10 @@ import polars as pl
 
 from hive_kernel.display.grid import measures
 from hive_kernel.display.grid.bins import binned
-from hive_kernel.display.grid.columns import Column, counted, labels
+from hive_kernel.display.grid.columns import Column, labels
 from hive_kernel.display.part import Json
 from hive_kernel.errors import HiveError
+from hive_kernel.explain.meaning.wording import counted
 from hive_kernel.types.model import BIGINT
 
 _MOST_BARS, _MOST_BINS, _MOST_VERTICES, _MOST_DOTS = 25, 50, 500, 2000

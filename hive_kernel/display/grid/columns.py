@@ -48,6 +48,10 @@ class Column:
             return self.units().cast(pl.Float64) * (NANOS_PER_DAY // NANOS_PER_MILLI)
         return self.values.cast(pl.Float64) / (NANOS_PER_MILLI if self.type == TIMESTAMP else 1)
 
+    def sort_keys(self) -> list[pl.Series]:
+        """Hive has -0.0 before 0.0. To Polars they are equal."""
+        return [self.values, 1 / self.values > 0] if self.type.is_floating else [self.values]
+
     def has_place(self) -> pl.Series:
         return self.values.is_finite().fill_null(False) if self.type.is_floating else self.values.is_not_null()
 
@@ -98,10 +102,6 @@ def labels(column: Column, longest: int = 100) -> list[str]:
 
 def cut(text: str, longest: int) -> str:
     return f"{text[:longest]}…" if len(text) > longest else text
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def mappers_note(result: Result) -> str:

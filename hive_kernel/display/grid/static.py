@@ -7,13 +7,15 @@ from collections.abc import Sequence
 from html import escape
 
 from hive_kernel.display import markup
-from hive_kernel.display.grid.columns import Texts, columns_of, counted, cut, cut_texts, mappers_note
+from hive_kernel.display.grid.columns import Texts, columns_of, cut, cut_texts, mappers_note
 from hive_kernel.errors import display_width
+from hive_kernel.explain.meaning.wording import counted
 from hive_kernel.results import Result
 
 _MOST_ROWS, _FEWEST_ROWS, _MOST_COLUMNS, _MOST_CELLS = 500, 3, 200, 2000
 _MOST_CHARACTERS = 30_000  # of all values, with the padding that plain text gives them
 _LONGEST_VALUE, _LONGEST_HEADING = 1000, 128
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _LAYOUT = re.compile(r"^ +\S|\S  +\S|[\t\n]")
 
 
@@ -30,19 +32,18 @@ class Grid:
             longest //= 2
             rows = [[text and cut(text, longest) for text in row] for row in rows]
         self._rows = fitting
-        self._count = "".join(
+        omissions = "".join(
             [
-                counted(total, "row"),
                 f", of which the first {len(fitting)} are shown" * (total > len(fitting)),
                 f"; {len(every):,} columns, of which the first {_MOST_COLUMNS} are shown" * (every != self._columns),
                 f"; values are cut at {longest:,} characters"
                 * any(len(text or "") > longest for row in fitting for text in row),
-                mappers_note(result),
             ]
         )
+        self.is_cut, self.count = bool(omissions), counted(total, "row") + omissions + mappers_note(result)
 
     def to_html(self) -> str:
-        return self.table() + markup.note(self._count)
+        return self.table() + markup.note(self.count)
 
     def table(self) -> str:
         aligned = [' class="hive-number"' * column.type.is_numeric for column in self._columns]
@@ -64,7 +65,7 @@ class Grid:
             "  ".join(text + " " * (width - display_width(text)) for text, width in zip(row, widths, strict=True))
             for row in rows
         )
-        return "\n".join([*map(str.rstrip, lines), self._count])
+        return "\n".join([*map(str.rstrip, lines), self.count])
 
 
 def has_layout(texts: Texts) -> bool:
@@ -88,7 +89,12 @@ def _cell(align: str, is_laid_out: bool, text: str | None) -> str:
     elif text == "NULL":
         content = "<q>NULL</q>"
     elif is_laid_out:  # HTML drops a newline just after <pre>
-        content = f'<pre style="margin:0;text-align:left">\n{escape(text, quote=False)}</pre>'
+        content = f'<pre style="margin:0;text-align:left">\n{_visible(text)}</pre>'
     else:
-        content = escape(text, quote=False)
+        content = _visible(text)
     return f"<td{align}>{content}</td>"
+
+
+def _visible(text: str) -> str:
+    """A browser draws nothing for a control character, such as Hive's \\001."""
+    return _CONTROL.sub(lambda it: f'<span class="hive-control">\\{ord(it[0]):03o}</span>', escape(text, quote=False))

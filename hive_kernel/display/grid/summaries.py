@@ -56,4 +56,5 @@ def _commonest(column: Column, tally: pl.DataFrame) -> list[Json]:
 
 
 def _can_be_typed(text: str) -> bool:
-    return len(text) <= _LONGEST and text.isprintable()
+    """All bytes that are not UTF-8 print as one sign."""
+    return len(text) <= _LONGEST and text.isprintable() and "\N{REPLACEMENT CHARACTER}" not in text

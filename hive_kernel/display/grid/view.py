@@ -45,12 +45,13 @@ class View:
         return column.holding(column.values.gather(self._positions.slice(start, length)))
 
     def _arranged(self, tests: Sequence[pl.Series], sort: Sequence[tuple[int, bool]]) -> pl.Series:
-        keys = {str(at): self._columns[at].values for at, _ in sort}
+        ordered = [(key, is_descending) for at, is_descending in sort for key in self._columns[at].sort_keys()]
+        keys = {str(rank): key for rank, (key, _) in enumerate(ordered)}
         rows = pl.DataFrame(
             {"position": pl.int_range(len(self._columns[0].values), dtype=pl.UInt32, eager=True), **keys}
         )
         rows = rows.filter(*tests) if tests else rows
         if sort:  # as in Hive, NULL is the least value and NaN the greatest
-            descending = [is_descending for _, is_descending in sort]
+            descending = [is_descending for _, is_descending in ordered]
             rows = rows.sort(list(keys), descending=descending, nulls_last=descending, maintain_order=True)
         return rows["position"]

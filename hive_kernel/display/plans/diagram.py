@@ -64,7 +64,10 @@ class Diagram:
 
     @property
     def collapsed_at_first(self) -> list[str]:
-        return self.collapsible if len(self.steps) > _MOST_OPEN and len(self.collapsible) > 1 else []
+        return self.collapsed_beyond(_MOST_OPEN)
+
+    def collapsed_beyond(self, operators: int) -> list[str]:
+        return self.collapsible if len(self.steps) > operators and len(self.collapsible) > 1 else []
 
     def to_dot(self, collapsed: Collection[str] = (), *, real_names: bool = True, clickable: bool = False) -> str:
         numbers = {id(line): at for at, line in enumerate(self.lines)} if clickable else {}
@@ -72,11 +75,8 @@ class Diagram:
         return to_dot(self.plan._sections, annotations)
 
     def to_html(self, collapsed: Collection[str], real_names: bool) -> str:
-        """An SVG that a script can follow clicks in, or why there is none."""
-        try:
-            svg = _UNWANTED.sub("", to_svg(self.to_dot(collapsed, real_names=real_names, clickable=True)))
-        except HiveError as error:
-            return markup.warning(error.message)
+        """An SVG that a script can follow clicks in."""
+        svg = _UNWANTED.sub("", to_svg(self.to_dot(collapsed, real_names=real_names, clickable=True)))
         return f'<style>{_dark_twins(svg, ".hive-diagram ")}</style><div class="hive-diagram">{svg}</div>'
 
     def to_image(self, collapsed: Collection[str] = ()) -> str:

@@ -9,7 +9,7 @@ from hive_kernel.display.grid.static import Grid
 from hive_kernel.display.part import Download, Json, Part, Question
 from hive_kernel.display.plans.diagram import Diagram
 from hive_kernel.display.plans.static import advice_html
-from hive_kernel.errors import execution_error
+from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.explain import labels, structure
 from hive_kernel.explain.layout import to_svg
 from hive_kernel.explain.meaning.records import PlanOperator
@@ -39,13 +39,20 @@ class LivePlan(Part):
             "operators": [self._operator(*each, sources) for each in zip(plan.operators, diagram.lines, strict=True)],
             "advice": [{"at": places[id(each.operator)], "html": advice_html(each)} for each in plan.advice],
             "collapsible": diagram.collapsible,
-            "drawing": self.draw(diagram.collapsed_at_first),
+            "drawing": self.drawing(diagram.collapsed_at_first),
         }
 
     def questions(self) -> Mapping[str, Question]:
-        return {"draw": self.draw, "rows": self._rows, "export": self._export}
+        return {"draw": self._draw, "rows": self._rows, "export": self._export}
 
-    def draw(self, collapsed: Sequence[str], real_names: bool = True) -> Json:
+    def drawing(self, collapsed: Sequence[str]) -> Json:
+        """Or why there is none, where the viewer has no other to keep."""
+        try:
+            return self._draw(collapsed)
+        except HiveError as error:
+            return {"collapsed": collapsed, "html": markup.warning(error.message)}
+
+    def _draw(self, collapsed: Sequence[str], real_names: bool = True) -> Json:
         return {"collapsed": collapsed, "html": self._diagram.to_html(collapsed, real_names)}
 
     def _operator(self, operator: PlanOperator, line: Line, sources: Sequence[str]) -> Json:
@@ -83,13 +90,11 @@ class LivePlan(Part):
                 result = self._plan._first_rows(step.subject)
         except KeyboardInterrupt:
             raise execution_error(f"Stopped: the rows get {_SECONDS_FOR_ROWS} seconds at most.") from None
-        table = (
-            Grid(result).table()
-            if result.schema
-            else markup.note("They have no columns, because nothing after this reads one.")
-        )
-        notes = ["No rows."] * bool(result.schema and result._rows.is_empty()) + [result._note]
-        return {"html": table + "".join(map(markup.note, notes))}
+        if not result.schema:
+            return {"html": markup.note("They have no columns, because nothing after this reads one.")}
+        grid = Grid(result)
+        notes = ["No rows." * result._rows.is_empty(), grid.count * grid.is_cut, result._note]
+        return {"html": grid.table() + "".join(map(markup.note, notes))}
 
     def _export(self, kind: str, collapsed: Sequence[str], real_names: bool) -> Download:
         if kind == "html":

@@ -20,7 +20,7 @@ def page(plan: Plan) -> str:
     if len(stages) <= _MOST_STAGES:
         choices += [[other for other in stages if other != stage] for stage in stages]
         choices += [] if diagram.collapsed_at_first else [[stage] for stage in stages]
-    drawings = [live.draw(choice) for choice in dict.fromkeys(map(tuple, choices))]
+    drawings = [live.drawing(choice) for choice in dict.fromkeys(map(tuple, choices))]
     arguments = assets.as_script([live.state(), drawings])
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">

@@ -11,6 +11,8 @@ from hive_kernel.explain.advice import Advice
 from hive_kernel.explain.meaning.records import PlanOperator
 from hive_kernel.explain.plan import Plan
 
+_MOST_OPEN = 100  # operators; more than in the viewer, since an image cannot be expanded
+
 
 def plan_bundle(plan: Plan) -> dict[str, str]:
     return {"text/html": markup.output(plan_html(plan)), "text/plain": plan_text(plan)}
@@ -22,7 +24,8 @@ def plan_text(plan: Plan) -> str:
 
 def plan_html(plan: Plan) -> str:
     text = f"<details open><summary>Hive's text</summary><pre>{escape(plan.to_text())}</pre></details>"
-    both = f'<div class="hive-plan">{Diagram(plan).to_image()}{text}</div>'
+    diagram = Diagram(plan)
+    both = f'<div class="hive-plan">{diagram.to_image(diagram.collapsed_beyond(_MOST_OPEN))}{text}</div>'
     return "".join(
         [
             markup.style("advice.css"),

@@ -7,7 +7,7 @@ export function mount(host, { findings, heads, sides, places, texts }, ask) {
     const onSelect = (at) => {
       const counterpart = places[side][at] ? places[1 - side].indexOf(places[side][at]) : -1;
       const [own, other] = [viewers[side], viewers[1 - side]];
-      if (counterpart < 0) other.select(null, other.tab === "details" ? null : other.tab, true);
+      if (counterpart < 0) other.deselect(true);
       else other.select(counterpart, own.tab, true);
     };
     return new Viewer(plan, (name, values) => ask(`${side} ${name}`, values), { onSelect });

@@ -27,3 +27,11 @@ export function markup(html, selector = "div") {
   element.innerHTML = html;
   return element;
 }
+
+/** Whether a key has Ctrl or the like, or is the Shift-Enter that runs a cell. */
+export const isChord = (event) =>
+  event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
+
+export const grouped = (number) => number.toLocaleString("en");
+
+export const counted = (count, noun) => `${grouped(count)} ${noun}${Number(count) === 1 ? "" : "s"}`;

@@ -1,3 +1,5 @@
+import { isChord } from "./dom.js";
+
 const HEAD = -1;
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
@@ -68,10 +70,11 @@ export function cursor(grid, names, body, { sortBy, copy, turnTo, open, filter }
     moveTo({ row: 0, column: 0 }, true);
   }
 
-  function commandOf({ key, shiftKey, ctrlKey, metaKey }) {
+  function commandOf(event) {
+    const { key, shiftKey, altKey } = event;
     const [row, at] = [page.start + here.row, page.columns[here.column]];
-    if (ctrlKey || metaKey) {
-      return { c: copyBlock, a: selectAll, Home: () => goToRow(0), End: () => goToRow(page.height) }[key];
+    if (isChord(event)) {
+      return !altKey && { c: copyBlock, a: selectAll, Home: () => goToRow(0), End: () => goToRow(page.height) }[key];
     }
     if (key in STEPS) return () => step(STEPS[key], shiftKey);
     const sort = () => sortBy(at, shiftKey);
@@ -98,7 +101,7 @@ export function cursor(grid, names, body, { sortBy, copy, turnTo, open, filter }
   }
 
   on("keydown", (event) => {
-    const command = !event.altKey && commandOf(event);
+    const command = commandOf(event);
     if (!command) return;
     event.preventDefault();
     command();

@@ -1,9 +1,7 @@
-import { button, make } from "./dom.js";
+import { button, grouped, make } from "./dom.js";
 import { textBox } from "./grid-filters.js";
 
 const MANY_COLUMNS = 20;
-
-const grouped = (number) => number.toLocaleString("en");
 
 /** One that is `disabled` would drop the keyboard's focus on reaching the last page. */
 function arrow(sign, label, act) {

@@ -1,4 +1,4 @@
-import { button, make } from "./dom.js";
+import { button, counted, grouped, make } from "./dom.js";
 import { latestOnly } from "./grid-asking.js";
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|\[\]|\{\}|[[\]{},:]/gs;
@@ -36,7 +36,7 @@ export function valuePanel(columns, ask, copy, returnFocus) {
   };
   const onkeydown = (event) => {
     if (event.key !== "Escape") return;
-    event.stopPropagation();
+    event.preventDefault();
     close();
   };
   const element = make("section.hive-grid-value", { "aria-label": "Value", hidden: "", onkeydown });
@@ -46,10 +46,8 @@ export function valuePanel(columns, ask, copy, returnFocus) {
     const { text, length, hex, isCut } = await askValue({ row, column: at });
     if (!isWanted) return;
     const { name, type, kind } = columns[at];
-    const size =
-      text !== null &&
-      `${length.toLocaleString("en")} ${hex === null ? "character" : "byte"}${length === 1 ? "" : "s"}`;
-    const facts = [`row ${(row + 1).toLocaleString("en")}`, size, isCut && "cut here; Copy takes it all"];
+    const size = text !== null && counted(length, hex === null ? "character" : "byte");
+    const facts = [`row ${grouped(row + 1)}`, size, isCut && "cut here; Copy takes it all"];
     const body = make("pre", { tabindex: 0 }, valueNodes(text && kind === "nested" ? indented(text) : text));
     element.replaceChildren(
       make(

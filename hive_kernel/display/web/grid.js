@@ -1,5 +1,5 @@
 import { chartPanel } from "./chart.js";
-import { button, make } from "./dom.js";
+import { button, counted, grouped, make } from "./dom.js";
 import { latestOnly, toClipboard } from "./grid-asking.js";
 import { filterBar, filterBox } from "./grid-filters.js";
 import { columnPager, rowPager } from "./grid-pagers.js";
@@ -144,9 +144,9 @@ export function mount(host, state, ask) {
   );
 
   function draw() {
-    const all = `${total.toLocaleString("en")} row${total === 1 ? "" : "s"}`;
+    const all = counted(total, "row");
     const isFiltered = shown.meanings.length > 0 || shown.view.search;
-    count.textContent = (isFiltered ? `${shown.height.toLocaleString("en")} of ${all}` : all) + state.mappers;
+    count.textContent = (isFiltered ? `${grouped(shown.height)} of ${all}` : all) + state.mappers;
     for (const [at, box] of boxes) box.ariaInvalid = shown.problems.some(([column]) => column === at);
     rows.show(shown, isOn(tools.filter) && shown.columns.map(boxOf), isOn(tools.summary) && summary.of(shown));
     if (!isOn(tools.summary)) summary.stop();

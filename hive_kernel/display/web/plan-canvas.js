@@ -2,6 +2,7 @@ import { button, make, markup } from "./dom.js";
 import { Overview } from "./plan-overview.js";
 
 const PIXELS_PER_POINT = 4 / 3;
+const MARGINS = 72; // so that the zoom buttons cover no box
 const [LEAST_SCALE, LEAST_READABLE, FITTED, MOST_SCALE] = [0.05, 0.7, 0.9, 3];
 
 const numberOf = (shape) => Number(shape.getAttribute("class").match(/hive-at-(\d+)/)[1]);
@@ -26,8 +27,8 @@ export class Canvas {
       },
     });
     const controls = [
-      button("−", () => this.zoom(0.8), { "aria-label": "Zoom out", title: "Zoom out (Ctrl and the wheel)" }),
       button("+", () => this.zoom(1.25), { "aria-label": "Zoom in", title: "Zoom in (Ctrl and the wheel)" }),
+      button("−", () => this.zoom(0.8), { "aria-label": "Zoom out", title: "Zoom out (Ctrl and the wheel)" }),
       button("Fit", () => this.fit(), { title: "Show the whole plan" }),
     ];
     this.overview = new Overview(this.frame);
@@ -40,13 +41,13 @@ export class Canvas {
   show(html) {
     this.frame.replaceChildren(...markup(html).childNodes);
     this.svg = this.frame.querySelector("svg");
+    this.overview.show(this.svg);
     if (!this.svg) return;
     const { width, height } = this.svg.viewBox.baseVal;
     [this.width, this.height] = [width * PIXELS_PER_POINT, height * PIXELS_PER_POINT];
     for (const name of this.svg.querySelectorAll(":is(.hive-stage-box, .hive-box) > text:first-of-type")) {
       name.classList.toggle("hive-handle", /^[▸▾]/.test(name.textContent));
     }
-    this.overview.show(this.svg);
     if (this.isZoomed) this.setScale(this.scale);
     else this.fit(LEAST_READABLE);
   }
@@ -58,7 +59,9 @@ export class Canvas {
 
   /** In a frame of this height. */
   wantedWidth(height) {
-    return this.svg ? Math.ceil(this.width * Math.max(LEAST_READABLE, Math.min(FITTED, height / this.height))) + 40 : 0;
+    return this.svg
+      ? Math.ceil(this.width * Math.max(LEAST_READABLE, Math.min(FITTED, height / this.height))) + MARGINS
+      : 0;
   }
 
   setScale(scale) {
@@ -72,7 +75,7 @@ export class Canvas {
     const { frame } = this;
     if (!this.svg || !frame.offsetWidth) return;
     this.isZoomed = !least;
-    const whole = Math.min(FITTED, (frame.offsetWidth - 20) / this.width, (frame.offsetHeight - 4) / this.height);
+    const whole = Math.min(FITTED, (frame.offsetWidth - MARGINS) / this.width, (frame.offsetHeight - 4) / this.height);
     this.setScale(Math.max(least, whole));
     const first = this.svg.querySelector(".hive-box.hive-selected");
     if (first) this.reveal(first);

@@ -1,15 +1,15 @@
-import { make, markup } from "./dom.js";
+import { counted, grouped, make, markup } from "./dom.js";
 
 const CONTEXT = 400; // characters of SQL on each side of a mark
 
-export const number = (digits) => (digits === null ? "" : BigInt(digits).toLocaleString("en-US"));
+export const number = (digits) => (digits === null ? "" : grouped(BigInt(digits)));
 
 /** How far an estimate was off, where that is tenfold or more. */
 export function miss({ estimated, actual }) {
   if (estimated === null || actual === null) return null;
   const ratio = Math.max(actual, 1) / Math.max(estimated, 1);
   const times = Math.floor(Math.max(ratio, 1 / ratio));
-  return times >= 10 && make("span.hive-miss", {}, `${times.toLocaleString("en-US")}× ${ratio > 1 ? "more" : "fewer"}`);
+  return times >= 10 && make("span.hive-miss", {}, `${grouped(times)}× ${ratio > 1 ? "more" : "fewer"}`);
 }
 
 /** All that is known about one operator or stage. `rows` promises the HTML of its first rows. */
@@ -44,7 +44,7 @@ function section(title, content) {
 }
 
 function counts(operator) {
-  const rows = (digits) => `${number(digits)} ${digits === "1" ? "row" : "rows"}`;
+  const rows = (digits) => counted(BigInt(digits), "row");
   const figure = (name, value) => make("span", {}, name, " ", make("b", {}, value));
   const { estimated, actual, size } = operator;
   return make(

@@ -1,6 +1,6 @@
 import { make } from "./dom.js";
 
-const [WIDEST, TALLEST] = [170, 130];
+const [WIDEST, TALLEST, THINNEST] = [170, 130, 20];
 
 /** A thumbnail of a diagram that is much larger than its frame, with the part in view marked. A drag moves that. */
 export class Overview {
@@ -21,12 +21,16 @@ export class Overview {
 
   show(svg) {
     this.svg = svg;
+    this.element.hidden = true;
+    if (!svg) return;
     const copy = svg.cloneNode(true);
     for (const text of copy.querySelectorAll("text")) text.remove();
     for (const shape of copy.querySelectorAll("[class]")) shape.removeAttribute("class");
     const { width, height } = svg.viewBox.baseVal;
     const scale = Math.min(WIDEST / width, TALLEST / height);
-    copy.style.cssText = `width: ${width * scale}px; height: ${height * scale}px`;
+    const side = (length) => `${Math.max(THINNEST, length * scale)}px`;
+    copy.style.cssText = `width: ${side(width)}; height: ${side(height)}`;
+    copy.setAttribute("preserveAspectRatio", "none");
     this.element.replaceChildren(make(".hive-diagram", {}, copy), this.window);
   }
 

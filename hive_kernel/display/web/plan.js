@@ -1,5 +1,5 @@
 import { adviceCards } from "./advice.js";
-import { button, make } from "./dom.js";
+import { button, isChord, make } from "./dom.js";
 import { Canvas } from "./plan-canvas.js";
 import { details } from "./plan-details.js";
 import { operatorList, textList } from "./plan-lists.js";
@@ -33,7 +33,8 @@ export class Viewer {
       ondblclick: ({ target }) => target.closest("tr[data-at]") && this.openTab("details"),
     });
     this.body = make(".hive-viewer-body", {}, this.canvas.element, this.panel);
-    this.element = make(".hive-viewer", {}, this.toolbar(), this.body);
+    this.failure = make(".hive-warning", { role: "alert", hidden: "" });
+    this.element = make(".hive-viewer", {}, this.toolbar(), this.failure, this.body);
     this.show(plan.drawing);
     this.openTab(tab);
   }
@@ -44,7 +45,11 @@ export class Viewer {
       placeholder: "Search",
       "aria-label": "Search the plan",
       oninput: () => this.find(),
-      onkeydown: (event) => event.key === "Enter" && !event.isComposing && this.findNext(event.shiftKey ? -1 : 1),
+      onkeydown: (event) => {
+        if (event.key !== "Enter" || event.isComposing) return;
+        event.preventDefault();
+        this.findNext(event.shiftKey ? -1 : 1);
+      },
     });
     this.status = make("span.hive-note", { role: "status" });
     this.collapser = button("", () => this.draw(this.collapsed.length ? [] : this.plan.collapsible));
@@ -83,9 +88,10 @@ export class Viewer {
   /** The answer, or nothing and a line that says why. */
   async asked(question, values) {
     try {
+      this.failure.hidden = true;
       return await this.ask(question, values);
     } catch (error) {
-      this.status.textContent = error.message;
+      Object.assign(this.failure, { hidden: false, textContent: error.message });
     }
   }
 
@@ -132,6 +138,10 @@ export class Viewer {
     if (at === null) return;
     if (!this.plan.operators[at].isStage) await this.toggle(at, true);
     this.canvas.reveal(this.canvas.shape(at) ?? this.canvas.shape(this.stageOf(at)));
+  }
+
+  deselect(isEcho = false) {
+    this.select(null, this.tab === "details" ? null : this.tab, isEcho);
   }
 
   openTab(name) {
@@ -214,14 +224,14 @@ export class Viewer {
       ArrowDown: () => this.move(1),
       ArrowUp: () => this.move(-1),
       Enter: () => this.selected !== null && this.toggle(this.selected),
-      Escape: () => this.select(null, this.tab === "details" ? null : this.tab),
+      Escape: this.selected !== null && (() => this.deselect()),
       "+": () => this.canvas.zoom(1.25),
       "=": () => this.canvas.zoom(1.25),
       "-": () => this.canvas.zoom(0.8),
       0: () => this.canvas.fit(),
       "/": () => this.search.focus(),
     };
-    if (!(event.key in actions) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!actions[event.key] || isChord(event)) return;
     event.preventDefault();
     actions[event.key]();
   }

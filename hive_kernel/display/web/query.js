@@ -44,5 +44,5 @@ export function mount(host, state, ask) {
   fold(state.isFolded);
   host.append(query);
   watcher.observe(diagram);
-  return mountGrid(rows, state.grid, (name, values) => ask(`grid ${name}`, values));
+  mountGrid(rows, state.grid, (name, values) => ask(`grid ${name}`, values));
 }

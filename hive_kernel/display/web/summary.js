@@ -1,6 +1,4 @@
-import { make } from "./dom.js";
-
-const rowsText = (rows) => `${rows.toLocaleString("en")} row${rows === 1 ? "" : "s"}`;
+import { counted, grouped, make } from "./dom.js";
 
 /** What stands under each name. Columns are asked for in turn, so that paging need not wait for all of them. */
 export function summaries(columns, ask, setFilter) {
@@ -54,7 +52,7 @@ function picture({ histogram, commonest }, choose) {
   const most = Math.max(...bars.map((bar) => bar?.rows ?? 0));
   const draw = (bar) => {
     if (!bar) return make("span");
-    const title = `${bar.label ?? bar.filter}: ${rowsText(bar.rows)}`;
+    const title = `${bar.label ?? bar.filter}: ${counted(bar.rows, "row")}`;
     const onclick = () => bar.filter && choose(bar.filter);
     return make(
       "button",
@@ -66,7 +64,7 @@ function picture({ histogram, commonest }, choose) {
         style: `--hive-share: ${(100 * bar.rows) / most}%`,
         onclick,
       },
-      commonest && [make("span", {}, bar.label), make("span", {}, bar.rows.toLocaleString("en"))],
+      commonest && [make("span", {}, bar.label), make("span", {}, grouped(bar.rows))],
     );
   };
   return make(histogram ? ".hive-histogram" : ".hive-commonest", {}, bars.map(draw));

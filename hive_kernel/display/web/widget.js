@@ -1,6 +1,8 @@
-import { make, markup, save } from "./dom.js";
+import { isChord, make, markup, save } from "./dom.js";
 
 const DISCONNECTED = "The kernel that made this output has gone. Run the cell again.";
+// With Ctrl, these are habits from a spreadsheet or a text box, by which the notebook would move or merge cells.
+const EDITING_KEYS = /^([yz]|Arrow.*|Backspace)$/i;
 
 /** What anywidget calls. The widget stands in for its static copy for as long as it lives. */
 export function widget(mount) {
@@ -9,17 +11,23 @@ export function widget(mount) {
       const host = make("div");
       const output = make(
         ".hive-output.hive-live.tex2jax_ignore.mathjax_ignore",
-        // Keys typed here are not the notebook's commands, such as `a` for a new cell.
-        { "data-lm-suppress-shortcuts": "true", onkeydown: (event) => event.stopPropagation() },
+        { onkeydown: shareKey },
         markup(model.get("lead")),
         host,
       );
       el.append(output);
-      const mounted = mount(host, model.get("state"), asker(model, el));
+      mount(host, model.get("state"), asker(model, el));
       el.append(make("style", {}, `[data-hive-copy="${model.get("copy")}"] { display: none }`));
-      return typeof mounted === "function" ? mounted : undefined;
+      return () => el.replaceChildren(); // JupyterLab keeps a view after its output has gone
     },
   };
+}
+
+/** The notebook gets the chords that nothing here took, such as Ctrl-S, but no plain key, such as `a` for a new cell. */
+function shareKey(event) {
+  const isFree = !event.defaultPrevented && !event.isComposing;
+  if (isFree && event.key === "Escape") event.currentTarget.closest(".jp-Cell")?.focus({ preventScroll: true });
+  if (!isFree || !isChord(event) || EDITING_KEYS.test(event.key)) event.stopPropagation();
 }
 
 function asker(model, el) {

@@ -30,6 +30,12 @@ def with_real_names(step: Step) -> Line:
         if attribute.name == "keys":
             sides = [Line(f"{at} {', '.join(keys)}") for at, keys in enumerate(step.real_by_input("keys"))]
             return replace(attribute, children=sides)
+        if attribute.name == "filter predicates":
+            texts = enumerate(structure.by_input(step.line, attribute.name))
+            sides = [Line(f"{at} {printed.renamed(text, step.insight.given, f'{at} ')}") for at, text in texts]
+            return replace(attribute, children=sides)
+        if attribute.name == "residual filter predicates":  # these read the join's own columns
+            return replace(attribute, text=f"{attribute.name}: {printed.renamed(attribute.value, step.insight.made)}")
         return replace(attribute, children=list(map(renamed, attribute.children)))
 
     return replace(step.line, children=list(map(renamed, structure.attributes_of(step.line))))
