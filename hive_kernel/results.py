@@ -101,9 +101,9 @@ class Result:
 
         show_result(self)
 
-    def _texts(self, limit: int | None = None) -> pl.DataFrame:
+    def _texts(self) -> pl.DataFrame:
         """Each value as it prints. NULL stays NULL."""
-        rows = self._rows.slice(0, limit)
+        rows = self._rows
 
         def columns() -> dict[str, pl.Expr]:
             return {

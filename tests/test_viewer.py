@@ -128,6 +128,8 @@ def test_rows_that_cannot_be_had_are_refused_with_the_reason(kernel):
     plan = kernel.widget("explain select d from digit order by d")
     kernel.run("insert overwrite table digit select 2")  # a file of the same name and size
     assert "The files of default.digit have changed" in rows_after(plan, "TableScan")
+    query = kernel.widget("select d from digit order by d; insert overwrite table digit select 3")
+    assert "have changed" in query.ask("plan question", name="rows", values={"at": 1})
     pasted = kernel.widget((TESTS / "plans/tez.txt").read_text())
     assert not any(operator["hasRows"] for operator in pasted.state["operators"])
 

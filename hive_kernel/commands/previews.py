@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -49,17 +48,17 @@ def plan_of(sinks: Sinks, settings: Settings) -> Plan:
 
 def as_plan(sections: list[Line], stages: Compiled) -> Plan:
     planner = LocalPlanner(stages)
-    return Plan(sections, planner, partial(first_rows, stages, planner, time.time()))
+    return Plan(sections, planner, partial(first_rows, stages, planner))
 
 
-def first_rows(stages: Compiled, planner: LocalPlanner, planned_at: float, node: Operator) -> Result:
+def first_rows(stages: Compiled, planner: LocalPlanner, node: Operator) -> Result:
     """Under their real names. The note says how they differ from what Hive's tasks would send."""
     names, runnable = planner.names_made_by(node), _runnable(node)
     most = min(_MOST_ROWS, node.top) if isinstance(node, ReduceSink) and node.top is not None else _MOST_ROWS
     settings = stages.settings
     in_seconds = settings.enabled("hive.int.timestamp.conversion.in.seconds")
     with as_hive_errors(), naming_damaged_files(), clock_started(settings["hive.local.time.zone"], in_seconds):
-        _require_same_files(sinks := (FileSink((runnable,), ()),), planned_at)
+        _require_same_files(sinks := (FileSink((runnable,), ()),))
         lowering = Lowering(sinks, settings, [], in_job=bool(stages.graph.jobs()))
         frame = lowering.rows(runnable, ordered=True)
         made = {*frame.collect_schema()} & {frame_name(column.name) for column in runnable.columns}
@@ -84,13 +83,13 @@ def _differences_from_hive(stages: Compiled, node: Operator) -> list[str]:
     return notes
 
 
-def _require_same_files(sinks: Sinks, planned_at: float) -> None:
+def _require_same_files(sinks: Sinks) -> None:
     """INSERT OVERWRITE may leave a file of the same name and size."""
     for folder in (folder for scan in scans_of(sinks) for folder in scan.folders):
         if (
             folder.files != replace(folder).files
             or (folder.part.statistic("totalSize") and not folder.path.exists())
-            or any(file.path.stat().st_ctime > planned_at for file in folder.files)
+            or any(file.path.stat().st_ctime > folder.named_at for file in folder.files)
         ):
             raise execution_error(f"The files of {folder.table.full_name} have changed. Run the cell again.")
 

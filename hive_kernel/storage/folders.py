@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -25,6 +26,7 @@ class Folder:
     table: Table
     part: Stored
     settings: Settings
+    named_at: float = field(default_factory=time.time)  # by its statement
 
     @property
     def path(self) -> Path:
