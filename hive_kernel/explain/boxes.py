@@ -17,6 +17,8 @@ from hive_kernel.explain.tree import Line
 _CODE_FONT = "Menlo,Consolas,DejaVu Sans Mono,monospace"
 _WRAP, _MOST_LINES, _MOST_DETAILS = 30, 3, 6
 _CHARACTER_WIDTH = 6.1  # points, at size 10 in a monospaced font
+_WRAPPER = textwrap.TextWrapper(_WRAP, max_lines=_MOST_LINES, placeholder=" …")
+_WRAPPER.wordsep_re = re.compile(r"(\s+|(?<=[,(]))")  # Hive puts no space after the commas of a call
 
 
 class Flag(NamedTuple):
@@ -35,7 +37,7 @@ def box_label(title: str, details: Sequence[str], flags: Sequence[Flag]) -> str:
         name += _code(f" {details.pop()}")
     rows = [f"<td>{name}</td>"]
     for detail in details:
-        for line in textwrap.wrap(detail[:500], _WRAP, max_lines=_MOST_LINES, placeholder=" …"):
+        for line in _WRAPPER.wrap(detail[:500]):
             # Without a Chinese font, Graphviz would measure Chinese text at half its width.
             rows.append(f'<td width="{round(display_width(line) * _CHARACTER_WIDTH)}">{_code(line)}</td>')
     rows += [

@@ -81,7 +81,7 @@ def _findings(comparison: Comparison) -> str:
         f'<table class="hive-figures">{heads}{"".join(map(_row, comparison._figures()))}</table>',
         *(_list(title, lines, lines is not comparison.differences) for title, lines in comparison._lists()),
     ]
-    return f'{markup.style("comparison.css")}<div class="hive-comparison">{"".join(parts)}</div>'
+    return f'{markup.style("comparison.css")}<div class="hive-comparison hive-findings">{"".join(parts)}</div>'
 
 
 def _row(texts: Iterable[str], tag: str = "td") -> str:
