@@ -12,6 +12,7 @@ from pathlib import Path
 
 from hive_kernel.display.progress import on_terminal, with_progress
 from hive_kernel.errors import HiveError
+from hive_kernel.interrupts.stopping import between_statements
 from hive_kernel.results import Result
 from hive_kernel.session import Session
 from hive_kernel.syntax.tokens import quoted
@@ -82,7 +83,8 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def _run(script: str, options: argparse.Namespace) -> None:
-    with Session(options.warehouse, hiveconf=dict(options.hiveconf), hivevar=dict(options.hivevar)) as session:
+    session = Session(options.warehouse, hiveconf=dict(options.hiveconf), hivevar=dict(options.hivevar))
+    with session, between_statements():
         if options.database:
             session.execute(f"use {quoted(options.database)}")
         shows_progress, started = sys.stderr.isatty() and not options.silent, time.perf_counter()

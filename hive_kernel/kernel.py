@@ -53,6 +53,9 @@ class HiveKernel(IPythonKernel):
     def do_is_complete(self, code: str) -> Any:
         from hive_kernel.notebook.editing.place import is_finished
 
+        magic, _, script = code.lstrip().partition("\n")
+        if magic.split()[:1] == ["%%hive"] and script.strip() and is_finished(script):
+            return {"status": "complete"}
         if code.lstrip().startswith("%") and code.strip() != "%%python":
             return super().do_is_complete(code)  # type: ignore[no-untyped-call]
         is_complete = _EXIT.fullmatch(code) or is_finished(code)

@@ -13,6 +13,7 @@ from hive_kernel.commands.frames import Frames
 from hive_kernel.errors import Source, execution_error
 from hive_kernel.explain.plan import Plan
 from hive_kernel.explain.reading import read_plans
+from hive_kernel.interrupts.stopping import between_statements
 from hive_kernel.results import Result, plan_result
 from hive_kernel.settings import Settings
 from hive_kernel.syntax.script import holds_only_output, split_script
@@ -40,7 +41,8 @@ class Session:
 
         Text that holds only the output of an EXPLAIN gives that plan.
         """
-        return last_of(self._execute_each(sql))
+        with between_statements():
+            return last_of(self._execute_each(sql))
 
     def register(self, name: str, frame: object) -> None:
         """Make a Polars, pandas or Arrow table a temporary table of the current database. Nothing is written."""

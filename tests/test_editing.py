@@ -271,7 +271,7 @@ def test_broken_statements_get_an_answer(kernel):
             ["select 1", "select 1; select 2\n\n", "select ';", "select 1 -- ;", "select `a;", "select 1\\;"],
         ),
         ("incomplete", ["select 1; /* a;", "%%python", "%%python\nfor n in []:", "%%hive\nselect 1"]),
-        ("complete", ["%%python\nn = 1"]),
+        ("complete", ["%%python\nn = 1", "%%hive -o rows\nselect 1;"]),
     ],
 )
 def test_a_statement_is_complete_at_its_semicolon(kernel, status, codes):

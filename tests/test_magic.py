@@ -3,6 +3,7 @@
 import enum
 import math
 import random
+import signal
 import struct
 import subprocess
 import sys
@@ -141,15 +142,17 @@ def test_a_failure_leaves_no_rows_that_could_pass_for_its_own(notebook):
     assert notebook.variables["mine"] == "precious"
 
 
-def test_an_interrupt_between_statements_leaves_no_last_result(notebook, monkeypatch):
+def test_an_interrupt_between_statements_says_how_far_the_cell_got(notebook, monkeypatch):
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
     notebook.result("select 1")
     monkeypatch.setattr(notebook.shell.display_formatter, "format", interrupt)
     monkeypatch.setattr(notebook.shell.display_pub, "publish", interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        notebook.shell.run_cell_magic("hive", "", "select 2; select 3")
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # a test may inherit one that is ignored
+    with pytest.raises(KeyboardInterrupt, match=r"line 2 \(select 2\) had already finished"):
+        notebook.shell.run_cell_magic("hive", "", "set a=1;\nselect 2;\nselect 3")
+    signal.signal(signal.SIGINT, handler)
     assert notebook.variables["hive_result"] is None
 
 
@@ -236,6 +239,7 @@ def test_a_line_in_a_function_sees_its_locals(notebook):
     )
     notebook.run(cell, mine=pl.DataFrame({"a": [1, 2]}), n=5)
     assert notebook.variables["rows"] == [(2,)]
+    assert "df is local" in notebook.error("def f(df):\n    %hive df << select 1\n    return df\nf(mine)")
 
 
 def test_a_table_wins_over_a_frame_with_a_warning(notebook):

@@ -11,6 +11,7 @@ import time
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from types import FrameType
 
 from hive_kernel.activity import Activity
@@ -20,6 +21,7 @@ from hive_kernel.interrupts.threads import POLL_SECONDS
 _NONE, _NO_SIGNAL = -1, b"\0"
 _ENDS_OF_WITH = ("__enter__", "__exit__")
 _PASSING_THROUGH = ("contextlib", "hive_kernel.activity", "hive_kernel.execution.failures")
+_last_finished: ContextVar[Activity | None] = ContextVar("last_finished", default=None)
 
 
 @contextmanager
@@ -37,15 +39,33 @@ def stoppable(activity: Activity) -> Iterator[None]:
                     raise KeyboardInterrupt
             yield
             has_finished = True
+            if activity.statement:
+                _last_finished.set(activity)
     except BaseException as error:  # Polars and pyarrow may wrap the interrupt in an error of their own
         if not activity.is_stopping or (activity.is_committing and not isinstance(error, KeyboardInterrupt)):
             raise
         for each in stopper.own_errors(error):
             traceback.clear_frames(each.__traceback__)  # IPython keeps the last traceback, and so the rows in it
     if activity.is_stopping:
-        outcome = "had already finished. It and earlier" if has_finished else "changed no table. Earlier"
-        title = f"line {activity.line} ({activity.opening_words})"
-        raise KeyboardInterrupt(f"Interrupted: {title} {outcome} statements stay done.") from None
+        raise _interrupt(activity, has_finished) from None
+
+
+@contextmanager
+def between_statements() -> Iterator[None]:
+    """An interrupt while a script's outputs are shown says how far the script got."""
+    before = _last_finished.get()
+    try:
+        yield
+    except KeyboardInterrupt as error:
+        if error.args or not (last := _last_finished.get()) or last is before:
+            raise
+        raise _interrupt(last, has_finished=True) from None
+
+
+def _interrupt(activity: Activity, has_finished: bool) -> KeyboardInterrupt:
+    outcome = "had already finished. It and earlier" if has_finished else "changed no table. Earlier"
+    title = f"line {activity.line} ({activity.opening_words})"
+    return KeyboardInterrupt(f"Interrupted: {title} {outcome} statements stay done.")
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from hive_kernel.display.progress import Screen, in_cell, on_terminal, with_prog
 from hive_kernel.display.result import has_something_to_show
 from hive_kernel.display.showing import DisplayOptions, show_result
 from hive_kernel.errors import HiveError
+from hive_kernel.interrupts.stopping import between_statements
 from hive_kernel.notebook.cells import keep_hive_as_typed, unwrap_python
 from hive_kernel.notebook.options import Request, read_request, read_script, usage_error
 from hive_kernel.notebook.placeholders import Placeholders
@@ -73,6 +74,8 @@ class HiveMagics(Magics, DisplayOptions):
         """
         with _without_traceback():
             request = read_request(line, cell)
+            if local_ns and local_ns is not self.shell.user_ns and (name := request.output) in local_ns:
+                raise usage_error(f"{name} is local, and -o and << assign a global. Write {name} = %hive --polars …")
             variables = ChainMap(local_ns or {}, self.shell.user_ns)
             request.warnings += self._published.warnings()
             with self._outputs.never_stale(self.shell.user_ns, request), self._forgetting_on_failure(request):
@@ -111,7 +114,8 @@ class HiveMagics(Magics, DisplayOptions):
     @contextmanager
     def _forgetting_on_failure(self, request: Request) -> Iterator[None]:
         try:
-            yield
+            with between_statements():
+                yield
         except BaseException as error:
             if isinstance(error, HiveError) and error.line and request.file:
                 error.add_note(f"The line is in {request.file}.")
