@@ -36,7 +36,9 @@ class Kernel:
 
     def finish(self):
         self.wait()
-        return self.client.get_shell_msg(timeout=PATIENCE)["content"]
+        while (reply := self.client.get_shell_msg(timeout=PATIENCE))["parent_header"]["msg_id"] != self.request:
+            pass  # a slow start leaves spare replies to kernel_info
+        return reply["content"]
 
     def contents(self, *kinds):
         return [{"type": each["msg_type"], **each["content"]} for each in self.messages if each["msg_type"] in kinds]

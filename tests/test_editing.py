@@ -52,8 +52,8 @@ class Editor(Kernel):
         return self.ask("inspect", code)["data"].get("text/plain")
 
     def status(self, code):
-        self.client.is_complete(code)
-        return self.client.get_shell_msg(timeout=60)["content"]["status"]
+        self.send("is_complete_request", {"code": code})
+        return self.finish()["status"]
 
 
 @pytest.fixture(scope="module")

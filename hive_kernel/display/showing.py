@@ -114,7 +114,8 @@ def _after_the_cell(action: Callable[[], None]) -> None:
 
     def once() -> None:
         events.unregister("post_execute", once)
-        action()
+        with suppress(KeyboardInterrupt):  # the cell has succeeded, and its widget can still ask
+            action()
 
     events.register("post_execute", once)
 

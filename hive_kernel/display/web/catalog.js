@@ -1,5 +1,5 @@
 import { tablePanel } from "./catalog-table.js";
-import { button, make } from "./dom.js";
+import { button, isChord, make } from "./dom.js";
 
 const TYPING_PAUSE = 200;
 
@@ -145,7 +145,7 @@ export function mount(host, state, ask) {
 
   function onKey(event) {
     const at = rows.findIndex((row) => row.element === event.target);
-    if (at < 0) return;
+    if (at < 0 || isChord(event)) return;
     const row = rows[at];
     const isDatabase = !row.table && !row.isMore;
     const toggles = isDatabase && event.key === (row.database.isOpen ? "ArrowLeft" : "ArrowRight");
