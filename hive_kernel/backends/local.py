@@ -63,11 +63,10 @@ def _run(state: State, statement: Node) -> Result:
 @contextmanager
 def _running(state: State, statement: Span | None) -> Iterator[None]:
     state.warnings = []
-    zone, in_seconds = state.settings["hive.local.time.zone"], "hive.int.timestamp.conversion.in.seconds"
     with (
         as_hive_errors(statement),
         naming_damaged_files(),
-        clock_started(zone, state.settings.enabled(in_seconds)),
+        clock_started(state.settings),
         database_in_use(state.database),
     ):
         yield

@@ -18,7 +18,7 @@ from hive_kernel.mapreduce.describing import describe
 from hive_kernel.mapreduce.lateral_views import LateralViewForward, LateralViewJoin
 from hive_kernel.mapreduce.meaning import LocalPlanner
 from hive_kernel.mapreduce.shuffles import FINAL_MODES, GroupByPhase
-from hive_kernel.operators.expressions import Expression, column_names, frame_name, substitute
+from hive_kernel.operators.expressions import Expression, column_names, frame_name
 from hive_kernel.operators.nodes import (
     PTF,
     UDTF,
@@ -55,11 +55,9 @@ def first_rows(stages: Compiled, planner: LocalPlanner, node: Operator) -> Resul
     """Under their real names. The note says how they differ from what Hive's tasks would send."""
     names, runnable = planner.names_made_by(node), _runnable(node)
     most = min(_MOST_ROWS, node.top) if isinstance(node, ReduceSink) and node.top is not None else _MOST_ROWS
-    settings = stages.settings
-    in_seconds = settings.enabled("hive.int.timestamp.conversion.in.seconds")
-    with as_hive_errors(), naming_damaged_files(), clock_started(settings["hive.local.time.zone"], in_seconds):
+    with as_hive_errors(), naming_damaged_files(), clock_started(stages.settings):
         _require_same_files(sinks := (FileSink((runnable,), ()),))
-        lowering = Lowering(sinks, settings, [], in_job=bool(stages.graph.jobs()))
+        lowering = Lowering(sinks, stages.settings, [], in_job=bool(stages.graph.jobs()))
         frame = lowering.rows(runnable, ordered=True)
         made = {*frame.collect_schema()} & {frame_name(column.name) for column in runnable.columns}
         columns = [column for column in node.columns if frame_name(column.name) in made]
@@ -76,7 +74,7 @@ def _differences_from_hive(stages: Compiled, node: Operator) -> list[str]:
     notes = ["Sorted, as the reducer gets them."] * bool(isinstance(node, ReduceSink) and node.keys)
     if top := _top_before(node):
         notes.append(f"Hive's mappers send only their top {top:,}, so it would see fewer rows.")
-    if (copies := _copies(stages, node)) > 1:
+    if isinstance(node, ReduceSink) and (copies := stages.copies_sent_by(node)) > 1:
         notes.append(f"Hive sends each {copies} times, once for each DISTINCT.")
     if isinstance(node, Join) and any(step.matches == "first" for step in node.steps):
         notes.append("One match for each row, where Hive's join may pass several.")
@@ -92,11 +90,6 @@ def _require_same_files(sinks: Sinks) -> None:
             or any(file.path.stat().st_ctime > folder.named_at for file in folder.files)
         ):
             raise execution_error(f"The files of {folder.table.full_name} have changed. Run the cell again.")
-
-
-def _copies(stages: Compiled, node: Operator) -> int:
-    reducer = stages.readers[node][0] if isinstance(node, ReduceSink) else None
-    return sum(each.distinct for each in reducer.aggregates) if isinstance(reducer, GroupByPhase) else 1
 
 
 def _top_before(node: Operator) -> int | None:
@@ -134,10 +127,8 @@ def _runnable(node: Operator) -> Operator:
             return LateralView(
                 (_runnable(node.input),), node.name, node.bound, arguments, {}, node.columns, node.is_outer
             )
-        case LateralViewJoin(inputs=(_, Filter() as branch)):
-            names = [column.name for column in branch.columns]
-            made = dict(zip(names, node.columns[-len(names) :], strict=True))
-            return Filter((origin,), substitute(branch.predicate, made))
+        case LateralViewJoin(condition=Expression() as condition):
+            return Filter((origin,), condition)
     return origin
 
 
@@ -146,10 +137,9 @@ def _partial_groups(phase: GroupByPhase) -> Operator:
     assert isinstance(origin, GroupBy)
     if phase.mode != "hash":
         raise execution_error("These rows depend on how Hive happens to share the keys among its reducers.")
-    sets = origin.sets if phase.copies > 1 or len(origin.sets) == 1 else ()
-    if sets and len(phase.keys) > len(origin.keys):
+    if phase.sets and len(phase.keys) > len(origin.keys):
         raise execution_error("The partial groups of grouping sets with DISTINCT cannot be shown.")
-    groups = GroupBy((_runnable(phase.input),), phase.keys, phase.aggregates, sets)
+    groups = GroupBy((_runnable(phase.input),), phase.keys, phase.aggregates, phase.sets)
     are_shown = [*(True for _ in phase.keys), *(each.function.names[0] in _OWN_STATES for each in phase.aggregates)]
     return Select((groups,), {column.name: column for column in compress(groups.columns, are_shown)})
 

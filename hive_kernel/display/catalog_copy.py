@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
-from hive_kernel.display import assets, markup
+from hive_kernel.display import markup
 from hive_kernel.display.part import Json
 from hive_kernel.explain.meaning.wording import counted
 
@@ -28,7 +28,7 @@ def bundle(browser: CatalogBrowser) -> dict[str, str]:
     entries = list(_Outline(browser).databases()) or [_Entry("", f"Nothing matches {browser.search}")]
     html = f'<div class="hive-catalog-copy">{"".join(_html(each, is_open=True) for each in entries)}</div>'
     return {
-        "text/html": markup.output(f"<style>{assets.style('catalog-copy.css')}</style>", html),
+        "text/html": markup.output(markup.style("catalog-copy.css"), html),
         "text/plain": "\n".join(line for each in entries for line in _lines(each, 0)),
     }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hive_kernel.catalog.model import Storage, Table
 from hive_kernel.display.part import Json
 from hive_kernel.explain.labels import size as in_bytes
-from hive_kernel.explain.meaning.wording import counted
+from hive_kernel.explain.meaning.wording import counted, cut
 from hive_kernel.storage.formats import FORMATS
 from hive_kernel.types.model import ArrayType, HiveType, MapType, StructType
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from hive_kernel.backends.inventory import Size
 
 _MOST_FIELDS, _MOST_CHARACTERS, _MOST_QUERY = 1000, 500, 5000
+_cut = partial(cut, longest=_MOST_CHARACTERS)
 
 
 class _Field(NamedTuple):
@@ -50,7 +52,7 @@ def described(table: Table) -> Json:
         "kind": kind_of(table),
         "comment": _cut(table.properties.get("comment", "")),
         "facts": [[name, _cut(fact)] for name, fact in facts.items() if fact],
-        "query": _cut(table.view.original, _MOST_QUERY) if table.view else "",
+        "query": cut(table.view.original, _MOST_QUERY) if table.view else "",
         "isPartitioned": bool(table.partition_keys),
         "columnCount": len(table.all_columns),
         "columns": [
@@ -124,7 +126,3 @@ def _format(storage: Storage) -> str:
 
 def _place(location: str) -> str:
     return location if PurePath(location).is_absolute() else f"{location or '.'}, in the warehouse"
-
-
-def _cut(text: str, most: int = _MOST_CHARACTERS) -> str:
-    return f"{text[:most]}…" if len(text) > most else text

@@ -16,8 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hive_kernel.activity import Activity, activity_on
-from hive_kernel.display.assets import style
-from hive_kernel.display.markup import output
+from hive_kernel.display.markup import output, style
 from hive_kernel.errors import display_width
 from hive_kernel.explain.labels import size
 from hive_kernel.explain.meaning.wording import counted
@@ -96,7 +95,7 @@ def _overwrite_line(progress: Progress | None) -> None:
 def _html(progress: Progress) -> str:
     facts = "".join(f"<span>{escape(fact)}</span>" for fact in progress.facts)
     line = f"<b>{progress.state}</b>{facts}<samp>{escape(progress.statement)}</samp>"
-    return output(f'<style>{style("progress.css")}</style><div class="hive-progress">{line}</div>')
+    return output(style("progress.css"), f'<div class="hive-progress">{line}</div>')
 
 
 def _progress(activity: Activity, seconds: float) -> Progress:

@@ -12,6 +12,7 @@ import graphviz
 
 from hive_kernel.errors import display_width
 from hive_kernel.explain import palette, structure
+from hive_kernel.explain.meaning.wording import clipped
 from hive_kernel.explain.tree import Line
 
 _CODE_FONT = "Menlo,Consolas,DejaVu Sans Mono,monospace"
@@ -53,7 +54,7 @@ def _code(text: str) -> str:
 
 
 def edge_label(texts: Sequence[str], indent: int = 2) -> str:
-    lines = [text if len(text) <= 40 else f"{text[:39]}…" for text in texts if text]
+    lines = [clipped(text, 40) for text in texts if text]
     return "<" + "".join(f'{" " * indent}{escaped(line)}<br align="left"/>' for line in lines) + ">" if lines else ""
 
 

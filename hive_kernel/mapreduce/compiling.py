@@ -11,10 +11,10 @@ from hive_kernel.mapreduce.fetching import plan_without_job
 from hive_kernel.mapreduce.graph import StageGraph
 from hive_kernel.mapreduce.map_joins import convert_joins
 from hive_kernel.mapreduce.merge_shuffles import merge_shuffles
-from hive_kernel.mapreduce.shuffles import add_shuffles
+from hive_kernel.mapreduce.shuffles import GroupByPhase, add_shuffles
 from hive_kernel.mapreduce.stages import add_table_creation, cut_into_stages
 from hive_kernel.mapreduce.top_rows import mark_top_rows
-from hive_kernel.operators.nodes import Operator, TableScan
+from hive_kernel.operators.nodes import Operator, ReduceSink, TableScan
 from hive_kernel.operators.walking import Sinks, consumers, inputs_first
 from hive_kernel.optimizer import Rule, optimize
 from hive_kernel.optimizer.merge_neighbours import merge_neighbours
@@ -43,6 +43,11 @@ class Compiled:
     @cached_property
     def estimates(self) -> Mapping[Operator, Estimate]:
         return estimate(self.sinks)
+
+    def copies_sent_by(self, sink: ReduceSink) -> int:
+        """A row is sent once for each DISTINCT aggregate."""
+        reader = self.readers[sink][0]
+        return sum(each.distinct for each in reader.aggregates) or 1 if isinstance(reader, GroupByPhase) else 1
 
 
 def compiled(sinks: Sinks, settings: Settings) -> Compiled:

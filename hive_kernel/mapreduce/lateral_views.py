@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from hive_kernel.operators.calls import conjunction, conjuncts
-from hive_kernel.operators.expressions import ColumnRef, column_names, substitute
+from hive_kernel.operators.expressions import ColumnRef, Expression, column_names, substitute
 from hive_kernel.operators.nodes import UDTF, Columns, Filter, LateralView, Operator, Select, numbered
 from hive_kernel.operators.walking import AnyOperator
 
@@ -22,6 +22,14 @@ class LateralViewJoin(Operator):
     @property
     def columns(self) -> Columns:
         return self.schema
+
+    @property
+    def condition(self) -> Expression | None:
+        """The filter in the function's branch, on this operator's own columns."""
+        if not isinstance(branch := self.inputs[1], Filter):
+            return None
+        names = [column.name for column in branch.columns]
+        return substitute(branch.predicate, dict(zip(names, self.columns[-len(names) :], strict=True)))
 
 
 def filtered_after_function(node: Filter, view: LateralViewJoin, origin: Operator) -> Operator:

@@ -46,6 +46,12 @@ class GroupByPhase(Operator):
         return self.mode in _MERGING_MODES and isinstance(self.input, ReduceSink)
 
     @property
+    def sets(self) -> tuple[int, ...]:
+        """The grouping sets for which this phase copies each row."""
+        assert isinstance(self.origin, GroupBy)
+        return self.origin.sets if self.copies > 1 or (self.mode == "hash" and len(self.origin.sets) == 1) else ()
+
+    @property
     def columns(self) -> Columns:
         is_final = self.mode in FINAL_MODES
         results = [a if is_final else replace(a, type=a.bound.partial_type or a.type) for a in self.aggregates]

@@ -184,7 +184,6 @@ def _without_traceback() -> Iterator[None]:
         yield
     except (HiveError, KeyboardInterrupt) as error:
         headline, *place = (str(error) or "Interrupted.").split("\n")
-        render = getattr(error, "_render_traceback_", lambda: [f"\x1b[1m{headline}\x1b[0m", *place])
-        lines = [*render(), *getattr(error, "__notes__", ())]
+        lines = [f"\x1b[1m{headline}\x1b[0m", *place, *getattr(error, "__notes__", ())]
         error._render_traceback_ = lambda: lines  # type: ignore[union-attr]
         raise

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from hive_kernel.settings import Settings
 from hive_kernel.types import calendar, zones
 from hive_kernel.types.blanks import BLANKS
 from hive_kernel.types.staging import shared
@@ -34,9 +35,10 @@ _clock: ContextVar[Clock] = ContextVar("clock")
 
 
 @contextmanager
-def clock_started(zone: str, integers_are_seconds: bool, now: int = 0) -> Iterator[None]:
+def clock_started(settings: Settings, now: int = 0) -> Iterator[None]:
     now = now or time.time_ns() // NANOS_PER_MILLI * NANOS_PER_MILLI  # Java's clock counts milliseconds
-    token = _clock.set(Clock(zone, now, integers_are_seconds))
+    in_seconds = settings.enabled("hive.int.timestamp.conversion.in.seconds")
+    token = _clock.set(Clock(settings["hive.local.time.zone"], now, in_seconds))
     try:
         yield
     finally:

@@ -11,7 +11,6 @@ from hive_kernel.explain.measures import HeaviestKey
 from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.lateral_views import LateralViewJoin
 from hive_kernel.mapreduce.shuffles import FINAL_MODES, GroupByPhase
-from hive_kernel.operators.expressions import substitute
 from hive_kernel.operators.nodes import (
     PTF,
     UDTF,
@@ -35,7 +34,7 @@ class Counts:
         jobs = compiled.graph.jobs()
         map_joins = {join.origin or join: big for job in jobs for join, big in job.map_joins.items()}
         self.flows = trace(logical, compiled.settings, warnings, map_joins, in_job=bool(jobs))
-        self._readers = compiled.readers
+        self._readers, self._copies = compiled.readers, compiled.copies_sent_by
         self._flow, self._sent = cache(self._flow_of), cache(self._sent_by)
         self.rows: dict[Operator, int] = {}
         for node in inputs_first(compiled.sinks):
@@ -74,15 +73,12 @@ class Counts:
             return tallies.at_reducer(self._sent(node), dict([*node.emitted.items()][: len(node.keys)]))
         if isinstance(node, GroupByPhase) and node.mode not in FINAL_MODES:
             assert isinstance(origin, GroupBy)
-            sets = origin.sets if node.copies > 1 or (node.mode == "hash" and len(origin.sets) == 1) else ()
-            return tallies.partial_groups(self._flow(node.input), node.keys, sets, len(origin.keys))
+            return tallies.partial_groups(self._flow(node.input), node.keys, node.sets, len(origin.keys))
         if isinstance(node, Filter | Select) and isinstance(origin, GroupBy) and origin.key_filter:
             partial = self._flow(node.input)
             return tallies.passing(partial, node.predicate) if isinstance(node, Filter) else partial
-        if isinstance(node, LateralViewJoin) and isinstance(branch := node.inputs[1], Filter):
-            names = [column.name for column in branch.columns]
-            made = dict(zip(names, node.columns[-len(names) :], strict=True))
-            return tallies.passing(self.flows[origin], substitute(branch.predicate, made))
+        if isinstance(node, LateralViewJoin) and (condition := node.condition):
+            return tallies.passing(self.flows[origin], condition)
         return self.flows[origin]
 
     def _sent_by(self, sink: ReduceSink) -> Flow:
@@ -97,11 +93,6 @@ class Counts:
         if isinstance(reader, GroupByPhase):
             return tallies.top_rows(flow, sink.keys[: len(reader.keys)], sink.top, whole_groups=True)
         return tallies.top_rows(flow, sink.keys, sink.top, whole_groups=False)
-
-    def _copies(self, sink: ReduceSink) -> int:
-        """A row is sent once for each DISTINCT aggregate."""
-        reader = self._readers[sink][0]
-        return sum(each.distinct for each in reader.aggregates) or 1 if isinstance(reader, GroupByPhase) else 1
 
     def _stop_early(self, limit: Limit) -> None:
         """A Limit is done at the first row too many, and each operator before it learns so one row later."""

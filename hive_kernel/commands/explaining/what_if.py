@@ -27,8 +27,7 @@ def supposing(context: Context, explain: Explain) -> Iterator[Subject]:
     for setting in explain.suppositions:
         if isinstance(setting, Set):
             _apply(context, setting)
-    zone, in_seconds = settings["hive.local.time.zone"], settings.enabled("hive.int.timestamp.conversion.in.seconds")
-    with clock_started(zone, in_seconds, clock().now):
+    with clock_started(settings, clock().now):
         sizes: dict[str, SupposedTable] = {
             _table_name(context, each): supposed_table(context, each)
             for each in explain.suppositions

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from hive_kernel.explain.meaning.wording import cut
 from hive_kernel.results import Result
 from hive_kernel.types.model import DATE, TIMESTAMP, DecimalType, HiveType
 from hive_kernel.types.times import NANOS_PER_DAY, NANOS_PER_MILLI
@@ -98,10 +99,6 @@ def labels(column: Column, longest: int = 100) -> list[str]:
     """For a place that has no styles to tell NULL from text."""
     special = {None: "NULL", "NULL": "'NULL'", "": "''"}
     return [special.get(text) or str(text) for text in cut_texts([column], longest)[0]]
-
-
-def cut(text: str, longest: int) -> str:
-    return f"{text[:longest]}…" if len(text) > longest else text
 
 
 def mappers_note(result: Result) -> str:

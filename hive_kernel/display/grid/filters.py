@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hive_kernel.display.grid.columns import Column, cut, text_batches
+from hive_kernel.display.grid.columns import Column, text_batches
 from hive_kernel.display.grid.operands import comparable, in_ascii, span_of
 from hive_kernel.errors import HiveError
+from hive_kernel.explain.meaning.wording import cut
 
 _NULL_TEST = re.compile(r"(?:is\s+)?(not\s+|[!！]=?\s*)?null", re.I)
 _COMPARISON = re.compile(r"(<>|[<>!=＜＞！＝][=＝]|[<>!=＜＞！＝≥≤≠])?\s*(.*)", re.S)

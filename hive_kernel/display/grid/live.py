@@ -6,10 +6,11 @@ import json
 from collections.abc import Mapping, Sequence
 
 from hive_kernel.display.grid import charts, exports, summaries
-from hive_kernel.display.grid.columns import Column, columns_of, cut, cut_texts, mappers_note
+from hive_kernel.display.grid.columns import Column, columns_of, cut_texts, mappers_note
 from hive_kernel.display.grid.static import has_layout
 from hive_kernel.display.grid.view import View
 from hive_kernel.display.part import Download, Json, Part, Question
+from hive_kernel.explain.meaning.wording import cut
 from hive_kernel.results import Result
 
 _PAGE_SIZES, _COLUMNS_AT_ONCE = (10, 25, 100), 40

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from hive_kernel.display.grid.columns import Column, cut
+from hive_kernel.display.grid.columns import Column
 from hive_kernel.errors import HiveError
+from hive_kernel.explain.meaning.wording import cut
 from hive_kernel.types import intervals
 from hive_kernel.types.model import BOOLEAN, DATE, INTERVAL_YEAR_MONTH, MAX_PRECISION
 from hive_kernel.types.rowwise import computed

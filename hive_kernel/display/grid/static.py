@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from html import escape
 
 from hive_kernel.display import markup
-from hive_kernel.display.grid.columns import Texts, columns_of, cut, cut_texts, mappers_note
+from hive_kernel.display.grid.columns import Texts, columns_of, cut_texts, mappers_note
 from hive_kernel.errors import display_width
-from hive_kernel.explain.meaning.wording import counted
+from hive_kernel.explain.meaning.wording import counted, cut
 from hive_kernel.results import Result
 
 _MOST_ROWS, _FEWEST_ROWS, _MOST_COLUMNS, _MOST_CELLS = 500, 3, 200, 2000

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from hive_kernel.display.grid.columns import Column, cut
+from hive_kernel.display.grid.columns import Column
 from hive_kernel.display.grid.filters import condition, containing
 from hive_kernel.errors import HiveError
+from hive_kernel.explain.meaning.wording import cut
 
 
 class View:

@@ -1,4 +1,4 @@
-import { button, make } from "./dom.js";
+import { button, grouped, make } from "./dom.js";
 
 const KINDS = { external: "external table", temporary: "temporary table", frame: "registered frame" };
 
@@ -23,7 +23,7 @@ export function tablePanel(ask) {
     const facts = table.facts.map(([label, fact]) => [make("dt", {}, label), make("dd", {}, fact)]);
     const hasSize = table.isPartitioned || !["view", "frame"].includes(table.kind);
     const partitions = partitionList((values) => ask("files", { database, name, ...values }), size, fail);
-    const tabs = [[`Columns (${count(table.columnCount)})`, columnList(table, search)]];
+    const tabs = [[`Columns (${grouped(table.columnCount)})`, columnList(table, search)]];
     if (table.isPartitioned) tabs.push(["Partitions", partitions.element]);
     if (table.query) tabs.push(["Query", make("pre", {}, table.query)]);
     const body = make(
@@ -72,7 +72,7 @@ function columnList(table, search) {
     ),
   );
   const head = ["Name", "Type", "Comment"].map((label) => make("th", {}, label));
-  const more = table.more > 0 && make(".hive-note", {}, `${count(table.more)} more. DESCRIBE lists them all.`);
+  const more = table.more > 0 && make(".hive-note", {}, `${grouped(table.more)} more. DESCRIBE lists them all.`);
   return make("div", {}, grid(head, make("tbody", {}, rows)), more);
 }
 
@@ -97,7 +97,7 @@ function partitionList(askPage, size, fail) {
     page = answer;
     const end = start + page.partitions.length;
     size.textContent = page.size;
-    range.textContent = page.count ? `${count(start + 1)}–${count(end)} of ${count(page.count)}` : "None";
+    range.textContent = page.count ? `${grouped(start + 1)}–${grouped(end)} of ${grouped(page.count)}` : "None";
     back.disabled = start === 0;
     on.disabled = end >= page.count;
     body.replaceChildren(...page.partitions.map(partitionRow));
@@ -114,5 +114,4 @@ function partitionRow({ name, rows, files, bytes }) {
 }
 
 const amount = (tag, text) => make(`${tag}.hive-catalog-amount`, {}, text);
-const count = (number) => number.toLocaleString("en");
 const grid = (head, body) => make("table", {}, make("thead", {}, make("tr", {}, head)), body);

@@ -1,5 +1,5 @@
 import { tablePanel } from "./catalog-table.js";
-import { button, isChord, make } from "./dom.js";
+import { button, grouped, isChord, make } from "./dom.js";
 
 const TYPING_PAUSE = 200;
 
@@ -129,10 +129,10 @@ export function mount(host, state, ask) {
       );
     if (table) return item("hive-catalog-leaf", {}, table.name, table.match || (table.kind !== "table" && table.kind));
     if (isMore) {
-      const left = (database.count - database.tables.length).toLocaleString("en");
+      const left = grouped(database.count - database.tables.length);
       return item("hive-catalog-more", {}, "Show more", `${left} left`);
     }
-    const count = `${database.name === listing.current ? "in use · " : ""}${database.count.toLocaleString("en")}`;
+    const count = `${database.name === listing.current ? "in use · " : ""}${grouped(database.count)}`;
     return item("hive-catalog-database", { "aria-level": 1, "aria-expanded": database.isOpen }, database.name, count);
   }
 

@@ -22,8 +22,8 @@ export function save(name, content) {
 }
 
 /** An element for HTML that the kernel wrote, and in which it escaped the user's text. */
-export function markup(html, selector = "div") {
-  const element = make(selector);
+export function markup(html) {
+  const element = make("div");
   element.innerHTML = html;
   return element;
 }

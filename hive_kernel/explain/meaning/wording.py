@@ -25,8 +25,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def clipped(text: str) -> str:
-    return text if len(text) <= MOST_LENGTH else f"{text[: MOST_LENGTH - 1]}…"
+def clipped(text: str, most: int = MOST_LENGTH) -> str:
+    """No longer than that, with its ellipsis."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def cut(text: str, longest: int) -> str:
+    """That many of its characters, and then an ellipsis."""
+    return f"{text[:longest]}…" if len(text) > longest else text
 
 
 def bare(expression: str) -> str:

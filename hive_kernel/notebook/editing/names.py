@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import dropwhile
 
+from hive_kernel.explain.meaning.wording import clipped
 from hive_kernel.notebook.editing import help_texts
 from hive_kernel.notebook.editing.candidates import Candidate, in_case_of
 from hive_kernel.notebook.editing.relations import Field, Relation, members_of
@@ -27,8 +28,7 @@ def columns(fields: Iterable[Field], qualifier: str = "") -> Iterator[Candidate]
 
 
 def _short_type(field: Field) -> str:
-    text = str(field.type or "column")
-    return text if len(text) <= _LONGEST_TYPE else f"{text[: _LONGEST_TYPE - 1]}…"
+    return clipped(str(field.type or "column"), _LONGEST_TYPE)
 
 
 def in_expression(scope: Scope) -> Iterator[Candidate]:
