@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from hive_kernel.activity import current_activity
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.sinks import to_targets
 from hive_kernel.commands.batches import staged
-from hive_kernel.commands.previews import plan_of
+from hive_kernel.commands.previews import LazyStages
 from hive_kernel.commands.state import State
 from hive_kernel.commands.writing import Batch, deliver
 from hive_kernel.execution.lowering import rows_of
-from hive_kernel.mapreduce import mappers_of
 from hive_kernel.operators.nodes import Target
 from hive_kernel.operators.walking import Sinks, scans_of
 from hive_kernel.optimizer import optimize
@@ -43,9 +41,9 @@ def write(state: State, analyze: Callable[[Context], Sinks]) -> Result:
                 for target, batches in work
                 if deliver(change, target, batches if gathers else [each._replace(extent=None) for each in batches])
             ]
-    settings = state.settings.snapshot()
+    stages = LazyStages(sinks, state.settings.snapshot())
     note = "; ".join(notes) or "The partition already exists"
-    return Result(plan=partial(plan_of, sinks, settings), mappers=partial(mappers_of, sinks, settings), note=note)
+    return Result(plan=stages.plan, mappers=stages.mappers, note=note)
 
 
 def _overwrites_what_it_reads(sinks: Sinks) -> bool:

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 import polars as pl
 
 from hive_kernel.analyzer.sinks import to_user
-from hive_kernel.commands.previews import plan_of
+from hive_kernel.commands.previews import LazyStages
 from hive_kernel.commands.state import State
 from hive_kernel.execution.lowering import rows_of
-from hive_kernel.mapreduce import mappers_of
 from hive_kernel.mapreduce.fetching import plan_without_job
 from hive_kernel.operators.expressions import Call, Expression, frame_name
 from hive_kernel.operators.nodes import FileSink, Limit, Select
@@ -29,11 +26,12 @@ def select(state: State, query: Query) -> Result:
         in_job = not plan_without_job(sinks, settings)
         [frame] = rows_of(sinks, settings, state.warnings, in_job=in_job)
         rows = (_through_result_file(frame, sinks[0]) if in_job else frame).collect()
+    stages = LazyStages(sinks, settings)
     return Result(
         [(name, column.type) for name, column in zip(sinks[0].names, sinks[0].columns, strict=True)],
         rows,
-        plan=partial(plan_of, sinks, settings),
-        mappers=partial(mappers_of, sinks, settings),
+        plan=stages.plan,
+        mappers=stages.mappers,
         unpadded=() if in_job else _unpadded_columns(sinks[0]),
     )
 

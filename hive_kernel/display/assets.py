@@ -26,6 +26,7 @@ def _with_imports(name: str) -> list[str]:
     return [*dict.fromkeys([*imported, name])]
 
 
+@cache
 def styles_of(*scripts: str) -> str:
     """A script's style is the file of the same name."""
     names = dict.fromkeys(each.removesuffix("js") + "css" for script in scripts for each in _with_imports(script))
@@ -37,6 +38,7 @@ def as_script(value: object) -> str:
     return json.dumps(value).replace("<", "\\u003c")
 
 
+@cache
 def loading(*scripts: str) -> str:
     """JavaScript that gives a promise of these scripts' modules."""
     sources = {each: _source(each) for script in scripts for each in _with_imports(script)}

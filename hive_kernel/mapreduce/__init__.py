@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-from hive_kernel.mapreduce.compiling import Compiled, compiled
+from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.mappers import mappers_for
 from hive_kernel.operators.nodes import TableScan
-from hive_kernel.operators.walking import Sinks
-from hive_kernel.settings import Settings
-
-
-def mappers_of(sinks: Sinks, settings: Settings) -> int:
-    return mappers_in(compiled(sinks, settings))
 
 
 def mappers_in(stages: Compiled) -> int:
