@@ -108,6 +108,12 @@ class Binder:
                 return not self.scope.has(name) and self.knows(name)
             case syntax.Dot(base=syntax.Name(name=name)):
                 return not self._has(name) and self.knows(name)
+            case syntax.Call(over=None) if self.outer and self.outer.allows_aggregates:
+                # A WHERE has no aggregates of its own, so one in a subquery of HAVING is of the outer query's group.
+                function = self.context.functions.get(node.name)
+                names = (part.name for part in syntax.parts_of(node) if isinstance(part, syntax.Name))
+                is_own = (self._has(name) and not self.outer.knows(name) for name in names)
+                return bool(function and function.kind == "aggregate" and not any(is_own))
         return False
 
     def _column(self, node: syntax.Name) -> Expression:
