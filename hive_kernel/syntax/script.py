@@ -28,7 +28,9 @@ _STATEMENT = re.compile(rf"^{_PROMPT.pattern}[ \t]*\S|^[ \t]*(?:{_VERBS})(?:[ \t
 
 _QUERY_PIECE = re.compile(
     r"""(?P<comment>--[^\n]*|/\*(?!\+).*?\*/)|(?P<end>;|\Z)
-    |'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|\\;|[^-/;'"`\\]+|.""",
+    |'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|\\[;'"]|[^-/;'"`\\]+
+    |/\*(?!\+).*  # never closed: taken whole, so that each later /* does not search to the end again
+    |.""",
     re.S | re.X,
 )
 # These take free text, where /* may be part of a path and a quote may stand alone.
