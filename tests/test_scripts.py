@@ -67,8 +67,16 @@ def test_set_shows_a_value_and_reset_restores_it():
 
 
 def test_a_setting_takes_only_values_that_mean_something(hive):
-    with pytest.raises(HiveError, match="takes true or false, not 'flase'"):
-        hive.execute("set hive.map.aggr=flase")
+    with pytest.raises(HiveError, match="takes none or minimal or more, not 'most'"):
+        hive.execute("set hive.fetch.task.conversion=most")
+
+
+def test_a_misspelt_truth_gives_the_default_and_a_warning(hive):
+    result = hive.execute("set hive.variable.substitute=false; set hive.variable.substitute=flase; set a=1")
+    assert hive.execute("select ${hiveconf:a}").to_lines() == ["1"]
+    assert result.warnings == [
+        "hive.variable.substitute takes true or false, not 'flase'. As in Hive, the default holds, which is true."
+    ]
 
 
 def test_warnings_from_the_whole_script_reach_its_result(hive):

@@ -18,7 +18,7 @@ def set_(state: State, statement: Set) -> Result:
     if name.startswith(("hivevar:", "system:")):
         settings.variables[name.removeprefix("hivevar:")] = statement.value
     else:
-        state.warnings += settings.set(name.removeprefix("hiveconf:"), statement.value)
+        state.warnings += settings.set(name.removeprefix("hiveconf:").removeprefix("metaconf:"), statement.value)
     return Result()
 
 

@@ -12,12 +12,11 @@ from hive_kernel.commands.explaining.subject import Subject
 from hive_kernel.errors import HiveError, did_you_mean
 from hive_kernel.explain.labels import size
 from hive_kernel.operators.walking import scans_of
-from hive_kernel.settings import DEFAULTS, OLD_NAMES
+from hive_kernel.settings import DEFAULTS, FOLLOWED, OLD_NAMES, fault_in
 from hive_kernel.syntax.statement_nodes import Explain, Set, SupposedSize
 from hive_kernel.types.times import clock, clock_started
 
 Suppositions = Sequence[SupposedSize | Set]
-_FOLLOWED = (*DEFAULTS, *OLD_NAMES, "hive.mapred.mode")
 
 
 @contextmanager
@@ -62,10 +61,9 @@ def _table_name(context: Context, supposed: SupposedSize) -> str:
 
 
 def _apply(context: Context, setting: Set) -> None:
-    try:
-        context.settings.set(setting.name, setting.value or "")
-    except HiveError as error:
-        raise error._at(setting.span) from None
-    if setting.name not in _FOLLOWED:
+    if fault := fault_in(OLD_NAMES.get(setting.name, setting.name), setting.value or ""):
+        raise HiveError(fault, setting.span)
+    context.settings.set(setting.name, setting.value or "")
+    if setting.name not in FOLLOWED:
         suggestion = did_you_mean(setting.name, DEFAULTS, cutoff=0.9)
         context.warn(f"The setting {setting.name} has no effect here, whatever it does on a cluster.{suggestion}")

@@ -7,6 +7,9 @@ ON_QUERIES = {
     ),
     "hive.groupby.position.alias": "Whether a number in GROUP BY names a column",
     "hive.orderby.position.alias": "Whether a number in ORDER BY names a column",
+    "hive.groupby.orderby.position.alias": (
+        "Whether a number names a column in GROUP BY and in ORDER BY, whatever their own settings say"
+    ),
     "hive.resultset.use.unique.column.names": "Calls a result's column `t.id` in place of `id`",
     "hive.support.quoted.identifiers": (
         "With `none`, backticks in the select list hold a regular expression for column names"
@@ -16,10 +19,12 @@ ON_QUERIES = {
         " stay rule-based."
     ),
     "hive.cli.print.header": "Prints column names on the command line",
+    "hive.cli.errors.ignore": "Lets a script go on after a failure, which becomes a warning",
     "hive.variable.substitute": "Whether `${…}` is replaced",
 }
 ON_TABLES = {
     "hive.default.fileformat": "The format of a table made without STORED AS",
+    "hive.default.fileformat.managed": "Unless it is `none`, the format of a managed table made without STORED AS",
     "hive.stats.autogather": "Whether INSERT counts its rows",
     "hive.exec.dynamic.partition": "Whether rows can choose their partition",
     "hive.exec.dynamic.partition.mode": (
@@ -27,7 +32,7 @@ ON_TABLES = {
     ),
     "hive.exec.max.dynamic.partitions": "The most partitions in one INSERT",
     "hive.exec.max.dynamic.partitions.pernode": (
-        "The most partitions from one node. There is one node, so it limits the whole INSERT too."
+        "The most partitions from one node. There is one node, and as in Hive it lets one more through."
     ),
     "hive.exec.default.partition.name": "The partition for NULL",
     "hive.typecheck.on.insert": "Whether a value in PARTITION is converted to its key's type",
@@ -48,6 +53,31 @@ ON_TABLES = {
     "hive.lazysimple.extended_boolean_literal": "Reads `T`, `F`, `1` and `0` as booleans",
     "orc.force.positional.evolution": "Reads ORC columns by position",
     "hive.parquet.timestamp.skip.conversion": "Leaves the timestamps of other tools' Parquet files in their zone",
+}
+ON_CHECKS = {
+    "hive.strict.checks.cartesian.product": (
+        "Refuses a join without an equality, as NOT IN and a scalar subquery may need too"
+    ),
+    "hive.strict.checks.no.partition.filter": "Refuses a read of a partitioned table without a condition on its keys",
+    "hive.strict.checks.orderby.no.limit": "Refuses ORDER BY without LIMIT",
+    "hive.strict.checks.large.query": (
+        "Refuses ORDER BY without LIMIT, and a read of a partitioned table without a condition on its keys"
+    ),
+    "hive.strict.checks.offset.no.orderby": "Refuses an offset in LIMIT without ORDER BY",
+    "hive.strict.checks.type.safety": (
+        "Refuses to compare a bigint with a string or a double, except as the keys of a join"
+    ),
+    "hive.limit.query.max.table.partition": (
+        "Unless it is negative, the most partitions that a statement may read of one table"
+    ),
+    "hive.exec.max.created.files": "The most files from one INSERT",
+    "hive.error.on.empty.partition": (
+        "Fails an INSERT whose rows should choose their partitions, if there are no rows"
+    ),
+    "hive.exec.drop.ignorenonexistent": (
+        "Whether DROP without IF EXISTS passes over a missing table, view, partition, function or macro"
+    ),
+    "hive.insert.into.external.tables": "Whether INSERT may write to an external table",
 }
 ON_PLANS = {
     "hive.map.aggr": (
@@ -97,4 +127,4 @@ ON_PLANS = {
     "hive.txn.ext.locking.enabled": "Whether EXPLAIN LOCKS lists external tables",
     "hive.txn.strict.locking.mode": "Whether EXPLAIN LOCKS gives INSERT INTO an exclusive lock",
 }
-EFFECTS = ON_QUERIES | ON_TABLES | ON_PLANS
+EFFECTS = ON_QUERIES | ON_TABLES | ON_CHECKS | ON_PLANS

@@ -6,7 +6,8 @@ import re
 import zoneinfo
 from collections.abc import Mapping
 
-from hive_kernel.errors import HiveError, did_you_mean
+from hive_kernel.errors import HiveError
+from hive_kernel.settings.unfollowed import warnings_about
 
 TYPE_GUARD = "hive.metastore.disallow.incompatible.col.type.changes"
 # The settings that change what we do. Any other is stored and can be read back.
@@ -15,24 +16,32 @@ DEFAULTS: Mapping[str, str] = {
     "hive.auto.convert.join.noconditionaltask": "true",
     "hive.auto.convert.join.noconditionaltask.size": "10000000",
     "hive.cbo.enable": "false",
+    "hive.cli.errors.ignore": "false",
     "hive.cli.print.header": "false",
     "hive.compute.query.using.stats": "true",
     "hive.default.fileformat": "TextFile",
+    "hive.default.fileformat.managed": "none",
+    "hive.error.on.empty.partition": "false",
     "hive.exec.compress.intermediate": "false",
     "hive.exec.compress.output": "false",
     "hive.exec.default.partition.name": "__HIVE_DEFAULT_PARTITION__",
+    "hive.exec.drop.ignorenonexistent": "true",
     "hive.exec.dynamic.partition": "true",
     "hive.exec.dynamic.partition.mode": "strict",
+    "hive.exec.max.created.files": "100000",
     "hive.exec.max.dynamic.partitions": "1000",
     "hive.exec.max.dynamic.partitions.pernode": "100",
     "hive.fetch.task.conversion": "more",
     "hive.fetch.task.conversion.threshold": "1073741824",
+    "hive.groupby.orderby.position.alias": "false",
     "hive.groupby.position.alias": "false",
     "hive.groupby.skewindata": "false",
     "hive.input.format": "org.apache.hadoop.hive.ql.io.CombineHiveInputFormat",
+    "hive.insert.into.external.tables": "true",
     "hive.int.timestamp.conversion.in.seconds": "false",
     "hive.lazysimple.extended_boolean_literal": "false",
     "hive.limit.pushdown.memory.usage": "0.1",
+    "hive.limit.query.max.table.partition": "-1",
     "hive.local.time.zone": "UTC",
     "hive.map.aggr": "true",
     "hive.map.groupby.sorted": "true",
@@ -56,6 +65,12 @@ DEFAULTS: Mapping[str, str] = {
     "hive.sample.seednumber": "0",
     "hive.stats.autogather": "true",
     "hive.strict.checks.bucketing": "true",
+    "hive.strict.checks.cartesian.product": "false",
+    "hive.strict.checks.large.query": "false",
+    "hive.strict.checks.no.partition.filter": "false",
+    "hive.strict.checks.offset.no.orderby": "false",
+    "hive.strict.checks.orderby.no.limit": "false",
+    "hive.strict.checks.type.safety": "false",
     "hive.support.quoted.identifiers": "column",
     "hive.txn.ext.locking.enabled": "false",
     "hive.txn.strict.locking.mode": "true",
@@ -79,6 +94,8 @@ OLD_NAMES = {
     "mapred.output.compression.codec": "mapreduce.output.fileoutputformat.compress.codec",
     "mapred.output.compression.type": "mapreduce.output.fileoutputformat.compress.type",
 }
+FOLLOWED = (*DEFAULTS, *OLD_NAMES, "hive.mapred.mode")
+_TRUTHS = ("true", "false")
 _CHOICES = {
     "hive.fetch.task.conversion": ("none", "minimal", "more"),
     "hive.msck.path.validation": ("throw", "skip", "ignore"),
@@ -92,38 +109,41 @@ class Settings:
     def __init__(self, hiveconf: Mapping[str, str], hivevar: Mapping[str, str]) -> None:
         self.configuration = dict(DEFAULTS)
         self.variables = dict(hivevar)
-        for name, value in hiveconf.items():
-            self.set(name, value)
+        self.untold = [warning for pair in hiveconf.items() for warning in self.set(*pair)]  # until a statement runs
         self._initial = dict(self.configuration)
 
     def __getitem__(self, name: str) -> str:
         return self.configuration[name]
 
     def enabled(self, name: str) -> bool:
-        return self[name].lower() == "true"
+        value = self[name].lower()
+        return (value if value in _TRUTHS else DEFAULTS[name]) == "true"
 
-    def is_strict_about(self, check: str) -> bool:
-        """The older hive.mapred.mode, if it is set, decides for all the checks."""
-        mode = self.configuration.get("hive.mapred.mode")
-        return mode.lower() == "strict" if mode else self.enabled(f"hive.strict.checks.{check}")
+    def is_strict_about(self, *checks: str) -> str | None:
+        """The assignment that asks for one of them. The older hive.mapred.mode, if it is set, decides for all."""
+        if (mode := self.configuration.get("hive.mapred.mode")) is not None:
+            return "hive.mapred.mode=strict" if mode == "strict" else None
+        names = (f"hive.strict.checks.{check}" for check in checks)
+        return next((f"{name}=true" for name in names if self.enabled(name)), None)
 
     def number(self, name: str) -> float:
         return float(self[name].removesuffix("f"))  # Java's spelling of a float
 
     def set(self, name: str, value: str) -> list[str]:
         """Store a value, and return any warnings about it."""
-        if name in OLD_NAMES:
-            self.set(OLD_NAMES[name], value)
-        if name in DEFAULTS and (expected := _unmet_expectation(name, value)):
-            raise HiveError(f"{name} takes {expected}, not '{value}'.")
-        self.configuration[name] = value
-        if name not in (*DEFAULTS, *OLD_NAMES) and (suggestion := did_you_mean(name, DEFAULTS, cutoff=0.92)):
-            return [f"The setting {name} has no effect here.{suggestion}"]
-        return []
+        current = OLD_NAMES.get(name, name)
+        fault = fault_in(current, value)
+        if fault and choices_of(current) != _TRUTHS:
+            raise HiveError(fault)
+        self.configuration |= {name: value, current: value}
+        if fault:
+            return [f"{fault} As in Hive, the default holds, which is {DEFAULTS[current]}."]
+        return [] if name in FOLLOWED else warnings_about(name, value, FOLLOWED)
 
     def reset(self, names: list[str]) -> None:
         """Go back to the values that the session began with. As in Hive, names that users made up stay."""
-        for name in names or [name for name in self.configuration if name.startswith(_ENGINE_PREFIXES)]:
+        names = names or [name for name in self.configuration if name in DEFAULTS or name.startswith(_ENGINE_PREFIXES)]
+        for name in (*names, *(OLD_NAMES[name] for name in names if name in OLD_NAMES)):
             self.configuration.pop(name, None)
             if name in self._initial:
                 self.configuration[name] = self._initial[name]
@@ -137,7 +157,13 @@ class Settings:
 
 def choices_of(name: str) -> tuple[str, ...]:
     """The values that a setting takes, if they are few."""
-    return ("true", "false") if DEFAULTS.get(name) in ("true", "false") else _CHOICES.get(name, ())
+    return _TRUTHS if DEFAULTS.get(name) in _TRUTHS else _CHOICES.get(name, ())
+
+
+def fault_in(name: str, value: str) -> str | None:
+    """Why a value means nothing to a setting that we follow."""
+    expected = _unmet_expectation(name, value) if name in DEFAULTS else None
+    return expected and f"{name} takes {expected}, not '{value}'."
 
 
 def _unmet_expectation(name: str, value: str) -> str | None:
@@ -147,5 +173,5 @@ def _unmet_expectation(name: str, value: str) -> str | None:
     if choices := choices_of(name):
         return None if value.lower() in choices else " or ".join(choices)
     if re.fullmatch(r"-?[\d.]+", default):
-        return None if re.fullmatch(r"-?\d+(\.\d+)?f?", value) else "a number"
+        return None if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)f?", value) else "a number"
     return None
