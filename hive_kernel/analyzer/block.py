@@ -17,11 +17,12 @@ from hive_kernel.analyzer.grouping import (
     aggregates_in,
     check_distinct_under_skew,
     grouping_ids,
+    keys_by_bare_name,
     with_grouping_id,
 )
 from hive_kernel.analyzer.rows import Rows
 from hive_kernel.analyzer.scope import UNKNOWN_COLUMN, UNKNOWN_NAME, Relation, Scope, Visible
-from hive_kernel.analyzer.select_list import bind_items
+from hive_kernel.analyzer.select_list import bind_items, with_aliases_of_having
 from hive_kernel.analyzer.subqueries import add_subqueries, keep_where
 from hive_kernel.analyzer.windowing import add_windows, windows_in
 from hive_kernel.analyzer.windows import NamedWindows
@@ -42,8 +43,11 @@ class Block:
             binder,
             scope=with_grouping_id(binder.scope, query),
             allows_aggregates=not query.distinct or bool(query.group_by),
+            aliases=keys_by_bare_name(binder.scope, query),
+            group_keys=query.group_by,
             windows=self._windows,
         )
+        self._binder = with_aliases_of_having(self._binder, query)
         self._columns = bind_items(self._binder, query)
         self._columns += [Visible(None, f"carried {at}", value) for at, value in enumerate(correlation.carried)]
         self._values = [column.value for column in self._columns]  # then sort keys that are not selected
@@ -148,7 +152,8 @@ class Block:
 
     def _with_aliases(self, but: Set[str] = frozenset()) -> Binder:
         aliased = {item.aliases[0] for item in self._query.items if item.aliases} - but
-        return replace(self._binder, aliases={c.name: c.value for c in self._columns if c.name in aliased})
+        aliases = {column.name: column.value for column in self._columns if column.name in aliased}
+        return replace(self._binder, aliases={**self._binder.aliases, **aliases})
 
     def _sorted_value(self, node: syntax.Node) -> Expression:
         """Over the select list, which gains a hidden column if the key needs more than it has."""

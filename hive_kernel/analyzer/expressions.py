@@ -33,6 +33,7 @@ class Binder:
     scope: Scope
     allows_aggregates: bool = False
     aliases: Mapping[str, Expression] = field(default_factory=dict)  # of the select list, which come before columns
+    group_keys: Sequence[syntax.Node] = ()  # no alias hides a name in one of these
     windows: windows.NamedWindows | None = None  # where OVER is allowed
     is_in_window: bool = False
     subquery: Callable[[Binder, syntax.Subquery], Expression] | None = None
@@ -43,6 +44,8 @@ class Binder:
         if self.outer and self._is_outer(node):
             value = self.outer.bind(node)
             return Outer(value.type, value, span=node.span)
+        if self.aliases and isinstance(node, syntax.Call | syntax.Cast) and node in self.group_keys:
+            return replace(self, aliases={}).bind(node)
         match node:
             case syntax.Literal():
                 return Constant(node.type, node.value, span=node.span)
@@ -95,6 +98,10 @@ class Binder:
             self.context.warn(function.changed)
         return function
 
+    def is_aggregate(self, node: syntax.Node) -> bool:
+        function = self.context.functions.get(node.name) if isinstance(node, syntax.Call) and not node.over else None
+        return bool(function and function.kind == "aggregate")
+
     def knows(self, name: str) -> bool:
         """As a column or a table, here or further out."""
         return self._has(name) or name in self.aliases or bool(self.outer and self.outer.knows(name))
@@ -108,12 +115,11 @@ class Binder:
                 return not self.scope.has(name) and self.knows(name)
             case syntax.Dot(base=syntax.Name(name=name)):
                 return not self._has(name) and self.knows(name)
-            case syntax.Call(over=None) if self.outer and self.outer.allows_aggregates:
+            case syntax.Call() if self.outer and self.outer.allows_aggregates:
                 # A WHERE has no aggregates of its own, so one in a subquery of HAVING is of the outer query's group.
-                function = self.context.functions.get(node.name)
                 names = (part.name for part in syntax.parts_of(node) if isinstance(part, syntax.Name))
                 is_own = (self._has(name) and not self.outer.knows(name) for name in names)
-                return bool(function and function.kind == "aggregate" and not any(is_own))
+                return self.is_aggregate(node) and not any(is_own)
         return False
 
     def _column(self, node: syntax.Name) -> Expression:

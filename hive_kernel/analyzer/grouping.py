@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from hive_kernel.analyzer.context import Context
@@ -19,7 +20,7 @@ from hive_kernel.operators.expressions import (
     walk,
 )
 from hive_kernel.operators.nodes import GroupBy, Select
-from hive_kernel.syntax.nodes import GroupingSets, Node, Query
+from hive_kernel.syntax.nodes import Dot, GroupingSets, Name, Node, Query
 from hive_kernel.types.model import INT
 
 GROUPING_ID = ColumnRef(INT, "GROUPING__ID")
@@ -38,6 +39,15 @@ def with_grouping_id(scope: Scope, query: Query) -> Scope:
     if not (query.grouping_sets or (query.group_by and not scope.has(name))):
         return scope
     return Scope([*(c for c in scope.columns if c.name != name), Visible(None, name, GROUPING_ID, is_virtual=True)])
+
+
+def keys_by_bare_name(scope: Scope, query: Query) -> dict[str, Expression]:
+    """After GROUP BY a.id, the name id is no longer ambiguous, unless b.id is a key too."""
+    keys = defaultdict(set)
+    for key in query.group_by:
+        if isinstance(key, Dot) and isinstance(key.base, Name) and key.base.name in scope.qualifiers:
+            keys[key.member.name].add(scope.resolve(key.member, key.base.name))
+    return {name: values.pop() for name, values in keys.items() if len(values) == 1 and scope.is_shared(name)}
 
 
 def grouping_ids(

@@ -52,6 +52,10 @@ class Scope:
     def has(self, name: str) -> bool:
         return name in self._by_name
 
+    def is_shared(self, name: str) -> bool:
+        """Whether several tables answer to it."""
+        return sum(column.answers_to(None) for column in self._by_name.get(name, ())) > 1
+
     def is_merged(self, name: str) -> bool:
         return any(column.is_merged for column in self._by_name.get(name, ()))
 

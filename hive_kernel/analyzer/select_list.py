@@ -42,6 +42,17 @@ def bind_items(binder: Binder, query: syntax.Query) -> list[Visible]:
     return columns
 
 
+def with_aliases_of_having(binder: Binder, query: syntax.Query) -> Binder:
+    """Hive names the aggregates and keys for HAVING, and the select list then sees those names too."""
+    if not (query.having and binder.allows_aggregates):
+        return binder
+    keys = [key.member if isinstance(key, syntax.Dot) else key for key in query.group_by]
+    taken = {key.name for key in keys if isinstance(key, syntax.Name)}
+    named = (item for item in query.items if item.aliases and item.aliases[0] not in taken)
+    grouped = (item for item in named if item.value in query.group_by or binder.is_aggregate(item.value))
+    return replace(binder, aliases={**binder.aliases, **{i.aliases[0]: binder.bind(i.value) for i in grouped}})
+
+
 def _written_name(binder: Binder, item: syntax.SelectItem) -> tuple[str | None, str | None]:
     match item.value:
         case _ if item.aliases:

@@ -1,0 +1,27 @@
+-- Which column a name means after GROUP BY.
+create table sales (id int, region string, item string, sold date, qty int, price decimal(8,2), weight double) row format delimited fields terminated by '\t';
+load data local inpath 'data/sales.txt' into table sales;
+create table regions (region string, manager string, quota int) row format delimited fields terminated by '\t';
+load data local inpath 'data/regions.txt' into table regions;
+select region, max(qty) m, m + 1 from sales group by region having max(qty) > 0;
+select region, m + 1, max(qty) m from sales group by region having max(qty) > 0;
+select region r, upper(r) from sales group by region having max(qty) > 0;
+select region, max(qty) qty, rank() over (order by qty) from sales group by region having max(qty) > 0;
+select max(item) region, rank() over (order by region) from sales group by region having max(qty) > 0;
+select region, max(qty) m, sum(m) over () from sales group by region having max(qty) > 0;
+select region, max(qty) m, sum(m) from sales group by region having max(qty) > 0;
+select region, count(*) from sales s join regions r on s.region = r.region group by r.region;
+select region from sales s left join regions r on s.region = r.region group by s.region, r.region;
+select max(region) from sales s left join regions r on s.region = r.region group by s.region;
+select region from sales s left join regions r on s.region = r.region group by region;
+create view v as select region, count(*) c from sales s left join regions r on s.region = r.region group by r.region;
+select * from v;
+select upper(region), count(*) from sales s left join regions r on s.region = r.region group by r.region having region > 'f';
+select qty + 1 as qty, count(*) from sales group by qty + 1 having qty + 1 > 8;
+select qty + 1 as qty, count(*) from sales group by qty + 1 having qty > 8;
+select max(qty) qty, qty % 2 from sales group by qty % 2 having qty % 2 = 1;
+select max(qty) qty, qty % 3 from sales group by qty % 2 having qty > 1;
+select max(qty) qty, cast(qty as boolean) from sales group by cast(qty as boolean) having count(*) > 0;
+select item as k, max(qty) id, id + 1 from sales group by item having id > 8 order by k;
+create view w as select item, max(qty) m, m + 1 n from sales group by item having m > 8;
+select * from w;
