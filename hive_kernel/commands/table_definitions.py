@@ -24,8 +24,8 @@ def defined_table(context: Context, statement: CreateTable) -> Table:
     """With AS, it has no columns yet."""
     name = statement.table
     check_name(name.name, name.span)
-    _check_clauses(statement)
     storage = declared_storage(statement.row_format, statement.file_format, context.settings["hive.default.fileformat"])
+    _check_clauses(statement)  # second, since a format that we lack may bring its own columns
     table = Table(
         context.namespace.database_of(name).name,
         name.name,

@@ -100,6 +100,7 @@ def parse_file_format(cursor: Cursor) -> nodes.FileFormat:
     input_format = cursor.string()
     cursor.expect("OUTPUTFORMAT")
     output_format, serde = cursor.string(), cursor.string() if cursor.take("SERDE") else None
+    cursor.refuse("INPUTDRIVER")
     return nodes.FileFormat(cursor.since(first), None, input_format, output_format, serde)
 
 
