@@ -103,8 +103,8 @@ def _print(result: Result, seconds: float, silent: bool, with_header: bool) -> N
     for warning in result.warnings:
         print(f"WARNING: {warning}", file=sys.stderr)
     reports = not silent and not result._is_setting
-    if reports and result.mappers:
-        print(f"Hadoop job information: number of mappers: {result.mappers}", file=sys.stderr)
+    if reports and (mappers := result._mappers_if_known):
+        print(f"Hadoop job information: number of mappers: {mappers}", file=sys.stderr)
     if reports:
         print("OK", file=sys.stderr)
     lines = result.to_lines()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from hive_kernel.errors import execution_error
+from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.execution.failures import as_hive_errors
 from hive_kernel.explain.comparison import Comparison
 from hive_kernel.explain.plan import Plan
@@ -63,6 +63,14 @@ class Result:
         """How many mappers Hive would start to read the tables. 0 if it would need no job."""
         with as_hive_errors():
             return self._count_mappers()
+
+    @cached_property
+    def _mappers_if_known(self) -> int | None:
+        """A plan that is too large to make must not keep the rows from being shown."""
+        try:
+            return self.mappers
+        except HiveError:
+            return None
 
     def to_lines(self) -> list[str]:
         """The rows as the Hive CLI prints them: tabs between values, NULL, and JSON for nested values."""

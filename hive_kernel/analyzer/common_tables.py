@@ -9,14 +9,16 @@ from hive_kernel.analyzer.context import Context, Definition
 from hive_kernel.errors import HiveError
 from hive_kernel.syntax.nodes import CommonTable, TableName
 
-MOST_USES = 5000  # queries that each use the one before twice would otherwise grow without bound
+MOST_DEPTH = 400
 
 
 def defining(context: Context, tables: Sequence[CommonTable]) -> Context:
     """Each sees all the others, later ones too."""
-    visible = dict(context.definitions)
-    for at, table in enumerate(tables):
-        if any(table.name == earlier.name for earlier in tables[:at]):
+    if not tables:
+        return context
+    visible, named = dict(context.definitions), dict[str, CommonTable]()
+    for table in tables:
+        if named.setdefault(table.name, table) is not table:
             raise HiveError(f"WITH defines {table.name} twice.", table.span, 10008)
         visible[table.name] = Definition(table, visible)
     return replace(context, definitions=visible)
@@ -30,6 +32,6 @@ def look_up(context: Context, name: TableName) -> tuple[CommonTable, Context] | 
     if any(table is each for each in context.expanding):
         advice = f"For a table of that name, write {context.namespace.current}.{table.name}."
         raise HiveError(f"{table.name} refers to itself, and Hive has no recursive queries. {advice}", name.span)
-    if context.count("common table") > MOST_USES:
-        raise HiveError(f"The queries of WITH are used more than {MOST_USES} times in all.", table.span)
+    if len(context.expanding) >= MOST_DEPTH:
+        raise HiveError(f"The queries of WITH can be stacked {MOST_DEPTH} deep.", name.span)
     return table, replace(context, definitions=visible, expanding=(*context.expanding, table))

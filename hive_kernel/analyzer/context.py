@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from hive_kernel.analyzer.scope import Relation
 from hive_kernel.catalog.model import Table
 from hive_kernel.catalog.names import Namespace
 from hive_kernel.errors import Span
 from hive_kernel.functions.registry import Function
 from hive_kernel.operators.expressions import Call
 from hive_kernel.settings import Settings
+from hive_kernel.storage.folders import Folder
 from hive_kernel.storage.warehouse import Warehouse
 from hive_kernel.syntax.nodes import CommonTable
 from hive_kernel.syntax.tokens import quoted
@@ -52,7 +54,11 @@ class Context:
     inputs: list[Input] = field(default_factory=list)
     plan_caveats: list[str] = field(default_factory=list)  # warnings for EXPLAIN alone
     respellings: dict[Span, str] | None = None  # kept only for the text of a new view
-    _counts: Counter[str] = field(default_factory=Counter)
+    is_explained: bool = False
+    may_reuse: bool = True  # see `repeats`
+    first_uses: dict[Hashable, Relation] = field(default_factory=dict)  # of each view and each query of WITH
+    _folders: dict[str, tuple[Folder, ...]] = field(default_factory=dict)
+    _counts: Counter[Hashable] = field(default_factory=Counter)
 
     def inside(self, alias: str, rank: tuple[int, ...]) -> Context:
         return replace(self, block=(*self.block, alias), rank=(*self.rank, *rank))
@@ -64,15 +70,26 @@ class Context:
         block = (*around[:-1], f"{around[-1] if around else 'null'}{place}", f"_u{union}{place}")
         return replace(self, block=block, rank=(*self.rank, at))
 
+    def folders_of(self, table: Table) -> tuple[Folder, ...]:
+        """Read from the catalog once, however many scans the statement has."""
+        if (name := table.full_name) not in self._folders:
+            parts = self.namespace.catalog.parts(table)
+            self._folders[name] = tuple(Folder(self.warehouse.root, table, part, self.settings) for part in parts)
+        return self._folders[name]
+
     def respell(self, span: Span, *names: Sequence[str | None]) -> None:
         """Note the full names of what stands here: one, or several for a *."""
         if self.respellings is not None:
             self.respellings[span] = ", ".join(".".join(map(quoted, filter(None, parts))) for parts in names)
 
-    def count(self, what: str) -> int:
+    def count(self, what: Hashable) -> int:
         """1 the first time in a statement, then 2, and so on."""
         self._counts[what] += 1
         return self._counts[what]
+
+    def forget_analysis(self) -> None:
+        for found in (self.inputs, self.first_uses, self._counts):
+            found.clear()
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:

@@ -13,6 +13,7 @@ from hive_kernel.analyzer.context import CONDITIONS, SUBQUERIES, TABLES, VIEWS, 
 from hive_kernel.analyzer.correlation import INVALID_SUBQUERY, Correlation, Subquery
 from hive_kernel.analyzer.expressions import Binder
 from hive_kernel.analyzer.joins import equalities, join_sources
+from hive_kernel.analyzer.repeats import use_of_name
 from hive_kernel.analyzer.rows import Rows
 from hive_kernel.analyzer.sampling import sampled
 from hive_kernel.analyzer.scope import Relation, Scope, Visible
@@ -153,7 +154,8 @@ def _source(
         case syntax.SubquerySource(query=syntax.SetOperation() as operation):
             rows = _set_operation(inside, operation, lets_names_repeat)
         case syntax.TableSource() if found := common_tables.look_up(inside, source.table):
-            rows = _with_column_names(analyze_query(found[1], found[0].query), found[0])
+            common, seen = found
+            rows = _with_column_names(use_of_name(seen, common.span, lambda: analyze_query(seen, common.query)), common)
         case syntax.TableSource():
             table = context.namespace.table(source.table)
             context.respell(source.table.span, (table.database, table.name))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from hive_kernel.analyzer import common_tables, sources
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.queries import analyze_branches, analyze_query
+from hive_kernel.analyzer.repeats import in_full_if_needed
 from hive_kernel.analyzer.scope import Relation
 from hive_kernel.analyzer.sorting import shuffle
 from hive_kernel.analyzer.targets import check_distinct, directory_target, table_target
@@ -24,6 +25,7 @@ from hive_kernel.types.casts import can_cast
 from hive_kernel.types.model import STRING, VOID
 
 
+@in_full_if_needed
 def to_user(context: Context, query: Query) -> Sinks:
     rows = analyze_query(context, query, is_fetched=True)
     qualifies = context.settings.enabled("hive.resultset.use.unique.column.names")
@@ -31,6 +33,7 @@ def to_user(context: Context, query: Query) -> Sinks:
     return (FileSink((rows.operator,), names, limit=query.limit.count if query.limit else None),)
 
 
+@in_full_if_needed
 def to_targets(context: Context, insert: Insert) -> Sinks:
     context, targets, sinks = common_tables.defining(context, insert.common_tables), [], []
     for into, _ in insert.targets:
@@ -46,6 +49,7 @@ def to_targets(context: Context, insert: Insert) -> Sinks:
     return tuple(sinks)
 
 
+@in_full_if_needed
 def to_new_table(context: Context, creation: CreateTable, table: Table) -> Sinks:
     query = creation.query
     assert query

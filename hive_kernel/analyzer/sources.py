@@ -10,7 +10,6 @@ from hive_kernel.catalog.model import Column, Table
 from hive_kernel.errors import Span
 from hive_kernel.operators.expressions import ColumnRef
 from hive_kernel.operators.nodes import VIRTUAL_COLUMNS, TableScan
-from hive_kernel.storage.folders import Folder
 from hive_kernel.syntax.statement_nodes import Values
 from hive_kernel.types.model import STRING
 
@@ -21,7 +20,6 @@ def scan(
     context: Context, table: Table, alias: str, rank: tuple[int, ...] = (), spans: tuple[Span, ...] = ()
 ) -> Relation:
     own = tuple(ColumnRef(column.type, column.name) for column in table.all_columns)
-    parts = context.namespace.catalog.parts(table) if table.rows is None else ()
     operator = TableScan(
         (),
         table,
@@ -29,7 +27,7 @@ def scan(
         (*context.rank, *rank),
         (*own, *VIRTUAL_COLUMNS),
         tuple(column.name for column in own),
-        tuple(Folder(context.warehouse.root, table, part, context.settings) for part in parts),
+        context.folders_of(table) if table.rows is None else (),
         spans=spans,
     )
     virtual = [Visible(alias, column.name.lower(), column, is_virtual=True) for column in VIRTUAL_COLUMNS]

@@ -12,6 +12,7 @@ from hive_kernel.analyzer.correlation import Subquery, subqueries_in
 from hive_kernel.analyzer.expressions import NOT_IN_NULL
 from hive_kernel.analyzer.join_conditions import Link
 from hive_kernel.analyzer.joins import JoinInput, join_inputs, placed_columns
+from hive_kernel.analyzer.repeats import use_of_rows
 from hive_kernel.analyzer.rows import Rows
 from hive_kernel.errors import unsupported
 from hive_kernel.operators.calls import FALSE, TRUE, aggregate, call, conjunction, conjuncts, key_equality
@@ -26,7 +27,6 @@ from hive_kernel.operators.expressions import (
     walk,
 )
 from hive_kernel.operators.nodes import Filter, GroupBy, Matches, Operator, Select, numbered
-from hive_kernel.operators.walking import copied
 from hive_kernel.syntax.nodes import JoinKind
 from hive_kernel.types.model import BIGINT, BOOLEAN
 
@@ -104,18 +104,20 @@ class _Joiner:
         for argument in subquery.arguments:
             self.answer(argument)
         test = self._equal_to_operand(subquery) if subquery.node.kind == "in" else None
-        self._join(subquery, subquery.rows, Link(JoinKind.SEMI, self._sources, subquery.node.span), test)
+        rows = use_of_rows(self._context, subquery.rows)
+        self._join(subquery, rows, Link(JoinKind.SEMI, self._sources, subquery.node.span), test)
 
     def keep_unmatched(self, subquery: Expression) -> None:
         """For NOT IN. A first join drops every row if the subquery has a NULL, and a second looks for the value."""
         assert isinstance(subquery, Subquery)
-        again = copied(subquery.rows, (*self._context.rank, NULL_CHECKS))
+        rows = use_of_rows(self._context, subquery.rows)
+        again = use_of_rows(self._context, subquery.rows, (*self._context.rank, NULL_CHECKS))
         nulls = Filter((again,), call("isnull", again.columns[0]))
         counted = GroupBy((Select.star(nulls),), (), (aggregate("count"),), spans=(subquery.node.span,))
         check = Link(JoinKind.SEMI, self._sources, subquery.node.span, warning=NOT_IN_NULL)
         self._join(subquery, counted, check, lambda count: call("=", count, Constant(BIGINT, 0)))
         link = Link(JoinKind.LEFT, self._sources, subquery.node.span, matches="first", is_not_in=True)
-        [value] = self._join(subquery, subquery.rows, link, self._equal_to_operand(subquery))
+        [value] = self._join(subquery, rows, link, self._equal_to_operand(subquery))
         self._answers[subquery] = call("isnotnull", value)
 
     def _in_place(self, expression: Expression) -> Expression:
@@ -151,7 +153,7 @@ class _Joiner:
     ) -> tuple[Expression, Expression]:
         """Whether a row of the subquery matches, and its value."""
         marks_by_key = subquery.node.kind == "exists" and subquery.correlation.ends_with_key
-        marked = copied(subquery.rows)
+        marked = use_of_rows(self._context, subquery.rows)
         if not marks_by_key:
             self._context.plan_caveats.append("Hive joins this subquery in another way. This plan shows our joins.")
             marked = Select((marked,), numbered([*marked.columns, TRUE]))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from hive_kernel.analyzer.context import Context
+from hive_kernel.analyzer.repeats import use_of_name
 from hive_kernel.analyzer.scope import Relation, Scope, Visible
 from hive_kernel.catalog.model import Table
 from hive_kernel.errors import HiveError, Source, Span
@@ -13,7 +14,7 @@ from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.nodes import Query
 from hive_kernel.syntax.queries import parse_whole_query
 
-MOST_DEPTH, MOST_USES = 200, 5000
+MOST_DEPTH = 200
 
 
 class ViewError(HiveError):
@@ -27,9 +28,10 @@ def view_query(text: str) -> Query:
 def view_rows(context: Context, view: Table, use: Span, analyze: Callable[[Context, Query], Relation]) -> Relation:
     assert view.view
     _check_nesting(context, view, use)
+    text = view.view.expanded
     inside = replace(context, views=(*context.views, view), definitions={}, expanding=(), respellings=None)
     try:
-        rows = analyze(inside, view_query(view.view.expanded))
+        rows = use_of_name(context, view.full_name, lambda: analyze(inside, view_query(text)))
     except ViewError as error:
         raise ViewError(error.message, use) from None
     except HiveError as error:
@@ -50,5 +52,5 @@ def _check_nesting(context: Context, view: Table, use: Span) -> None:
     names = [each.full_name for each in context.views]
     if view.full_name in names:
         raise ViewError(f"A view cannot read itself: {' -> '.join([*names, view.full_name])}.", use)
-    if len(names) >= MOST_DEPTH or context.count("view") > MOST_USES:
-        raise ViewError(f"Views can be stacked {MOST_DEPTH} deep, and used {MOST_USES} times in a statement.", use)
+    if len(names) >= MOST_DEPTH:
+        raise ViewError(f"Views can be stacked {MOST_DEPTH} deep.", use)

@@ -8,8 +8,9 @@ import polars as pl
 
 from hive_kernel.execution.tracing import Flow
 from hive_kernel.operators.expressions import Aggregate, Call, Expression, Window, frame_name, walk
-from hive_kernel.operators.nodes import JoinStep, Limit, Operator, ReduceSink, Select
+from hive_kernel.operators.nodes import Limit, Operator, ReduceSink, Select
 from hive_kernel.operators.spelling import spell
+from hive_kernel.operators.walking import expressions_of
 
 _BY_POSITION = ("row_number", "ntile", "lag", "lead", "first_value", "last_value")
 
@@ -61,15 +62,5 @@ def _is_random(call: Call) -> bool:
     return call.function.name != "assert_true" and (call.function.name != "reflect" or "'random" in spell(call))
 
 
-def _parts(holder: object) -> Iterator[Expression]:
-    """Of all the expressions that decide an operator's rows. DISTRIBUTE BY only places them."""
-    match holder:
-        case Expression():
-            yield from walk(holder)
-        case Operator() | JoinStep():
-            skipped = ("inputs", "origin", "folders", "partition_by")
-            yield from _parts([value for name, value in vars(holder).items() if name not in skipped])
-        case Mapping():
-            yield from _parts(list(holder.values()))
-        case tuple() | list():
-            yield from (part for each in holder for part in _parts(each))
+def _parts(node: Operator) -> Iterator[Expression]:
+    return (part for each in expressions_of(node) for part in walk(each))

@@ -17,9 +17,10 @@ def convert_joins(graph: StageGraph, settings: Settings) -> None:
     for stage in graph.last_first():
         if isinstance(stage.work, Job) and isinstance(stage.work.reducer, Join):
             _convert(graph, stage, stage.work, stage.work.reducer, settings)
+    choosers = {option: stage for stage in graph.in_order() for option in stage.options}
     for stage in graph.last_first():
         if isinstance(stage.work, Job) and stage.work.hashed:
-            _add_local_work(graph, stage, stage.work)
+            _add_local_work(graph, stage, stage.work, choosers.get(stage))
 
 
 def _convert(graph: StageGraph, stage: Stage, job: Job, join: Join, settings: Settings) -> None:
@@ -104,10 +105,10 @@ def _merge_into_next_job(graph: StageGraph, stage: Stage, limit: float) -> None:
     graph.put_in_place_of(stage, child)
 
 
-def _add_local_work(graph: StageGraph, stage: Stage, job: Job) -> None:
+def _add_local_work(graph: StageGraph, stage: Stage, job: Job, conditional: Stage | None) -> None:
     local = graph.new(LocalWork(job))
     local.backup, stage.backup = stage.backup, None
-    for conditional in graph.in_order():
+    if conditional:
         conditional.options = [local if option is stage else option for option in conditional.options]
     graph.put_in_place_of(stage, local)
     local.then(stage)

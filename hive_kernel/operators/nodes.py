@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from hive_kernel.catalog.model import Stored, Table
@@ -47,9 +48,14 @@ class Operator:
     def input(self) -> Operator:
         return self.inputs[0]
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         return self.input.columns
+
+    @cached_property
+    def size_as_tree(self) -> int:
+        """How many operators lead to it, if one that several read counts for each."""
+        return 1 + sum(each.size_as_tree for each in self.inputs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +85,7 @@ class TableScan(Operator):
             return sum(part.statistic("totalSize") for part in self.parts)
         return sum(file.size for folder in self.folders for file in folder.files)
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         return self.schema
 
@@ -91,7 +97,7 @@ class Filter(Operator):
     predicate: Expression
     needed: frozenset[str] | None = None
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         return tuple(column for column in self.input.columns if self.needed is None or column.name in self.needed)
 
@@ -108,7 +114,7 @@ class Select(Operator):
     def star(source: Operator) -> Select:
         return Select((source,), {column.name: column for column in source.columns}, is_star=True)
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         return columns_for(self.values)
 
@@ -130,7 +136,7 @@ class GroupBy(Operator):
         """The arguments of its DISTINCT aggregates, which a shuffle sorts by after the keys."""
         return [value for each in self.aggregates if each.distinct for value in each.arguments]
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         return columns_for(numbered([*self.keys, *self.aggregates]))
 
@@ -168,7 +174,7 @@ class Join(Operator):
     block: tuple[str, ...]  # the aliases of the subqueries around it
     written_keys: tuple[tuple[Expression, ...], ...] = ()  # before constants were folded into them
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         return tuple(ColumnRef(source.column.type, name) for name, source in self.outputs.items())
 
@@ -196,11 +202,11 @@ class ReduceSink(Operator):
     has_distinct_key_twice: bool = False  # a DISTINCT aggregate reads only keys of the group, yet adds one to the sort
     top: int | None = None  # mappers send only this many rows, as no more are wanted
 
-    @property
+    @cached_property
     def emitted(self) -> dict[str, Expression]:
         return {f"{self.key_prefix}{at}": key.value for at, key in enumerate(self.keys)} | dict(self.values)
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         return columns_for(self.emitted)
 
@@ -208,6 +214,11 @@ class ReduceSink(Operator):
 @dataclass(frozen=True, eq=False)
 class Forward(Operator):
     """Hands a shuffle's rows to several readers."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reuse(Forward):
+    """Rows that another part of the statement reads too, where Hive would plan them afresh. No plan shows it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,7 +238,7 @@ class UDTF(Operator):
     bound: BoundTable
     is_outer: bool = False  # in a LATERAL VIEW OUTER
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         return tuple(ColumnRef(*pair) for pair in zip(self.bound.types, self.bound.names, strict=True))
 
@@ -243,7 +254,7 @@ class LateralView(Operator):
     made: Columns
     is_outer: bool  # a row from which it makes nothing comes out beside NULLs
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         return (*columns_for(self.passed), *self.made)
 
@@ -254,7 +265,7 @@ class PTF(Operator):
 
     functions: Mapping[str, Window]
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         return (*columns_for(self.functions), *self.input.columns)
 
@@ -266,7 +277,7 @@ class Union(Operator):
     schema: Columns
     is_pruned: bool = False
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         return self.schema
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields, replace
 from typing import TypeVar, cast
 
-from hive_kernel.operators.nodes import FileSink, Filter, Operator, TableScan
+from hive_kernel.operators.expressions import Expression
+from hive_kernel.operators.nodes import FileSink, Filter, JoinStep, Operator, TableScan
 
 Sinks = tuple[FileSink, ...]
 AnyOperator = TypeVar("AnyOperator", bound=Operator)
@@ -40,6 +41,20 @@ def consumers(sinks: Iterable[Operator]) -> dict[Operator, list[Operator]]:
         for each in node.inputs:
             found[each].append(node)
     return found
+
+
+def expressions_of(holder: object) -> Iterator[Expression]:
+    """Those that decide an operator's rows. DISTRIBUTE BY only places them."""
+    match holder:
+        case Expression():
+            yield holder
+        case Operator() | JoinStep():
+            skipped = ("inputs", "origin", "folders", "partition_by")
+            yield from expressions_of([getattr(holder, f.name) for f in fields(holder) if f.name not in skipped])
+        case Mapping():
+            yield from expressions_of(list(holder.values()))
+        case tuple() | list():
+            yield from (part for each in holder for part in expressions_of(each))
 
 
 def with_inputs(node: AnyOperator, inputs: Sequence[Operator]) -> AnyOperator:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from hive_kernel.analyzer.context import Context
@@ -38,7 +38,7 @@ class Subject:
     @cached_property
     def sinks(self) -> Sinks:
         """Its optimized operators. There are none if it reads no rows."""
-        context = self.context
+        context = replace(self.context, is_explained=True)
         match self.statement:
             case Query() as query:
                 sinks = to_user(context, query)

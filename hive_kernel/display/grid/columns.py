@@ -102,4 +102,4 @@ def labels(column: Column, longest: int = 100) -> list[str]:
 
 
 def mappers_note(result: Result) -> str:
-    return f"; number of mappers: {result.mappers}" * bool(result.mappers)
+    return f"; number of mappers: {result._mappers_if_known}" * bool(result._mappers_if_known)
