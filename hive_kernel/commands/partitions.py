@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
-from itertools import compress
+from functools import reduce
+from itertools import islice
+
+import polars as pl
 
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import all_values, constant_of, key_of
@@ -14,7 +18,7 @@ from hive_kernel.commands.change import Change, location_in
 from hive_kernel.commands.state import State
 from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.operators.calls import call
-from hive_kernel.operators.expressions import ColumnRef, cast_to
+from hive_kernel.operators.expressions import ColumnRef, Expression, cast_to
 from hive_kernel.optimizer.prune_partitions import passing
 from hive_kernel.results import Result, text_result
 from hive_kernel.storage.files import data_files
@@ -53,27 +57,33 @@ def _register(change: Change, table: Table, partition: Partition, at: int) -> No
 
 def drop(change: Change, table: Table, wanted: DropPartitions) -> None:
     """As in Hive, it is no error if none matches."""
-    for spec in wanted.partitions:
-        removal.discard_partitions(change, table, partitions_to_drop(change.context, table, spec))
+    removal.discard_partitions(change, table, partitions_to_drop(change.context, table, wanted.partitions))
 
 
-def partitions_to_drop(context: Context, table: Table, spec: PartitionSpec) -> list[Partition]:
-    partitions = context.namespace.catalog.partitions(table)
-    for item in spec.items:
-        partitions = list(compress(partitions, _meeting(context, table, partitions, item)))
-    return partitions
+def partitions_to_drop(context: Context, table: Table, specs: Sequence[PartitionSpec]) -> list[Partition]:
+    """All the comparisons are computed together, since a program may name thousands of partitions."""
+    partitions, items = context.namespace.catalog.partitions(table), [item for spec in specs for item in spec.items]
+    tests = [_test(context, table, partitions, item) for item in items]
+    computed = iter(passing(table, partitions, [each for each in tests if isinstance(each, Expression)]))
+    answers = (next(computed) if isinstance(each, Expression) else each for each in tests)
+    met = [reduce(operator.and_, islice(answers, len(spec.items))) for spec in specs]
+    return [partitions[at] for at in dict.fromkeys(at for each in met for at in each.arg_true())]
 
 
-def _meeting(context: Context, table: Table, partitions: Sequence[Partition], item: PartitionItem) -> list[bool]:
+def _test(
+    context: Context, table: Table, partitions: Sequence[Partition], item: PartitionItem
+) -> Expression | pl.Series:
+    """A condition on the key or, for the default partition, which is known by its name, the answers."""
     key, value = key_of(table, item), constant_of(context, item)
     if value.value == context.settings["hive.exec.default.partition.name"]:
         if item.operator not in ("=", "==", "<>", "!="):
             raise HiveError("The default partition has no place in an order. Compare it with = or <>.", item.span)
         at = table.partition_keys.index(key)
-        return [(each.values[at] == value.value) == (item.operator in ("=", "==")) for each in partitions]
+        is_default = pl.Series([each.values[at] == value.value for each in partitions], dtype=pl.Boolean)
+        return is_default if item.operator in ("=", "==") else ~is_default
     if not can_cast(value.type, key.type):
         raise HiveError(f"This is no value for {key.name}, which is {key.type}.", item.span)
-    return passing(table, partitions, call(item.operator, ColumnRef(key.type, key.name), cast_to(value, key.type)))
+    return call(item.operator, ColumnRef(key.type, key.name), cast_to(value, key.type))
 
 
 def check(state: State, statement: CheckTable) -> Result:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
@@ -36,36 +36,39 @@ def prune_partitions(sinks: Sinks, settings: Settings) -> Sinks:
     def prune(node: Operator, _: Operator) -> Operator:
         if isinstance(node, TableScan) and node.table.partition_keys and node.folders:
             demand = simplify(_on_keys(_demand(node, readers), _keys(node)), {})
+            if demand == TRUE:
+                return node
             null_name = None if _suits_the_metastore(demand) else settings["hive.exec.default.partition.name"]
-            kept = _verdicts(node.table, [folder.partition for folder in node.folders], demand, null_name).may_meet
-            condition = None if demand == TRUE else demand
-            folders = tuple(compress(node.folders, kept))
-            return replace(node, folders=folders, pruned_by=condition, pruned=len(kept) - len(folders))
+            [verdicts] = _verdicts(node.table, [folder.partition for folder in node.folders], [demand], null_name)
+            folders = tuple(compress(node.folders, verdicts.may_meet))
+            return replace(node, folders=folders, pruned_by=demand, pruned=len(node.folders) - len(folders))
         return _without_settled(node) if isinstance(node, Filter) else node
 
     return rebuild(sinks, prune)
 
 
-def passing(table: Table, partitions: Sequence[Partition], condition: Expression) -> list[bool]:
-    """For each partition, whether its values meet a condition on the keys."""
-    return _verdicts(table, partitions, condition).meets
+def passing(table: Table, partitions: Sequence[Partition], conditions: Iterable[Expression]) -> list[pl.Series]:
+    """For each condition on the keys, whether each partition's values meet it."""
+    return [each.meets for each in _verdicts(table, partitions, conditions)]
 
 
 class _Verdicts(NamedTuple):
-    meets: list[bool]
-    may_meet: list[bool]  # also where the condition is NULL, unless a key is
+    meets: pl.Series
+    may_meet: pl.Series  # also where the condition is NULL, unless a key is
 
 
 def _verdicts(
-    table: Table, partitions: Sequence[Partition], condition: Expression, null_name: str | None = None
-) -> _Verdicts:
-    if condition == TRUE:
-        return _Verdicts([True] * len(partitions), [True] * len(partitions))
+    table: Table, partitions: Sequence[Partition], conditions: Iterable[Expression], null_name: str | None = None
+) -> list[_Verdicts]:
     names = [frame_name(key.name) for key in table.partition_keys]
     values = pl.LazyFrame(dict(zip(names, typed_values(table, partitions, null_name), strict=True)))
     has_keys = pl.all_horizontal(pl.col(name).is_not_null() for name in names)
-    met, keyed = project(values, lambda: {"met": condition.to_polars(), "keyed": has_keys}).collect()
-    return _Verdicts(met.fill_null(False).to_list(), met.fill_null(keyed).to_list())
+
+    def tests() -> dict[str, pl.Expr]:
+        return {"keyed": has_keys} | {str(at): each.to_polars() for at, each in enumerate(conditions)}
+
+    keyed, *answers = project(values, tests).collect(engine="in-memory")
+    return [_Verdicts(met.fill_null(False), met.zip_with(met.is_not_null(), keyed)) for met in answers]
 
 
 def _suits_the_metastore(condition: Expression) -> bool:
@@ -117,13 +120,20 @@ def _without_settled(node: Filter) -> Operator:
         return node
     table, keys, partitions = scan.table, _keys(scan), [folder.partition for folder in scan.folders]
 
-    def settled(condition: Expression) -> Expression:
+    def on_keys(condition: Expression) -> list[Expression]:
         if _reads_only(condition, keys):
-            verdicts = _verdicts(table, partitions, condition)
-            return TRUE if all(verdicts.meets) else condition if any(verdicts.may_meet) else FALSE
+            return [condition]
+        operands = condition.arguments if is_call(condition, "and", "or") else ()
+        return [part for each in operands for part in on_keys(each)]
+
+    def settled(condition: Expression) -> Expression:
+        if found := verdicts.get(condition):
+            return TRUE if found.meets.all() else condition if found.may_meet.any() else FALSE
         if is_call(condition, "and", "or"):
             return simplify_outermost(with_arguments(condition, [settled(each) for each in condition.arguments]))
         return condition
 
+    tested = {part for each in conjuncts(node.predicate) for part in on_keys(each)}
+    verdicts = dict(zip(tested, _verdicts(table, partitions, tested), strict=True)) if tested else {}
     left = conjunction(each for each in map(settled, conjuncts(node.predicate)) if each != TRUE)
     return node.input if left == TRUE else replace(node, predicate=left)

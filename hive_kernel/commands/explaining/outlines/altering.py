@@ -36,10 +36,8 @@ def alter(context: Context, statement: nodes.AlterTable) -> Outline:
         case nodes.AddPartitions():
             return _added(context, table, wanted)
         case nodes.DropPartitions():
-            found = {
-                p.name: p for each in wanted.partitions for p in partitions.partitions_to_drop(context, table, each)
-            }
-            return Outline("ALTERTABLE_DROPPARTS", inputs, of_parts(table, found.values(), "exclusive"), dropping(name))
+            found = partitions.partitions_to_drop(context, table, wanted.partitions)
+            return Outline("ALTERTABLE_DROPPARTS", inputs, of_parts(table, found, "exclusive"), dropping(name))
         case nodes.ExchangePartition():
             source, _ = renaming.to_exchange(context, table, wanted)
             return Outline("ALTERTABLE_EXCHANGEPARTITION", [of_table(source)], [of_table(table)])
