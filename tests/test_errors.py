@@ -53,7 +53,7 @@ def test_the_caret_allows_for_wide_characters(hive):
         ("load data local inpath 'data/sale.txt' into table sales", "Did you mean sales.txt?"),
         ("insert into regions values ('a', 'b', 1), ('c')", "This row has 1 values, but the first has 3."),
         ("create table `../t` (a int)", "ASCII letters, digits and underscores"),
-        ("select " + "(" * 1000 + "1" + ")" * 1000, "nests more than 400 levels"),
+        ("select " + "(" * 2000 + "1" + ")" * 2000, "nests more than 1,200 levels"),
     ],
 )
 def test_a_mistake_is_named(shop, sql, message):

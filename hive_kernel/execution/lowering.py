@@ -36,6 +36,8 @@ from hive_kernel.settings import Settings
 from hive_kernel.types.holding import struct_field
 from hive_kernel.types.staging import project, shared
 
+_LONGEST_CHAIN = 32  # operators; Polars takes the cube of their number to push filters down, and stops at a cache
+
 
 def rows_of(sinks: Sinks, settings: Settings, warnings: list[str], *, in_job: bool = True) -> list[pl.LazyFrame]:
     """For each sink, exactly its columns, in order. Adds to `warnings`."""
@@ -47,11 +49,15 @@ class Lowering:
     def __init__(self, sinks: Sinks, settings: Settings, warnings: list[str], in_job: bool) -> None:
         self._readers, self._settings, self._warnings, self._in_job = consumers(sinks), settings, warnings, in_job
         self._shared: dict[Operator, pl.LazyFrame] = {}
+        self._depth = 0
 
     def rows(self, node: Operator, ordered: bool) -> pl.LazyFrame:
         """`ordered` says that the order of the rows can show in the result, so it must not vary from run to run."""
         if len(self._readers[node]) < 2 or isinstance(node, TableScan):
-            return self._lowered(node, ordered)
+            self._depth += 1
+            rows = self._lowered(node, ordered)
+            self._depth -= 1
+            return rows if (self._depth + 1) % _LONGEST_CHAIN else rows.cache()
         if node not in self._shared:  # all the targets of an INSERT must see the same rows, random ones too
             self._shared[node] = self._lowered(node, ordered=True).collect().lazy()
         return self._shared[node]

@@ -48,6 +48,7 @@ class Bound:
     uses_arguments_once: bool = False  # so they need no column of their own
     warning: str | None = None  # where Hive's answer is right by its rules and still surprises
     reaches: Reach | None = None  # if Hive computes an argument only where the earlier ones leave the answer open
+    subjects: int = 0  # how many arguments come before the branches, as x does in CASE x WHEN
     is_unpadded: bool = False  # Hive leaves a char result short of its length, until a job writes it
 
 

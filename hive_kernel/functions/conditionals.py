@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
-from functools import reduce
 from typing import TypeVar
 
 import polars as pl
@@ -82,7 +81,8 @@ def case_when(condition: Argument, result: Argument, *rest: Argument) -> Bound:
     def build(*values: pl.Expr) -> pl.Expr:
         return _first_match(_tests(values), _results(values), common)
 
-    return converting(Bound(common, build, takes, reaches=_reached), parts)
+    is_short = len(_tests(parts)) <= _SHORT_CHAIN
+    return converting(Bound(common, build, takes, is_short, reaches=_reached), parts)
 
 
 @generic(
@@ -104,7 +104,7 @@ def case_of(x: Argument, value: Argument, result: Argument, *rest: Argument) -> 
     def reaches(known: Sequence[pl.Expr]) -> pl.Expr:
         return _reached([_equal(known[0], part, compared) if at % 2 else part for at, part in enumerate(known)][1:])
 
-    return converting(Bound(common, build, [compared, *takes], reaches=reaches), [x, *parts])
+    return converting(Bound(common, build, [compared, *takes], reaches=reaches, subjects=1), [x, *parts])
 
 
 @generic("if", example=("if(1 = 2, 'yes', 'no')", "no"))
@@ -172,11 +172,14 @@ def _extreme(values: Sequence[Argument], beats: Callable[[pl.Expr, pl.Expr], pl.
     for value in values:
         require(can_cast(value.type, common), f"a value that compares with {common}", value)
 
-    def better(best: pl.Expr, other: pl.Expr) -> pl.Expr:
+    def best_of(*columns: pl.Expr) -> pl.Expr:
+        if not (half := len(columns) // 2):
+            return columns[0]
+        best, other = best_of(*columns[:half]), best_of(*columns[half:])
         wins = beats(other, best)
         return shared(pl.when(wins).then(other).when(~wins).then(best))
 
-    return Bound(common, lambda *columns: reduce(better, columns), [common] * len(values))
+    return Bound(common, best_of, [common] * len(values))
 
 
 @generic("greatest", example=("greatest(1, 3, 2)", "3"), spell=named("greatest", ","), errors=BY_COUNT)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,6 +19,8 @@ from hive_kernel.types.holding import literal, struct_field
 from hive_kernel.types.model import DATE, DOUBLE, VOID, ArrayType, HiveType, fits
 from hive_kernel.types.staging import built_in_turn, each, project, shared, staged_in
 
+_DEEPEST_TREE = 32  # levels in one Polars expression; some hundreds overflow the stack of its threads
+
 
 def frame_name(column: str) -> str:
     """A column's name inside Polars, which gives a meaning to names such as `*` and `^a$`."""
@@ -30,6 +32,17 @@ class Expression:
     type: HiveType
     arguments: tuple[Expression, ...] = field(default=(), kw_only=True)
     span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
+
+    def __init_subclass__(cls) -> None:
+        cls.__hash__ = Expression.__hash__  # type: ignore[method-assign]  # or `dataclass` would write its own
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Kept, or looking up each part of a deep expression would take the square of its depth."""
+        return hash(tuple(getattr(self, each.name) for each in fields(self) if each.compare))
 
     @cached_property
     def is_deterministic(self) -> bool:
@@ -49,7 +62,13 @@ class Expression:
         return (column.to_physical() if self.type == DATE else column).to_list()[0]
 
     def to_polars(self) -> pl.Expr:
-        return literal(self.value, self.type) if self.is_constant and self.type.is_primitive else self._build()
+        if self.is_constant and self.type.is_primitive:
+            return literal(self.value, self.type)
+        return self._build() if self._depth % _DEEPEST_TREE else shared(self._build())
+
+    @cached_property
+    def _depth(self) -> int:
+        return 1 + max((argument._depth for argument in self.arguments), default=0)
 
     def _build(self) -> pl.Expr:
         raise NotImplementedError
@@ -140,7 +159,7 @@ class Call(Expression):
 
     def _build(self) -> pl.Expr:
         arguments = converted(self.arguments, self.bound.takes)
-        values = built_in_turn([argument.to_polars for argument in arguments], self.bound.reaches)
+        values = built_in_turn([each.to_polars for each in arguments], self.bound.reaches, self.bound.subjects)
         try:
             return self.bound.build(*(values if self.bound.uses_arguments_once else map(shared, values)))
         except HiveError as error:

@@ -14,7 +14,7 @@ from hive_kernel.syntax.type_names import PLAIN_TYPES, parse_primitive_type
 from hive_kernel.syntax.windows import parse_window
 from hive_kernel.types.model import BOOLEAN, STRING, VOID
 
-MAX_NESTING = 400
+MAX_NESTING, QUERY_LEVELS = 1200, 3
 
 
 class _Level(IntEnum):
@@ -74,11 +74,12 @@ def parse_star_or_expression(cursor: Cursor) -> Node:
     return parse_expression(cursor)
 
 
-def descend(cursor: Cursor) -> None:
-    """Count one more level of nesting."""
-    cursor.depth += 1
+def descend(cursor: Cursor, levels: int = 1) -> None:
+    """Count more nesting."""
+    cursor.depth += levels
     if cursor.depth > MAX_NESTING:
-        raise parse_error(f"The statement nests more than {MAX_NESTING} levels deep.", cursor.peek().span)
+        message = f"The statement nests more than {MAX_NESTING:,} levels deep. A subquery counts as {QUERY_LEVELS}."
+        raise parse_error(message, cursor.peek().span)
 
 
 def _operation(cursor: Cursor, loosest: int) -> Node:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from hive_kernel.errors import HiveError, Span, parse_error
 from hive_kernel.syntax.cursor import Cursor
-from hive_kernel.syntax.expressions import descend, parse_expression
+from hive_kernel.syntax.expressions import QUERY_LEVELS, descend, parse_expression
 from hive_kernel.syntax.nodes import (
     UNNAMED,
     CommonTable,
@@ -28,9 +28,9 @@ _SET_OPERATORS = {"UNION": "UNION", "INTERSECT": "INTERSECT", "EXCEPT": "EXCEPT"
 def parse_nested_query(cursor: Cursor) -> Query:
     """With its parentheses."""
     cursor.expect("(")
-    descend(cursor)
+    descend(cursor, QUERY_LEVELS)
     query = parse_whole_query(cursor)
-    cursor.depth -= 1
+    cursor.depth -= QUERY_LEVELS
     cursor.expect(")")
     return query
 
@@ -74,7 +74,7 @@ def parse_query(cursor: Cursor, source: From | None = None) -> Query:
         if previous and operator == "UNION" == previous.operator and keeps_duplicates and previous.keeps_duplicates:
             operands = previous.queries
         else:
-            descend(cursor)
+            descend(cursor, QUERY_LEVELS)
             operands = (query,)
         if cursor.sees("FROM") != bool(source):
             raise parse_error(f"FROM must come first on both sides of {word.value}, or on neither.", cursor.peek().span)

@@ -9,11 +9,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache, partial
 
 import polars as pl
 
 Reach = Callable[[Sequence[pl.Expr]], pl.Expr]
 
+_RUN = 32  # even, so that a condition stays with its result
 _current: ContextVar[Staging | None] = ContextVar("staging", default=None)
 
 
@@ -21,7 +23,7 @@ class Staging:
     def __init__(self) -> None:
         self._layers: list[list[pl.Expr]] = []
         self._layer_of: dict[str, int] = {}
-        self.guards: list[Callable[[], pl.Expr]] = []  # of the branches around what is being built
+        self.guard: Callable[[], list[pl.Expr]] = list  # what a row meets if it reaches what is being built
 
     @property
     def names(self) -> list[str]:
@@ -78,26 +80,34 @@ def project(frame: pl.LazyFrame, build: Callable[[], dict[str, pl.Expr]]) -> pl.
     return staging.apply(frame).with_columns(**columns).select(list(columns))
 
 
-def built_in_turn(builders: Iterable[Callable[[], pl.Expr]], reaches: Reach | None) -> list[pl.Expr]:
-    """A function's arguments. From the earlier ones, `reaches` gives the rows for which Hive computes the next."""
+def built_in_turn(builders: Iterable[Callable[[], pl.Expr]], reaches: Reach | None, subjects: int) -> list[pl.Expr]:
+    """A function's arguments. From the earlier ones, `reaches` gives the rows for which Hive computes the next.
+
+    It sees them a run at a time, each after the first `subjects`, or a long CASE would grow with its square.
+    """
     staging, values = _current.get(), list[pl.Expr]()
     if staging is None or reaches is None:
         return [build() for build in builders]
+    around = staging.guard
 
-    def guard() -> pl.Expr:
-        values[:] = map(shared, values)
-        return reaches(values).fill_null(False) if values else pl.lit(True)
+    @cache
+    def guard(count: int) -> list[pl.Expr]:
+        start = subjects + max(count - subjects - 1, 0) // _RUN * _RUN
+        for at in (seen := [*range(subjects), *range(start, count)]):
+            values[at] = shared(values[at])
+        own = shared(reaches([values[at] for at in seen]).fill_null(False))
+        tests = [*(guard(start) if start > subjects else around()), own]
+        return tests if len(tests) < _RUN else [shared(pl.all_horizontal(tests))]
 
-    staging.guards.append(guard)
     for build in builders:
         values.append(build())  # one at a time, since the guard reads them
-    staging.guards.pop()
+        staging.guard = partial(guard, len(values))
+    staging.guard = around
     return values
 
 
 def where_reached(value: pl.Expr) -> pl.Expr:
     """NULL where Hive would not come to this branch. Polars computes all, so a function that can fail needs it."""
     staging = _current.get()
-    if not (staging and staging.guards):
-        return value
-    return pl.when(guard() for guard in staging.guards).then(value)
+    tests = staging.guard() if staging else []
+    return pl.when(tests).then(value) if tests else value
