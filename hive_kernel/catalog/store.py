@@ -15,10 +15,11 @@ from pathlib import Path
 
 from hive_kernel.catalog.definitions import decode, encode
 from hive_kernel.catalog.model import DEFAULT_DATABASE, Database, Partition, Stored, Table
-from hive_kernel.errors import execution_error
+from hive_kernel.errors import HiveError, execution_error
 
 FORMAT_VERSION = 1
 _PATIENCE = 600  # seconds to wait for another process
+_DAMAGED = "a record in it is damaged"
 _SCHEMA = (
     "CREATE TABLE databases (name TEXT PRIMARY KEY, definition TEXT NOT NULL)",
     "CREATE TABLE tables (database TEXT, name TEXT, definition TEXT NOT NULL, PRIMARY KEY (database, name))",
@@ -39,11 +40,12 @@ class Catalog:
         self.temporary: dict[tuple[str, str], Table] = {}  # the session's own tables, which hide any of their names
 
     def database_names(self) -> list[str]:
-        return [name for (name,) in self._connection.execute("SELECT name FROM databases ORDER BY name")]
+        return _texts(self._connection.execute("SELECT name FROM databases ORDER BY name"))
 
     def database(self, name: str) -> Database | None:
         row = self._connection.execute("SELECT definition FROM databases WHERE name = ?", [name]).fetchone()
-        return Database(**json.loads(row[0])) if row else None
+        with _intact():
+            return Database(**json.loads(row[0])) if row else None
 
     def put_database(self, database: Database) -> None:
         self._connection.execute("REPLACE INTO databases VALUES (?, ?)", [database.name, json.dumps(asdict(database))])
@@ -53,14 +55,15 @@ class Catalog:
 
     def table_names(self, database: str) -> list[str]:
         rows = self._connection.execute("SELECT name FROM tables WHERE database = ?", [database])
-        return sorted({name for (name,) in rows} | {name for owner, name in self.temporary if owner == database})
+        return sorted({*_texts(rows)} | {name for owner, name in self.temporary if owner == database})
 
     def table(self, database: str, name: str) -> Table | None:
         if temporary := self.temporary.get((database, name)):
             return temporary
         query = "SELECT definition FROM tables WHERE database = ? AND name = ?"
         row = self._connection.execute(query, [database, name]).fetchone()
-        return decode(Table, row[0]) if row else None
+        with _intact():
+            return decode(Table, row[0]) if row else None
 
     def put_table(self, table: Table) -> None:
         if table.is_temporary:
@@ -78,12 +81,14 @@ class Catalog:
     def partitions(self, table: Table) -> list[Partition]:
         query = f"SELECT definition {_PARTITIONS_OF} ORDER BY name"
         rows = self._connection.execute(query, _key(table)) if table.partition_keys else ()
-        return [decode(Partition, definition) for (definition,) in rows]
+        with _intact():
+            return [decode(Partition, definition) for (definition,) in rows]
 
     def partition(self, table: Table, name: str) -> Partition | None:
         query = f"SELECT definition {_PARTITIONS_OF} AND name = ?"
         row = self._connection.execute(query, [*_key(table), name]).fetchone()
-        return decode(Partition, row[0]) if row else None
+        with _intact():
+            return decode(Partition, row[0]) if row else None
 
     def parts(self, table: Table) -> Sequence[Stored]:
         """Whatever has files of the table's: its partitions, or itself."""
@@ -109,10 +114,27 @@ class Catalog:
 
     def last_commit(self) -> str:
         """The last change of files that took effect."""
-        return str(self._connection.execute("SELECT id FROM last_commit").fetchone()[0])
+        with _intact():
+            return str(self._connection.execute("SELECT id FROM last_commit").fetchone()[0])
 
     def set_last_commit(self, commit_id: str) -> None:
         self._connection.execute("UPDATE last_commit SET id = ?", [commit_id])
+
+
+@contextmanager
+def _intact() -> Iterator[None]:
+    """SQLite has no checksums, so damage inside a record shows only when it is decoded."""
+    try:
+        yield
+    except (ValueError, TypeError, KeyError, AttributeError, HiveError):
+        raise sqlite3.DatabaseError(_DAMAGED) from None
+
+
+def _texts(rows: sqlite3.Cursor) -> list[str]:
+    texts = [text for (text,) in rows]
+    if not all(isinstance(text, str) for text in texts):
+        raise sqlite3.DatabaseError(_DAMAGED)
+    return texts
 
 
 def _key(table: Table) -> tuple[str, str]:

@@ -9,6 +9,7 @@ import uuid
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from hive_kernel.catalog.store import Catalog
 from hive_kernel.errors import execution_error
@@ -101,14 +102,14 @@ class Journal:
         """Undo the moves if the catalog lacks their commit, and then clear up."""
         self._draft.unlink(missing_ok=True)
         if self._pending.exists():
-            journal = json.loads(self._pending.read_text())
+            journal = _read(self._pending)
             for move in reversed(journal["moves"]) if journal["id"] != catalog.last_commit() else ():
                 source, target = (self._root / path for path in move)
                 if os.path.lexists(target) and not os.path.lexists(source):
                     target.rename(source)
             self._pending.replace(self._idle)  # once the scrap is gone, undoing again would take old files for new
         if self._idle.exists():
-            journal = json.loads(self._idle.read_text())
+            journal = _read(self._idle)
             for path in (Path(PRIVATE_FOLDER, _TRASH), *journal.get("scrap", ())):
                 delete(self._root / path)
             unwanted = journal.get("emptied" if journal["id"] == catalog.last_commit() else "made", ())
@@ -119,6 +120,16 @@ class Journal:
 
     def _portable(self, path: Path) -> str:
         return (path.relative_to(self._root) if path.is_relative_to(self._root) else path).as_posix()
+
+
+def _read(journal: Path) -> Any:
+    try:
+        return json.loads(journal.read_text())
+    except ValueError:
+        raise execution_error(
+            f"The journal {journal} is damaged, so the last write may be half done. Check the files of its table, and"
+            f" those in {journal.with_name(_TRASH)}, and then remove the journal."
+        ) from None
 
 
 def delete(path: Path) -> None:
