@@ -18,6 +18,7 @@ class Source:
 
     text: str
     first_line: int = 1
+    files: tuple[str, ...] = ()  # each SOURCE that led to it, the innermost last
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,8 @@ class Span:
             before = "..." + before[-_CONTEXT:]
         if len(rest) > _CONTEXT:
             rest = rest[:_CONTEXT] + "..."
-        lead = f"  line {self.line}: {before}"
+        file = "".join(f"{path}, " for path in self.source.files[-1:])
+        lead = f"  {file}line {self.line}: {before}"
         carets = "^" * max(1, display_width(rest[: self.end - self.start]))
         return f"{lead}{rest}\n{' ' * display_width(lead)}{carets}"
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from hive_kernel.analyzer import literals, windows
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.correlation import UNSUPPORTED_SUBQUERY, Outer
+from hive_kernel.analyzer.function_names import function_called
 from hive_kernel.analyzer.scope import UNKNOWN_COLUMN, Scope, Visible
 from hive_kernel.errors import HiveError, did_you_mean, later_than_2_3, unsupported
 from hive_kernel.functions.binding import WRONG_ARGUMENTS, WRONG_TYPE, BoundAggregate, BoundWindow
@@ -86,7 +87,7 @@ class Binder:
         return columns
 
     def function(self, node: syntax.Call) -> Function:
-        function = self.context.functions.get(node.name)
+        function = function_called(self.context, node)
         if function is None and node.name in MISSING_FUNCTIONS:
             raise unsupported(f"The function {node.name}", node.name_span)
         if function is None:
@@ -157,6 +158,8 @@ class Binder:
         if node.name in ("&&", "||"):
             return self._doubled_symbol(node)
         function = self.function(node)
+        if node.name not in function.names:  # CREATE FUNCTION gave it another name
+            node = replace(node, name=function.name)
         if function.kind == "table":
             message = f"{node.name} makes rows, so it stands alone in the select list, or in a LATERAL VIEW."
             raise HiveError(message, node.span, 10081)

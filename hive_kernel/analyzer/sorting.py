@@ -22,7 +22,7 @@ def by_position(context: Context, node: syntax.Node, columns: Sequence[Visible],
     if not (isinstance(node, syntax.Literal) and node.type == INT):
         return None
     setting = f"hive.{clause}by.position.alias"
-    if not context.settings.enabled(setting):
+    if not any(map(context.settings.enabled, (setting, "hive.groupby.orderby.position.alias"))):
         context.warn(f"{clause.upper()} BY {node.value} names a constant, not a column, unless you SET {setting}=true.")
         return None
     if not 1 <= node.value <= len(columns):

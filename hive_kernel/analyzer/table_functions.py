@@ -8,6 +8,7 @@ from dataclasses import replace
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.correlation import subqueries_in
 from hive_kernel.analyzer.expressions import Binder
+from hive_kernel.analyzer.function_names import function_called
 from hive_kernel.analyzer.grouping import Grouping, aggregates_in
 from hive_kernel.analyzer.rows import Rows
 from hive_kernel.analyzer.scope import Relation, Scope, Visible
@@ -24,7 +25,7 @@ from hive_kernel.syntax import nodes as syntax
 def table_function_of(context: Context, query: syntax.Query) -> syntax.Call | None:
     """The one that makes the whole select list, if there is one."""
     node = query.items[0].value
-    if not (isinstance(node, syntax.Call) and (function := context.functions.get(node.name))):
+    if not (isinstance(node, syntax.Call) and (function := function_called(context, node))):
         return None
     if function.kind != "table" or query.distinct:
         return None

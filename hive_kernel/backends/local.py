@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import weakref
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from hive_kernel.backends.inventory import Inventory
+from hive_kernel.backends.sourcing import sourced
 from hive_kernel.commands import COMMANDS
 from hive_kernel.commands.frames import Frames, register, visiting
 from hive_kernel.commands.rehearsal import Rehearsal
 from hive_kernel.commands.state import State
-from hive_kernel.errors import Source, Span
+from hive_kernel.errors import HiveError, Source, Span
 from hive_kernel.execution.failures import as_hive_errors
 from hive_kernel.functions.environment import database_in_use
 from hive_kernel.results import Result
@@ -20,6 +22,7 @@ from hive_kernel.settings import Settings
 from hive_kernel.storage.formats.damage import naming_damaged_files
 from hive_kernel.storage.warehouse import Warehouse
 from hive_kernel.syntax.nodes import Node
+from hive_kernel.syntax.script_nodes import Exit, SourceFile
 from hive_kernel.syntax.statement_nodes import Reset, Set
 from hive_kernel.syntax.statements import parse_statement
 from hive_kernel.syntax.variables import substitute
@@ -33,27 +36,41 @@ class LocalBackend:
         self.close = weakref.finalize(self, self._state.close)
 
     def execute_each(self, statements: Iterable[Source], frames: Frames) -> Iterator[Result]:
-        for source in statements:
-            yield _execute(self._state, source, frames, _run)
+        return _each(self._state, statements, frames, _run)
 
     def explain_each(self, statements: Iterable[Source], frames: Frames) -> Iterator[Result]:
         """Nothing changes, in the warehouse or in the session."""
-        state, rehearsal = self._state.understudy(), Rehearsal()
-        for source in statements:
-            yield _execute(state, source, frames, rehearsal.explain)
+        yield from _each(self._state.understudy(), statements, frames, Rehearsal().explain)
 
     def register(self, name: str, frame: object) -> None:
         with _running(self._state, None):
             register(self._state, name, frame)
 
 
-def _execute(state: State, source: Source, frames: Frames, command: Callable[[State, Node], Result]) -> Result:
-    with _running(state, Span(source, 0, len(source.text))):
-        statement = parse_statement(substitute(source, state.settings), state.warnings)
-        with visiting(state, statement, frames):
-            result = command(state, statement)
-    result.warnings, result._is_setting = state.warnings, isinstance(statement, Set | Reset)
-    return result
+def _each(
+    state: State, statements: Iterable[Source], frames: Frames, command: Callable[[State, Node], Result]
+) -> Iterator[Result]:
+    pending = deque(statements)
+    while pending:
+        source = pending.popleft()
+        try:
+            with _running(state, Span(source, 0, len(source.text))):
+                statement = parse_statement(substitute(source, state.settings), state.warnings)
+                if isinstance(statement, Exit):
+                    return
+                if isinstance(statement, SourceFile):
+                    pending.extendleft(reversed(sourced(statement)))
+                    continue
+                with visiting(state, statement, frames):
+                    result = command(state, statement)
+            result._is_setting = isinstance(statement, Set | Reset)
+        except HiveError as error:
+            # What we cannot run would have succeeded on a cluster, so the rest of the script may depend on it.
+            if error._kind == "Unsupported" or not state.settings.enabled("hive.cli.errors.ignore"):
+                raise
+            result, state.warnings = Result(), [f"The script goes on after this failure. {error}"]
+        result.warnings, state.settings.untold = [*state.settings.untold, *state.warnings], []
+        yield result
 
 
 def _run(state: State, statement: Node) -> Result:

@@ -7,6 +7,7 @@ from typing import Any
 
 from hive_kernel.commands import (
     altering,
+    cluster_chores,
     configuring,
     create_statement,
     databases,
@@ -14,18 +15,21 @@ from hive_kernel.commands import (
     dfs,
     explaining,
     inserting,
+    java_functions,
     loading,
     macros,
     partitions,
     querying,
     showing,
     statistics,
+    table_status,
     tables,
     views,
 )
 from hive_kernel.commands.state import State
 from hive_kernel.results import Result
 from hive_kernel.syntax import definition_nodes as definitions
+from hive_kernel.syntax import script_nodes
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.nodes import Node, Query
 
@@ -61,4 +65,12 @@ COMMANDS: dict[type[Node], Callable[[State, Any], Result]] = {
     nodes.DescribeDatabase: describing.database,
     nodes.DescribeTable: describing.table,
     nodes.DescribeFunction: describing.function,
+    script_nodes.ShowTableStatus: table_status.show,
+    script_nodes.CreateFunction: java_functions.create,
+    script_nodes.DropFunction: java_functions.drop,
+    script_nodes.ReloadFunctions: java_functions.reload,
+    script_nodes.Resources: cluster_chores.resources,
+    script_nodes.AccessControl: cluster_chores.access_control,
+    script_nodes.AnalyzeColumns: cluster_chores.analyze_columns,
+    script_nodes.Concatenate: cluster_chores.concatenate,
 }

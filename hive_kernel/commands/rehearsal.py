@@ -9,10 +9,11 @@ from hive_kernel.results import Result
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.definition_nodes import CreateMacro, DropMacro
 from hive_kernel.syntax.nodes import Node, Query
+from hive_kernel.syntax.script_nodes import Unplanned
 
 # These change no table, and later plans may depend on them.
 _RUN = (
-    *(nodes.Set, nodes.Reset, nodes.Use, CreateMacro, DropMacro, nodes.Explain),
+    *(nodes.Set, nodes.Reset, nodes.Use, CreateMacro, DropMacro, nodes.Explain, Unplanned),
     *(nodes.ShowDatabases, nodes.ShowTables, nodes.ShowPartitions, nodes.ShowFiles, nodes.ShowCreateTable),
     *(nodes.ShowColumns, nodes.ShowProperties, nodes.ShowFunctions),
     *(nodes.DescribeDatabase, nodes.DescribeTable, nodes.DescribeFunction),

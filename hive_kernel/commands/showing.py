@@ -26,16 +26,20 @@ _FILE_COLUMNS = [
 ]
 
 
-def _matching(title: str, names: Iterable[str], pattern: str | None) -> Result:
+def matching(names: Iterable[str], pattern: str | None) -> list[str]:
     """In Hive 2's patterns, * stands for any text, a dot for any character, and | separates choices."""
     wildcards = {"*": ".*", ".": ".", "|": "|"}
     regex = "".join(wildcards.get(character) or re.escape(character) for character in (pattern or "*").strip())
-    return text_result([title], [[name] for name in sorted(names) if re.fullmatch(regex, name, re.I)])
+    return [name for name in sorted(names) if re.fullmatch(regex, name, re.I)]
+
+
+def _listed(title: str, names: Iterable[str], pattern: str | None) -> Result:
+    return text_result([title], [[name] for name in matching(names, pattern)])
 
 
 def databases(state: State, statement: nodes.ShowDatabases) -> Result:
     with state.reading() as namespace:
-        return _matching("database_name", namespace.catalog.database_names(), statement.pattern)
+        return _listed("database_name", namespace.catalog.database_names(), statement.pattern)
 
 
 def tables(state: State, statement: nodes.ShowTables) -> Result:
@@ -44,7 +48,7 @@ def tables(state: State, statement: nodes.ShowTables) -> Result:
         names = namespace.catalog.table_names(database)
         if statement.only_views:
             names = [name for name in names if (table := namespace.catalog.table(database, name)) and table.view]
-    return _matching("tab_name", names, statement.pattern)
+    return _listed("tab_name", names, statement.pattern)
 
 
 def partitions(state: State, statement: nodes.ShowPartitions) -> Result:
@@ -80,7 +84,7 @@ def _inside(folder: Folder, file: DataFile) -> Iterator[tuple[str | int | None, 
 
 
 def functions(state: State, statement: nodes.ShowFunctions) -> Result:
-    return _matching("tab_name", [name for name, each in state.functions.items() if each.listed], statement.pattern)
+    return _listed("tab_name", [name for name, each in state.functions.items() if each.listed], statement.pattern)
 
 
 def columns(state: State, statement: nodes.ShowColumns) -> Result:

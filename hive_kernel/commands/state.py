@@ -27,8 +27,9 @@ class State:
     settings: Settings
     database: str = DEFAULT_DATABASE
     warnings: list[str] = field(default_factory=list)  # of the statement that is running
-    functions: ChainMap[str, Function] = field(default_factory=lambda: ChainMap({}, FUNCTIONS))  # macros come first
+    functions: ChainMap[str, Function] = field(default_factory=lambda: ChainMap({}, FUNCTIONS))  # the user's come first
     temporary: dict[tuple[str, str], Table] = field(default_factory=dict)
+    resources: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the paths of ADD JAR, FILE and ARCHIVE
     visitors: Visitors | None = None  # of the statement that is running
     _values_tables: Iterator[int] = field(default_factory=lambda: count(1))
     _leases: ExitStack = field(default_factory=ExitStack)
@@ -37,8 +38,9 @@ class State:
         return Context(self.warehouse, namespace, self.settings, self.functions, self.warnings, self._values_tables)
 
     def understudy(self) -> State:
-        """A copy in which SET, USE and macros leave this one as it is."""
-        return replace(self, settings=deepcopy(self.settings), functions=self.functions.copy())
+        """A copy in which SET, USE, ADD and new functions leave this one as it is."""
+        settings, functions, resources = deepcopy(self.settings), self.functions.copy(), dict(self.resources)
+        return replace(self, settings=settings, functions=functions, resources=resources)
 
     @cached_property
     def scratch(self) -> Path:

@@ -56,9 +56,11 @@ def create(state: State, statement: CreateTable) -> Result:
 
 
 def drop(state: State, statement: DropTable) -> Result:
-    """As in Hive, it is no error if there is nothing to drop."""
     with state.committing() as change:
+        may_miss = state.settings.lets_drop_miss(statement.if_exists)
         table = change.namespace.find_table(statement.table)
+        if table is None and not may_miss:
+            raise HiveError(f"There is no {statement.table.span.text} to drop.", statement.table.span, 10001)
         if table is None or (statement.if_exists and statement.is_view != bool(table.view)):
             return Result()
         kind = "view" if table.view else "table"

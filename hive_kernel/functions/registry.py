@@ -67,6 +67,7 @@ class Function:
     since: str | None = None  # the release that brought it, if that is later than 2.3
     changed: str | None = None  # a warning that another release gives other answers
     listed: bool = True  # by SHOW FUNCTIONS
+    is_foreign: bool = False  # a class of the user's, which `bind` only refuses
     family: str = ""  # the module that declares it
 
     @property

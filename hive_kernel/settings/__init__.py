@@ -126,6 +126,9 @@ class Settings:
         names = (f"hive.strict.checks.{check}" for check in checks)
         return next((f"{name}=true" for name in names if self.enabled(name)), None)
 
+    def lets_drop_miss(self, if_exists: bool) -> bool:
+        return if_exists or self.enabled("hive.exec.drop.ignorenonexistent")
+
     def number(self, name: str) -> float:
         return float(self[name].removesuffix("f"))  # Java's spelling of a float
 

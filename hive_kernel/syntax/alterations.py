@@ -8,11 +8,12 @@ from hive_kernel.syntax import table_clauses as clauses
 from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.definitions import OTHER_OBJECTS, parse_database_name, parse_view_query
 from hive_kernel.syntax.nodes import Node
+from hive_kernel.syntax.script_nodes import Concatenate
 from hive_kernel.syntax.sources import parse_table_name
 
 _OTHER_CHANGES = (
     *("ARCHIVE", "UNARCHIVE", "COMPACT", "ENABLE", "DISABLE", "ADD CONSTRAINT", "DROP CONSTRAINT", "SET OWNER"),
-    *("UPDATE STATISTICS FOR", "UPDATE COLUMNS", "CONCATENATE", "SET SKEWED LOCATION"),
+    *("UPDATE STATISTICS FOR", "UPDATE COLUMNS", "SET SKEWED LOCATION"),
 )
 _FOREIGN_CHANGES = {  # of other databases
     "ADD COLUMN": "ADD COLUMNS (name type)",
@@ -41,6 +42,8 @@ def parse_alter(cursor: Cursor) -> Node:
             cursor.since(first), view=table, query=query, text=text, aliases=aliases, must_exist=True, properties={}
         )
     partition = clauses.parse_partition(cursor) if kind == "TABLE" else None
+    if kind == "TABLE" and cursor.take("CONCATENATE"):
+        return Concatenate(cursor.since(first), "ALTER TABLE … CONCATENATE", table, partition)
     if kind == "TABLE" and cursor.take("TOUCH"):
         change: Node | None = nodes.SetProperties(cursor.since(first), {})
         partition = partition or clauses.parse_partition(cursor)
@@ -66,10 +69,10 @@ def _of_table_or_view(cursor: Cursor) -> Node | None:
         if_exists = bool(cursor.take("IF EXISTS"))
         return nodes.SetProperties(span, dict.fromkeys(cursor.parenthesized(cursor.string)), if_exists)
     if cursor.take("DROP"):
-        cursor.take("IF EXISTS")  # Hive does not mind a missing one anyway
+        if_exists = bool(cursor.take("IF EXISTS"))
         dropped = cursor.separated(lambda: clauses.expect_partition(cursor, compares=True))
         cursor.take("PURGE")
-        return nodes.DropPartitions(span, dropped)
+        return nodes.DropPartitions(span, dropped, if_exists)
     if cursor.sees("ADD COLUMNS") or not cursor.take("ADD"):
         return None
     if_not_exists = bool(cursor.take("IF NOT EXISTS"))

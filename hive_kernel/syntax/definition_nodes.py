@@ -137,6 +137,7 @@ class CreateMacro(Node):
 @dataclass(frozen=True)
 class DropMacro(Node):
     name: str
+    if_exists: bool
 
 
 @dataclass(frozen=True)
@@ -212,6 +213,7 @@ class AddPartitions(Node):
 @dataclass(frozen=True)
 class DropPartitions(Node):
     partitions: tuple[PartitionSpec, ...]
+    if_exists: bool
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from hive_kernel.syntax.sources import parse_table_name
 from hive_kernel.syntax.tokens import Token
 from hive_kernel.types.model import VOID
 
-OTHER_OBJECTS = ("MATERIALIZED VIEW", "FUNCTION", "TEMPORARY FUNCTION", "INDEX", "ROLE")
+OTHER_OBJECTS = ("MATERIALIZED VIEW", "INDEX")
 
 
 def parse_create(cursor: Cursor) -> Node:
@@ -91,9 +91,8 @@ def parse_view_query(cursor: Cursor) -> tuple[Query, Span]:
 def parse_drop(cursor: Cursor) -> Node:
     first = cursor.advance()
     if cursor.take("TEMPORARY MACRO"):
-        cursor.take("IF EXISTS")  # Hive does not mind a missing one anyway
-        macro = cursor.name("a macro's name")
-        return nodes.DropMacro(cursor.since(first), macro)
+        if_exists, macro = bool(cursor.take("IF EXISTS")), cursor.name("a macro's name")
+        return nodes.DropMacro(cursor.since(first), macro, if_exists)
     cursor.refuse_after("DROP", *OTHER_OBJECTS)
     kind, if_exists = cursor.expect("TABLE", "VIEW", "DATABASE", "SCHEMA"), bool(cursor.take("IF EXISTS"))
     if kind in ("TABLE", "VIEW"):

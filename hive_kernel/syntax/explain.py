@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
+from hive_kernel.errors import unsupported
 from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.inserts import parse_query_or_insert
 from hive_kernel.syntax.nodes import Node
+from hive_kernel.syntax.script_nodes import Unplanned
 from hive_kernel.syntax.statement_nodes import Compare, Explain
 from hive_kernel.syntax.what_if import parse_what_if
 
@@ -26,6 +28,8 @@ def parse_explain(cursor: Cursor, parse_statement: Callable[[Cursor], Node]) -> 
     if cursor.sees("EXPLAIN"):
         raise cursor.error("a statement to explain")
     statement = _comparison(cursor, parse_statement) if cursor.sees("COMPARE") else parse_statement(cursor)
+    if isinstance(statement, Unplanned):
+        raise unsupported(f"EXPLAIN {statement.words}", statement.span)
     return Explain(cursor.since(first), statement, frozenset(forms), suppositions)
 
 

@@ -8,13 +8,14 @@ from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.definitions import parse_database_name
 from hive_kernel.syntax.nodes import Name, Node
+from hive_kernel.syntax.script_nodes import ShowTableStatus
 from hive_kernel.syntax.sources import parse_table_name
 from hive_kernel.syntax.table_clauses import parse_name, parse_partition
 from hive_kernel.syntax.tokens import Kind
 
 _SUBJECTS = ("TABLES", "VIEWS", "DATABASES", "SCHEMAS", "COLUMNS", "PARTITIONS", "TBLPROPERTIES", "FUNCTIONS")
 _OTHER_SUBJECTS = (
-    *("CREATE DATABASE", "MATERIALIZED VIEWS", "TABLE EXTENDED", "CONF", "LOCKS", "INDEX", "INDEXES"),
+    *("CREATE DATABASE", "MATERIALIZED VIEWS", "CONF", "LOCKS", "INDEX", "INDEXES"),
     *("COMPACTIONS", "TRANSACTIONS", "GRANT", "ROLE", "ROLES", "PRINCIPALS", "CURRENT ROLES"),
 )
 
@@ -22,7 +23,11 @@ _OTHER_SUBJECTS = (
 def parse_show(cursor: Cursor) -> Node:
     first = cursor.advance()
     cursor.refuse_after("SHOW", *_OTHER_SUBJECTS)
-    subject = cursor.expect(*_SUBJECTS, "CREATE TABLE", "FILES IN")
+    subject = cursor.expect(*_SUBJECTS, "CREATE TABLE", "FILES IN", "TABLE EXTENDED")
+    if subject == "TABLE EXTENDED":
+        database, _ = _database(cursor), cursor.expect("LIKE")
+        wanted, partition = _given_pattern(cursor), parse_partition(cursor)
+        return ShowTableStatus(cursor.since(first), "SHOW TABLE EXTENDED", database, wanted, partition)
     if subject in ("PARTITIONS", "FILES IN"):
         table, partition = parse_table_name(cursor), parse_partition(cursor)
         kind = nodes.ShowPartitions if subject == "PARTITIONS" else nodes.ShowFiles
@@ -72,4 +77,8 @@ def _database(cursor: Cursor) -> Name | None:
 def _pattern(cursor: Cursor) -> str | None:
     if not cursor.take("LIKE") and cursor.peek().kind == Kind.END:
         return None
+    return _given_pattern(cursor)
+
+
+def _given_pattern(cursor: Cursor) -> str:
     return cursor.name() if cursor.sees_name() else cursor.string("a pattern in quotes")

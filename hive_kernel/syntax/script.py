@@ -21,6 +21,7 @@ _OUTPUT = re.compile(
 
 _VERBS = (
     "select|with|from|insert|explain|create|drop|alter|show|desc|describe|use|load|truncate|msck|analyze|set|reset|dfs"
+    "|add|list|source|grant|revoke|reload|exit|quit"
 )
 # The column of EXPLAIN's output is called Explain too.
 _STATEMENT_START = re.compile(rf"(?!explain\s+(?:STAGE|PLAN|Vertex|OPTIMIZED|OK\b|\{{))(?:\(|(?:{_VERBS})\b|$)", re.I)
@@ -34,7 +35,7 @@ _QUERY_PIECE = re.compile(
     re.S | re.X,
 )
 # These take free text, where /* may be part of a path and a quote may stand alone.
-_COMMAND = re.compile(r"(?:set|dfs|add|delete\s+(?:jar|file|archive))\b", re.I)
+_COMMAND = re.compile(r"(?:set|dfs|add|list|source|delete\s+(?:jar|file|archive)s?)\b", re.I)
 _COMMAND_PIECE = re.compile(r"""(?P<comment>(?<=\s)--[^\n]*)|(?P<end>;|\Z)|'[^'\n]*'|"[^"\n]*"|\\;|.""", re.S)
 
 

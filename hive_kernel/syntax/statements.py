@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 
 from hive_kernel.errors import HiveError, Source, Span, parse_error, unsupported
+from hive_kernel.syntax import script_lines
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.alterations import parse_alter
 from hive_kernel.syntax.cursor import Cursor
@@ -14,15 +15,14 @@ from hive_kernel.syntax.explain import parse_explain
 from hive_kernel.syntax.inquiries import parse_describe, parse_show
 from hive_kernel.syntax.inserts import parse_query_or_insert
 from hive_kernel.syntax.nodes import Literal, Node
+from hive_kernel.syntax.script_nodes import AnalyzeColumns
 from hive_kernel.syntax.sources import parse_table_name
-from hive_kernel.syntax.table_clauses import parse_partition, parse_path
+from hive_kernel.syntax.table_clauses import parse_name, parse_partition, parse_path
 from hive_kernel.syntax.variables import unresolved
 from hive_kernel.types.model import STRING
 
 _OTHER_STATEMENTS = re.compile(
-    r"(?:add|list|delete|update|merge|import|export|grant|revoke|lock|unlock|reload|source|abort"
-    r"|start|commit|rollback)\b|!",
-    re.I,
+    r"(?:delete|update|merge|import|export|lock|unlock|abort|start|commit|rollback)\b|!", re.I
 )
 _DFS_WORD = re.compile(r"""'([^']*)'|"([^"]*)"|(\S+)""")
 
@@ -30,6 +30,8 @@ _DFS_WORD = re.compile(r"""'([^']*)'|"([^"]*)"|(\S+)""")
 def parse_statement(source: Source, warnings: list[str]) -> Node:
     """Adds to `warnings`."""
     whole = Span(source, 0, len(source.text))
+    if command := script_lines.client_command(whole):
+        return command
     if setting := re.fullmatch(r"\s*(set|reset)(?:\s+(.*))?", source.text, re.I | re.S):
         return _setting(whole, setting[1].lower(), setting[2] or "")
     if re.match(r"dfs\b", source.text, re.I):
@@ -103,7 +105,10 @@ def _analyze(cursor: Cursor) -> Node:
     cursor.expect("ANALYZE TABLE")
     table, partition = parse_table_name(cursor), parse_partition(cursor)
     cursor.expect("COMPUTE STATISTICS")
-    cursor.refuse_after("COMPUTE STATISTICS", "FOR COLUMNS", "PARTIALSCAN")
+    cursor.refuse_after("COMPUTE STATISTICS", "PARTIALSCAN")
+    if cursor.take("FOR COLUMNS"):
+        columns = cursor.separated(lambda: parse_name(cursor)) if cursor.sees_name() else ()
+        return AnalyzeColumns(cursor.since(first), "ANALYZE … FOR COLUMNS", table, partition, columns)
     scan = not cursor.take("NOSCAN")
     return nodes.AnalyzeTable(cursor.since(first), table, partition, scan)
 
@@ -111,6 +116,7 @@ def _analyze(cursor: Cursor) -> Node:
 _PARSERS: dict[str, Callable[[Cursor], Node]] = {
     **dict.fromkeys(["SELECT", "WITH", "FROM", "(", "INSERT"], parse_query_or_insert),
     "EXPLAIN": lambda cursor: parse_explain(cursor, read_statement),
+    **script_lines.PARSERS,
     "CREATE": parse_create,
     "DROP": parse_drop,
     "ALTER": parse_alter,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from dataclasses import replace
 
 from hive_kernel.errors import HiveError, Source, Span
 from hive_kernel.settings import Settings
@@ -26,7 +27,7 @@ def substitute(source: Source, settings: Settings) -> Source:
     for _ in range(_MAX_DEPTH):
         replaced = _REFERENCE.sub(replacement, text)
         if replaced == text:
-            return Source(text, source.first_line)
+            return replace(source, text=text)
         if len(text := replaced) > len(source.text) + _MAX_GROWTH:
             break
     raise HiveError("Variable substitution does not end: a variable refers to itself.", next(iter(unresolved(source))))

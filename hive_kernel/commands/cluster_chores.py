@@ -1,0 +1,61 @@
+"""The statements that serve a cluster and change no rows. Each is checked, and says what it leaves undone."""
+
+from __future__ import annotations
+
+from hive_kernel.analyzer.partition_specs import given_values, matching_partitions, one_partition
+from hive_kernel.analyzer.targets import check_has_files
+from hive_kernel.commands.state import State
+from hive_kernel.errors import HiveError, did_you_mean
+from hive_kernel.results import Result, text_result
+from hive_kernel.storage.formats import format_name
+from hive_kernel.syntax import script_nodes as nodes
+
+
+def resources(state: State, statement: nodes.Resources) -> Result:
+    """The paths are a cluster's, so they need not exist."""
+    action, kind = statement.words.split()
+    added, given = state.resources.get(kind, ()), statement.paths
+    if action == "LIST":
+        return text_result(["resource"], [[path] for path in added if path in (given or added)])
+    if action == "ADD":
+        state.resources[kind] = tuple(dict.fromkeys((*added, *given)))
+        state.warnings.append(f"{statement.words} only notes the path. Nothing is loaded, as there is no JVM here.")
+    else:
+        state.resources[kind] = tuple(path for path in added if path not in (given or added))
+    return Result()
+
+
+def access_control(state: State, statement: nodes.AccessControl) -> Result:
+    state.warnings.append(f"{statement.words} has no effect here, where there are no roles or privileges.")
+    return Result()
+
+
+def analyze_columns(state: State, statement: nodes.AnalyzeColumns) -> Result:
+    with state.reading() as namespace:
+        table, spec = namespace.table(statement.table), statement.partition
+        given = given_values(state.context(namespace), table, spec)
+        names_one = all(given.get(key.name) for key in table.partition_keys)
+        if spec and names_one and not matching_partitions(state.context(namespace), table, spec):
+            raise HiveError(f"{table.name} has no such partition.", spec.span, 30007)
+    names = [column.name for column in table.columns]
+    for column in statement.columns:
+        if column.name in (key.name for key in table.partition_keys):
+            raise HiveError(f"{column.name} is a partition column, and has no statistics.", column.span, 30012)
+        if column.name not in names:
+            suggestion = did_you_mean(column.name, names)
+            raise HiveError(f"{table.name} has no column {column.name}.{suggestion}", column.span, 10002)
+    state.warnings.append(f"{statement.words} has no effect here, where plans use only the statistics of tables.")
+    return Result()
+
+
+def concatenate(state: State, statement: nodes.Concatenate) -> Result:
+    with state.reading() as namespace:
+        table, spec, span = namespace.table(statement.table), statement.partition, statement.table.span
+        check_has_files(table, span)
+        if table.partition_keys and not spec:
+            raise HiveError(f"{table.name} is partitioned, so CONCATENATE needs a PARTITION.", span)
+        part = one_partition(state.context(namespace), table, spec) if spec else table
+    if format_name(part.storage) != "ORC" or part.buckets.count > 0:
+        raise HiveError("CONCATENATE takes only ORC files that are not buckets.", span)
+    state.warnings.append("CONCATENATE leaves the files as they are here. INSERT OVERWRITE would merge them.")
+    return Result()

@@ -1,0 +1,58 @@
+"""CREATE and DROP FUNCTION. A class of Hive's own gains a name; any other is refused where it is called."""
+
+from __future__ import annotations
+
+from typing import NoReturn
+
+from hive_kernel.commands.state import State
+from hive_kernel.errors import HiveError, execution_error, unsupported
+from hive_kernel.functions import FUNCTIONS
+from hive_kernel.functions.java_classes import BUILT_IN_CLASSES
+from hive_kernel.functions.registry import BY_CAUSE, Function
+from hive_kernel.results import Result
+from hive_kernel.syntax.script_nodes import CreateFunction, DropFunction, ReloadFunctions
+
+
+def create(state: State, statement: CreateFunction) -> Result:
+    name, java_class = _full_name(state, statement), statement.java_class
+    if not statement.is_temporary:
+        if name in state.functions:
+            raise execution_error(f"The function {name} already exists.", statement.function.span)
+        state.warnings.append(f"The function {name} lasts only for this session here.")
+    if built_in := BUILT_IN_CLASSES.get(java_class):
+        state.functions[name] = FUNCTIONS[built_in]
+    else:
+        state.functions[name] = _placeholder(name, java_class)
+        state.warnings.append(f"The Java class {java_class} cannot run here, so a call of {name} will be refused.")
+    return Result(note=f"Created the function {name}")
+
+
+def drop(state: State, statement: DropFunction) -> Result:
+    written, name = statement.function, _full_name(state, statement)
+    if state.functions.pop(name, None):
+        return Result(note=f"Dropped the function {name}")
+    if written.name in FUNCTIONS and not written.database:
+        raise HiveError(f"{written.name} is built in, and cannot be dropped.", written.span, 10301)
+    if not state.settings.lets_drop_miss(statement.if_exists):
+        raise HiveError(f"There is no function {name} to drop.", written.span, 10011)
+    return Result()
+
+
+def reload(state: State, statement: ReloadFunctions) -> Result:
+    """No other session can have made one."""
+    return Result()
+
+
+def _full_name(state: State, statement: CreateFunction | DropFunction) -> str:
+    if statement.is_temporary:
+        return statement.function.name
+    with state.reading() as namespace:
+        return f"{namespace.database_of(statement.function).name}.{statement.function.name}"
+
+
+def _placeholder(name: str, java_class: str) -> Function:
+    def refuse(*_: object) -> NoReturn:
+        raise unsupported(f"The function {name}, which is the Java class {java_class},")
+
+    about = f"The Java class {java_class}, which cannot run here."
+    return Function("scalar", (name,), refuse, range(2**31), about, f"{name}(...)", None, BY_CAUSE, is_foreign=True)
