@@ -67,9 +67,9 @@ def test_a_mistake_is_named(shop, sql, message):
     [
         ("create index i on table t (a)", "CREATE INDEX"),
         ("create table t (a int) stored as avro", "STORED AS AVRO"),
-        ("grant select on t to user u", "GRANT"),
+        ("show grant user u", "SHOW GRANT"),
         ("select compute_stats(1, 16)", "The function compute_stats"),
-        ("alter table t concatenate", "ALTER TABLE … CONCATENATE"),
+        ("alter table t archive partition (a=1)", "ALTER TABLE … ARCHIVE"),
         ("!ls", "A shell command"),
     ],
 )

@@ -177,11 +177,11 @@ def test_a_pruned_partition_is_never_opened(hive):
 
 def test_too_many_dynamic_partitions_are_refused_with_the_fix(hive):
     hive.execute(f"{NONSTRICT}; create table t (a int) partitioned by (k int)")
-    insert = "insert into t partition (k) select n, n from (select posexplode(split(space(100), ' ')) as (n, s)) x"
-    with pytest.raises(HiveError, match=r"101 partitions.*SET hive.exec.max.dynamic.partitions.pernode=101"):
+    insert = "insert into t partition (k) select n, n from (select posexplode(split(space(101), ' ')) as (n, s)) x"
+    with pytest.raises(HiveError, match=r"102 partitions.*SET hive.exec.max.dynamic.partitions.pernode=102"):
         hive.execute(insert)
-    hive.execute(f"set hive.exec.max.dynamic.partitions.pernode=101; {insert}")
-    assert list(hive.execute("select count(*) from t where a = k")) == [(101,)]
+    hive.execute(f"set hive.exec.max.dynamic.partitions.pernode=102; {insert}")
+    assert list(hive.execute("select count(*) from t where a = k")) == [(102,)]
 
 
 def test_rows_of_a_new_format_are_not_added_to_files_of_an_old_one(hive):

@@ -10,6 +10,7 @@ from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.correlation import UNSUPPORTED_SUBQUERY, Outer
 from hive_kernel.analyzer.function_names import function_called
 from hive_kernel.analyzer.scope import UNKNOWN_COLUMN, Scope, Visible
+from hive_kernel.analyzer.strictness import check_comparison
 from hive_kernel.errors import HiveError, did_you_mean, later_than_2_3, unsupported
 from hive_kernel.functions.binding import WRONG_ARGUMENTS, WRONG_TYPE, BoundAggregate, BoundWindow
 from hive_kernel.functions.comparisons import COMPARISONS
@@ -178,6 +179,8 @@ class Binder:
             return key_equality(name, arguments[0], arguments[1], node.span)
         if function.name in COMPARISONS and len(arguments) == 2:
             compared = literals.comparison(node, arguments)
+            if isinstance(compared, Call) and node not in self.join_keys:
+                check_comparison(self.context, arguments, node.span)
             return self.context.noted(compared) if isinstance(compared, Call) else compared
         typed = self.context.noted(call_of(function, name, arguments, node.span))
         items = arguments[0].arguments[1:] if function.name == "not" and is_call(arguments[0], "in") else ()

@@ -11,6 +11,7 @@ from hive_kernel.analyzer.correlation import is_correlated
 from hive_kernel.analyzer.expressions import Binder
 from hive_kernel.analyzer.join_conditions import Link, adopt_as_key, merged, placed_name
 from hive_kernel.analyzer.scope import Relation, Scope, Visible
+from hive_kernel.analyzer.strictness import check_cross_product
 from hive_kernel.analyzer.using import join_using
 from hive_kernel.errors import HiveError, later_than_2_3
 from hive_kernel.operators.calls import call, conjunction, conjuncts
@@ -136,6 +137,8 @@ def join_inputs(context: Context, inputs: list[JoinInput], links: list[Link]) ->
             JoinStep(link.kind, link.left_input, position, local, (), link.matches, link.warning, link.is_not_in)
         )
 
+    if not links[0].keys:
+        check_cross_product(context, links[0].span)
     keys = _keys(inputs, links)
     null_safe = tuple(key.null_safe for key in links[0].keys)
     operators = [each.operator for each in inputs]

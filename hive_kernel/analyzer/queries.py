@@ -17,6 +17,7 @@ from hive_kernel.analyzer.repeats import use_of_name
 from hive_kernel.analyzer.rows import Rows
 from hive_kernel.analyzer.sampling import sampled
 from hive_kernel.analyzer.scope import Relation, Scope, Visible
+from hive_kernel.analyzer.strictness import check_order
 from hive_kernel.analyzer.subqueries import keep_where
 from hive_kernel.analyzer.views import view_rows
 from hive_kernel.errors import HiveError, unsupported
@@ -75,6 +76,7 @@ def _filtered(
 def _after_where(
     context: Context, source: Relation, query: syntax.Query, correlation: Correlation, is_fetched: bool
 ) -> Relation:
+    check_order(context, query)
     columns: Sequence[Visible]
     if node := table_functions.table_function_of(context, query):
         if correlation.conditions:

@@ -19,7 +19,8 @@ from hive_kernel.storage.formats.interface import Extent
 from hive_kernel.types.hashing import hash_of_row
 from hive_kernel.types.staging import project
 
-_LIMITS = ("hive.exec.max.dynamic.partitions", "hive.exec.max.dynamic.partitions.pernode")
+# How many more partitions than its value each lets through.
+_LIMITS = {"hive.exec.max.dynamic.partitions": 0, "hive.exec.max.dynamic.partitions.pernode": 1}
 
 
 def staged(sink: FileSink, rows: pl.LazyFrame, staging: Path, settings: Settings) -> list[Batch]:
@@ -44,7 +45,8 @@ def staged(sink: FileSink, rows: pl.LazyFrame, staging: Path, settings: Settings
 
     frame = project(rows, sorted_out).collect()
     partitions = frame.partition_by(keys, as_dict=True) if keys else {(): frame}
-    if keys and (exceeded := [name for name in _LIMITS if len(partitions) > settings.number(name)]):
+    exceeded = [name for name, slack in _LIMITS.items() if len(partitions) > settings.number(name) + slack]
+    if keys and exceeded:
         advice = "; ".join(f"SET {name}={len(partitions)}" for name in exceeded)
         raise execution_error(
             f"The rows make {len(partitions):,} partitions, more than Hive allows until you {advice}."

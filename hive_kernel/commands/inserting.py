@@ -10,6 +10,7 @@ from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.sinks import to_targets
 from hive_kernel.commands.batches import staged
 from hive_kernel.commands.previews import LazyStages
+from hive_kernel.commands.quotas import check_reads, check_writes
 from hive_kernel.commands.state import State
 from hive_kernel.commands.writing import Batch, deliver
 from hive_kernel.execution.lowering import rows_of
@@ -52,12 +53,15 @@ def _overwrites_what_it_reads(sinks: Sinks) -> bool:
 
 
 def _staged(state: State, sinks: Sinks, staging: Path) -> list[tuple[Target, list[Batch]]]:
+    check_reads(sinks, state.settings)
     frames = rows_of(sinks, state.settings, state.warnings)
-    return [
+    work = [
         (sink.target, staged(sink, rows, staging, state.settings))
         for sink, rows in zip(sinks, frames, strict=True)
         if sink.target
     ]
+    check_writes(work, state.settings)
+    return work
 
 
 def _note(target: Target, batches: list[Batch]) -> str:

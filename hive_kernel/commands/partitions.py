@@ -10,7 +10,7 @@ from itertools import islice
 import polars as pl
 
 from hive_kernel.analyzer.context import Context
-from hive_kernel.analyzer.partition_specs import all_values, constant_of, key_of
+from hive_kernel.analyzer.partition_specs import NOT_FOUND, all_values, constant_of, key_of
 from hive_kernel.catalog.model import Partition, Table
 from hive_kernel.catalog.partitions import new_partition, partition_name
 from hive_kernel.commands import removal, statistics
@@ -56,7 +56,9 @@ def _register(change: Change, table: Table, partition: Partition, at: int) -> No
 
 
 def drop(change: Change, table: Table, wanted: DropPartitions) -> None:
-    """As in Hive, it is no error if none matches."""
+    for spec in () if change.context.settings.lets_drop_miss(wanted.if_exists) else wanted.partitions:
+        if not partitions_to_drop(change.context, table, [spec]):
+            raise HiveError(f"{table.name} has no such partition to drop.", spec.span, NOT_FOUND)
     removal.discard_partitions(change, table, partitions_to_drop(change.context, table, wanted.partitions))
 
 

@@ -6,6 +6,7 @@ import polars as pl
 
 from hive_kernel.analyzer.sinks import to_user
 from hive_kernel.commands.previews import LazyStages
+from hive_kernel.commands.quotas import check_reads
 from hive_kernel.commands.state import State
 from hive_kernel.execution.lowering import rows_of
 from hive_kernel.mapreduce.fetching import plan_without_job
@@ -23,6 +24,7 @@ def select(state: State, query: Query) -> Result:
     settings = state.settings.snapshot()
     with state.reading() as namespace:
         sinks = optimize(to_user(state.context(namespace), query), settings)
+        check_reads(sinks, settings)
         in_job = not plan_without_job(sinks, settings)
         [frame] = rows_of(sinks, settings, state.warnings, in_job=in_job)
         rows = (_through_result_file(frame, sinks[0]) if in_job else frame).collect()

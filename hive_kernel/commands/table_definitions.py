@@ -24,7 +24,7 @@ def defined_table(context: Context, statement: CreateTable) -> Table:
     """With AS, it has no columns yet."""
     name = statement.table
     check_name(name.name, name.span)
-    storage = declared_storage(statement.row_format, statement.file_format, context.settings["hive.default.fileformat"])
+    storage = declared_storage(statement.row_format, statement.file_format, default_format(context, statement))
     _check_clauses(statement)  # second, since a format that we lack may bring its own columns
     table = Table(
         context.namespace.database_of(name).name,
@@ -91,6 +91,13 @@ def position_of(columns: Sequence[Column], name: Name, code: int | None = None) 
     if name.name not in known:
         raise HiveError(f"Invalid column reference {name.name}.{did_you_mean(name.name, known)}", name.span, code)
     return known.index(name.name)
+
+
+def default_format(context: Context, statement: CreateTable) -> str:
+    managed = context.settings["hive.default.fileformat.managed"]
+    return (
+        context.settings["hive.default.fileformat"] if statement.is_external or managed.lower() == "none" else managed
+    )
 
 
 def _check_clauses(statement: CreateTable) -> None:

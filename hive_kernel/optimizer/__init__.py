@@ -13,6 +13,7 @@ from hive_kernel.optimizer.prune_columns import prune_columns
 from hive_kernel.optimizer.prune_partitions import prune_partitions
 from hive_kernel.optimizer.push_predicates import push_predicates
 from hive_kernel.optimizer.remove_identities import remove_identities
+from hive_kernel.optimizer.require_partition_filters import require_partition_filters
 from hive_kernel.optimizer.share_groupings import share_groupings
 from hive_kernel.optimizer.use_sorted_files import use_sorted_files
 from hive_kernel.settings import Settings
@@ -26,6 +27,7 @@ RULES: tuple[Rule, ...] = (
     (fold_constants, "hive.optimize.constant.propagation"),
     (push_predicates, "hive.optimize.ppd"),
     (fold_constants, "hive.optimize.constant.propagation"),
+    (require_partition_filters, None),
     (prune_partitions, "hive.optimize.ppd"),
     (use_sorted_files, "hive.map.aggr"),
     (prune_columns, None),

@@ -18,7 +18,7 @@ from hive_kernel.commands.explaining.outlines.model import (
     of_table,
 )
 from hive_kernel.commands.explaining.outlines.reading import entities_read
-from hive_kernel.commands.table_definitions import defined_table
+from hive_kernel.commands.table_definitions import default_format, defined_table
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.mapreduce.creation import as_written, catalog_task, column_list, creation, pairs, qualified
@@ -35,7 +35,7 @@ def create(context: Context, statement: CreateTable, sinks: Sinks = ()) -> Outli
     if statement.if_not_exists and context.namespace.find_table(name):
         return Outline(operation, is_needless=True)
     if statement.like:
-        storage = declared_storage(None, statement.file_format, context.settings["hive.default.fileformat"])
+        storage = declared_storage(None, statement.file_format, default_format(context, statement))
         table = Table(context.namespace.database_of(name).name, name.name, storage=storage)
     else:
         table = defined_table(context, statement)
