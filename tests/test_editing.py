@@ -72,6 +72,9 @@ def kernel(tmp_path_factory):
     [
         ("select | from sales", SALES),
         ("select count(| from sales", SALES),
+        ("update sales set |", SALES),
+        ("delete from sales where |", SALES),
+        ("merge into sales s using regions r on s.region = r.|", REGIONS),
         ("select a,, b c d from sales where = = and |", SALES),
         ("select 1 from regions;\nselect | from sales; select 2 from regions", SALES),
         ("set x=it's; select | from sales", SALES),
@@ -141,7 +144,7 @@ def test_the_names_in_scope_come_first(kernel, code, first):
         ("explain what if hive.map.a|", "hive.map.aggr"),
         ("set hivevar:day=1; select '${d|", "db} day}"),
         ("select * from nowhere n where n.|", ""),
-        ("create table t (|", ""),
+        ("create table sales (q|", ""),
         ("select * from sales limit |", ""),
         ("select 'q| from sales", ""),
         ('select "a\\" q|" from sales', ""),
@@ -167,8 +170,9 @@ def test_nothing_else_is_offered(kernel, code, matches):
         ("select case when id = 1 |", ["then"], ["from", "end"]),
         ("select sum(qty) |", ["over", "from"], ["filter", "within group"]),
         ("select cast(id as |", ["decimal"], ["datetime", "array"]),
+        ("create table t (a int, |", ["primary key", "constraint"], ["id", "not null"]),
         ("create table t (a int) |", ["partitioned by", "stored as"], ["stored by"]),
-        ("alter table sales |", ["add columns", "rename to"], ["add column", "modify", "compact"]),
+        ("alter table sales |", ["add columns", "rename to"], ["add column", "modify", "archive"]),
     ],
 )
 def test_keywords_are_those_that_can_follow(kernel, code, offered, left_out):

@@ -44,6 +44,6 @@ def _bucket(context: Context, rows: Relation, scan: TableScan, sample: BucketSam
         len(keys) == len(clustering) and all(isinstance(k, ColumnRef) and k.name in clustering for k in keys)
     ):
         keys, sample = [rows.scope.resolve(Name(sample.span, name)) for name in clustering], replace(sample, on=())
-    positive = call("&", call("hash", *keys), Constant(INT, 2**31 - 1))
+    positive = call("&", call(scan.table.bucket_hash, *keys), Constant(INT, 2**31 - 1))
     predicate = call("=", call("%", positive, Constant(INT, sample.out_of)), Constant(INT, sample.bucket - 1))
     return Relation(Filter((replace(scan, sample=sample),), predicate, spans=(sample.span,)), rows.scope)

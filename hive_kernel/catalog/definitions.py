@@ -6,20 +6,29 @@ import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from hive_kernel.catalog.model import Buckets, Column, Skew, Storage, Stored, View
+from hive_kernel.catalog.model import Buckets, Column, Constraint, Skew, Storage, Stored, View
+from hive_kernel.errors import HiveError
 from hive_kernel.syntax.type_names import type_from_text, type_to_text
 from hive_kernel.types.model import HiveType
 
 AnyStored = TypeVar("AnyStored", bound=Stored)
+CONSTRAINTS = "hive-kernel.constraints"  # a property, since a release that does not know them refuses a new field
 
 
 def encode(stored: Stored) -> str:
+    if CONSTRAINTS in stored.properties:
+        raise HiveError(f"The property {CONSTRAINTS} is the catalog's own. Use ADD CONSTRAINT.")
     fields = {name: value for name, value in vars(stored).items() if value is not None}
+    if constraints := fields.pop("constraints", ()):
+        fields["properties"] = {**stored.properties, CONSTRAINTS: json.dumps(constraints, default=vars)}
     return json.dumps(fields, default=lambda part: type_to_text(part) if isinstance(part, HiveType) else vars(part))
 
 
 def decode(kind: type[AnyStored], text: str) -> AnyStored:
-    return kind(**{name: _DECODERS.get(name, _frozen)(value) for name, value in json.loads(text).items()})
+    fields = json.loads(text)
+    if constraints := fields.get("properties", {}).pop(CONSTRAINTS, None):
+        fields["constraints"] = json.loads(constraints)
+    return kind(**{name: _DECODERS.get(name, _frozen)(value) for name, value in fields.items()})
 
 
 def _frozen(value: Any) -> Any:
@@ -40,4 +49,5 @@ _DECODERS: dict[str, Callable[[Any], Any]] = {
     "buckets": _record(Buckets),
     "skew": _record(Skew),
     "view": _record(View),
+    "constraints": lambda records: tuple(map(_record(Constraint), records)),
 }

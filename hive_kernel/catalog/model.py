@@ -13,6 +13,7 @@ from hive_kernel.types.model import HiveType
 
 DEFAULT_DATABASE = "default"
 ACCURATE = "COLUMN_STATS_ACCURATE"
+BUCKETING_VERSION = "bucketing_version"
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,16 @@ class Skew:
 
 
 @dataclass(frozen=True)
+class Constraint:
+    name: str
+    kind: str  # such as NOT NULL or PRIMARY KEY
+    columns: tuple[str, ...]
+    is_enabled: bool  # which a key never is
+    text: str  # of a DEFAULT's value or a CHECK's condition
+    parents: tuple[str, ...]  # the full names of the columns that a FOREIGN KEY references
+
+
+@dataclass(frozen=True)
 class View:
     original: str
     expanded: str  # with each * spelt out and each name qualified, so that it keeps its meaning
@@ -113,6 +124,7 @@ class Table(Stored):
     partition_keys: tuple[Column, ...] = ()
     skew: Skew | None = None
     view: View | None = None
+    constraints: tuple[Constraint, ...] = ()
     is_temporary: bool = False
     rows: pl.LazyFrame | None = field(default=None, compare=False)  # in place of files; its columns go by position
 
@@ -129,6 +141,24 @@ class Table(Stored):
         return self.properties.get("EXTERNAL", "").upper() == "TRUE"
 
     @property
+    def is_transactional(self) -> bool:
+        return self._has_property("transactional", "true")
+
+    @property
+    def is_insert_only(self) -> bool:
+        return self.is_transactional and self._has_property("transactional_properties", "insert_only")
+
+    @property
+    def is_purged(self) -> bool:
+        """Whether Hive 3 removes its files, external though it is."""
+        return self.is_external and self._has_property("external.table.purge", "true")
+
+    @property
+    def bucket_hash(self) -> str:
+        """The function that chooses a row's bucket, in its files and in a sample."""
+        return "murmur_hash" if self.properties.get(BUCKETING_VERSION) == "2" else "hash"
+
+    @property
     def kind(self) -> str:
         return "VIRTUAL_VIEW" if self.view else "EXTERNAL_TABLE" if self.is_external else "MANAGED_TABLE"
 
@@ -140,3 +170,6 @@ class Table(Stored):
         """As in Hive, a property of the table's SerDe shows through wherever a partition has none of its own."""
         properties = {**self.storage.serde_properties, **part.storage.serde_properties, **self.properties}
         return Layout(part.columns, part.storage, properties)
+
+    def _has_property(self, name: str, value: str) -> bool:
+        return any((own.lower(), text.lower()) == (name, value) for own, text in self.properties.items())

@@ -18,12 +18,14 @@ from hive_kernel.commands import (
     java_functions,
     loading,
     macros,
+    modifying,
     partitions,
     querying,
     showing,
     statistics,
     table_status,
     tables,
+    transactional,
     views,
 )
 from hive_kernel.commands.state import State
@@ -36,6 +38,7 @@ from hive_kernel.syntax.nodes import Node, Query
 COMMANDS: dict[type[Node], Callable[[State, Any], Result]] = {
     Query: querying.select,
     nodes.Insert: inserting.insert,
+    nodes.Modify: modifying.modify,
     nodes.Explain: explaining.explain,
     nodes.LoadData: loading.load_data,
     nodes.Set: configuring.set_,
@@ -62,6 +65,7 @@ COMMANDS: dict[type[Node], Callable[[State, Any], Result]] = {
     nodes.ShowColumns: showing.columns,
     nodes.ShowProperties: showing.properties,
     nodes.ShowFunctions: showing.functions,
+    nodes.ShowActivity: transactional.show,
     nodes.DescribeDatabase: describing.database,
     nodes.DescribeTable: describing.table,
     nodes.DescribeFunction: describing.function,

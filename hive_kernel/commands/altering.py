@@ -9,7 +9,7 @@ from typing import Any
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import matching_partitions, one_partition
 from hive_kernel.catalog.model import ACCURATE, Buckets, Stored, Table
-from hive_kernel.commands import partitions, renaming, statistics
+from hive_kernel.commands import constraints, partitions, renaming, statistics, transactional
 from hive_kernel.commands.altering_columns import with_changed_columns, with_changed_key
 from hive_kernel.commands.change import Change, location_in
 from hive_kernel.commands.removal import adopt
@@ -36,6 +36,8 @@ _ACTIONS: dict[type[Node], Callable[[Change, Table, Any], None]] = {
 def alter(state: State, statement: nodes.AlterTable) -> Result:
     with state.committing() as change:
         table, wanted, spec = table_to_alter(change.context, statement), statement.change, statement.partition
+        if isinstance(wanted, nodes.Compact):
+            return transactional.compact(change.context, table, statement)
         if type(wanted) in _ACTIONS:
             _ACTIONS[type(wanted)](change, table, wanted)
         elif spec and isinstance(wanted, nodes.RenamePartition):
@@ -72,12 +74,22 @@ def affected_parts(context: Context, table: Table, statement: nodes.AlterTable) 
 def _altered(change: Change, table: Table, part: Stored, wanted: Node) -> Stored:
     match wanted:
         case nodes.AddColumns() | nodes.ChangeColumn():
-            return with_changed_columns(change, table, part, wanted)
+            changed = with_changed_columns(change, table, part, wanted)
+            if isinstance(changed, Table):
+                return constraints.following_columns(change.context, changed, wanted)
+            if isinstance(wanted, nodes.ChangeColumn) and wanted.constraints:
+                raise HiveError("A constraint belongs to the table, not to a partition.", wanted.constraints[0].span)
+            return changed
+        case nodes.ConstraintDefinition():
+            return constraints.with_constraints(change.context, table, [wanted])
+        case nodes.DropConstraint():
+            return constraints.without_constraint(table, wanted.name)
         case nodes.ChangePartitionKey():
             return with_changed_key(change, table, wanted.key)
         case nodes.SetProperties():
             check_unset(table, wanted)
-            return part.with_properties(wanted.properties)
+            changed = part.with_properties(wanted.properties)
+            return _with_new_properties(change, table, changed) if isinstance(changed, Table) else changed
         case nodes.UpdateStatistics():
             return statistics.updated(part, wanted.statistics)
         case nodes.RowFormat():
@@ -100,6 +112,15 @@ def _altered(change: Change, table: Table, part: Stored, wanted: Node) -> Stored
         case nodes.Unset(what="SKEWED"):
             return replace(table, skew=None)
     return rebucketed(part, new_buckets(part, wanted), change.folder(part))
+
+
+def _with_new_properties(change: Change, old: Table, new: Table) -> Table:
+    transactional.check_altered(change.context, old, new)
+    if old.bucket_hash == new.bucket_hash:
+        return new
+    for partition in change.catalog.partitions(old):
+        change.catalog.put(old, replace(partition, has_unbucketed_files=True))
+    return replace(new, has_unbucketed_files=True)
 
 
 def check_unset(table: Table, wanted: nodes.SetProperties) -> None:

@@ -12,11 +12,13 @@ from hive_kernel.catalog.model import Table
 from hive_kernel.catalog.partitions import value_text
 from hive_kernel.commands.writing import Batch
 from hive_kernel.errors import execution_error
+from hive_kernel.operators.calls import call
+from hive_kernel.operators.expressions import substitute
 from hive_kernel.operators.nodes import FileSink
 from hive_kernel.settings import Settings
 from hive_kernel.storage.formats import format_of
 from hive_kernel.storage.formats.interface import Extent
-from hive_kernel.types.hashing import hash_of_row
+from hive_kernel.types.rowwise import failing_where
 from hive_kernel.types.staging import project
 
 # How many more partitions than its value each lets through.
@@ -25,7 +27,7 @@ _LIMITS = {"hive.exec.max.dynamic.partitions": 0, "hive.exec.max.dynamic.partiti
 
 def staged(sink: FileSink, rows: pl.LazyFrame, staging: Path, settings: Settings) -> list[Batch]:
     assert sink.target
-    table, static = sink.target.table, sink.target.static_values
+    table, static, rows = sink.target.table, sink.target.static_values, checked(sink, rows)
     stored = rows.collect_schema().names()[: len(table.columns)]
     keys = [f"key {at}" for at in range(len(sink.columns) - len(stored))]
     if not keys and table.buckets.count < 1:
@@ -34,7 +36,7 @@ def staged(sink: FileSink, rows: pl.LazyFrame, staging: Path, settings: Settings
     def sorted_out() -> dict[str, pl.Expr]:
         columns = dict(zip(sink.names, sink.columns, strict=True))
         clustering = [columns[name] for name in table.buckets.columns if table.buckets.count > 0]
-        hashed = hash_of_row((each.to_polars() for each in clustering), (each.type for each in clustering))
+        hashed = call(table.bucket_hash, *clustering).to_polars() if clustering else pl.lit(0)
         texts = [value_text(each.to_polars(), each.type) for each in sink.columns[len(stored) :]]
         default = settings["hive.exec.default.partition.name"]
         return {
@@ -59,6 +61,21 @@ def staged(sink: FileSink, rows: pl.LazyFrame, staging: Path, settings: Settings
     return [
         _written(table, (*static, *values), buckets(part), staging, settings) for values, part in partitions.items()
     ]
+
+
+def checked(sink: FileSink, rows: pl.LazyFrame) -> pl.LazyFrame:
+    """The same rows, unless one breaks a constraint. As a filter, Polars could move the test before the query's own."""
+    if not (sink.target and (checks := sink.target.checks)):
+        return rows
+    (first, dtype), *others = rows.collect_schema().items()
+    columns = dict(zip(sink.names, sink.columns, strict=True))
+
+    def passing() -> dict[str, pl.Expr]:
+        faults = [pl.when(~substitute(test, columns).to_polars()).then(pl.lit(message)) for test, message in checks]
+        guarded = failing_where(pl.col(first), pl.coalesce(faults), dtype, "{}")
+        return {first: guarded, **{name: pl.col(name) for name, _ in others}}
+
+    return project(rows, passing)
 
 
 def _written(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from hive_kernel.catalog.model import ACCURATE, Column, Table
+from hive_kernel.commands.constraint_descriptions import alterations
 from hive_kernel.commands.state import State
 from hive_kernel.commands.statistics import BASIC
 from hive_kernel.results import Result, text_result
@@ -22,6 +23,7 @@ def show(state: State, statement: ShowCreateTable) -> Result:
         table = namespace.table(statement.table)
     name = quoted(table.full_name if statement.table.database else table.name)
     text = f"CREATE VIEW {name} AS {table.view.expanded}" if table.view else "\n".join(_clauses(table, name))
+    text = ";\n".join([text, *alterations(table, name)])
     return text_result(["createtab_stmt"], [[line] for line in text.split("\n")])
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 
 from hive_kernel.catalog.model import Column, Partition, Stored, Table
+from hive_kernel.commands.constraint_descriptions import extended_lines, formatted_lines
 from hive_kernel.commands.showing import COLUMN_WIDTH
 from hive_kernel.types.times import clock
 
@@ -58,6 +59,8 @@ def _formatted(table: Table, part: Stored, location: str | None) -> list[Row]:
     if view := table.view:
         texts = {"View Original Text": view.original, "View Expanded Text": view.expanded, "View Rewrite Enabled": "No"}
         rows += _section("View Information", texts)
+    if table.constraints:
+        rows += [_blank(), _blank("# Constraints"), *map(_of_fields, formatted_lines(table))]
     return rows
 
 
@@ -102,7 +105,15 @@ def _extended(table: Table, part: Stored, location: str | None) -> list[Row]:
         fields |= {"partitionKeys": _fields(table.partition_keys), "parameters": _map(part.properties)}
         fields |= {"viewOriginalText": view and view.original, "viewExpandedText": view and view.expanded}
         fields |= {"tableType": table.kind, "rewriteEnabled": "false"}
-    return [*_plain(table, part, location), _blank(), [f"Detailed {kind} Information", _record(kind, **fields), ""]]
+    rows = [*_plain(table, part, location), _blank(), [f"Detailed {kind} Information", _record(kind, **fields), ""]]
+    for at, line in enumerate(extended_lines(table)):
+        rows.append(_blank(line) if at else ["Constraints", line, " "])
+    return rows
+
+
+def _of_fields(fields: list[str]) -> Row:
+    """A line is cut or filled to the result's three columns."""
+    return [*_padded(*fields), " "][:3] if fields[1:] else _blank(*fields)
 
 
 def _padded(*texts: str) -> Row:

@@ -96,6 +96,8 @@ def _changed_by(statement: Node) -> list[TableName]:
     match statement:
         case nodes.Insert():
             return [into.table for into, _ in statement.targets if isinstance(into, nodes.IntoTable)]
+        case nodes.Modify():
+            return [statement.target.table]
         case AlterTable() | nodes.LoadData() | nodes.Truncate() | nodes.AnalyzeTable() | nodes.CheckTable():
             return [statement.table]
     return []

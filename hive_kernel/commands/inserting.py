@@ -36,12 +36,7 @@ def write(state: State, analyze: Callable[[Context], Sinks]) -> Result:
             if work is None:
                 sinks = optimize(analyze(change.context), state.settings)
                 work = _staged(state, sinks, staging)
-            gathers = state.settings.enabled("hive.stats.autogather")
-            notes = [
-                _note(target, batches)
-                for target, batches in work
-                if deliver(change, target, batches if gathers else [each._replace(extent=None) for each in batches])
-            ]
+            notes = [_note(target, batches) for target, batches in work if deliver(change, target, batches)]
     stages = LazyStages(sinks, state.settings.snapshot())
     note = "; ".join(notes) or "The partition already exists"
     return Result(plan=stages.plan, mappers=stages.mappers, note=note)

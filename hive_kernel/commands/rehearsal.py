@@ -15,7 +15,7 @@ from hive_kernel.syntax.script_nodes import Unplanned
 _RUN = (
     *(nodes.Set, nodes.Reset, nodes.Use, CreateMacro, DropMacro, nodes.Explain, Unplanned),
     *(nodes.ShowDatabases, nodes.ShowTables, nodes.ShowPartitions, nodes.ShowFiles, nodes.ShowCreateTable),
-    *(nodes.ShowColumns, nodes.ShowProperties, nodes.ShowFunctions),
+    *(nodes.ShowColumns, nodes.ShowProperties, nodes.ShowFunctions, nodes.ShowActivity),
     *(nodes.DescribeDatabase, nodes.DescribeTable, nodes.DescribeFunction),
 )
 
@@ -42,6 +42,8 @@ class Rehearsal:
 def _explained(state: State, statement: Node) -> Result:
     if isinstance(statement, nodes.Dfs):
         return Result(note="dfs has no plan, and was not run")
+    if isinstance(statement, nodes.Modify):
+        return Result(note=f"{statement.verb} has no plan here, and was not run")
     if not isinstance(statement, _RUN):
         statement = nodes.Explain(statement.span, statement, frozenset())
     return COMMANDS[type(statement)](state, statement)

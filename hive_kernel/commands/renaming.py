@@ -55,6 +55,8 @@ def to_exchange(context: Context, target: Table, wanted: ExchangePartition) -> t
     shapes = {tuple((column.name, column.type) for column in each.all_columns) for each in (source, target)}
     if len(shapes) > 1 or len(source.columns) != len(target.columns) or source.view:
         raise HiveError(f"{source.name} and {target.name} need the same columns and keys.", wanted.source.span, 10235)
+    if source.bucket_hash != target.bucket_hash and target.buckets.columns:
+        raise HiveError(f"{source.name} and {target.name} need the same bucketing_version.", wanted.source.span, 10235)
     partitions = matching_partitions(context, source, wanted.partition)
     if not partitions:
         raise HiveError(f"{source.name} has no such partition.", wanted.partition.span, NOT_FOUND)

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from hive_kernel.analyzer.context import Context
-from hive_kernel.catalog.model import Buckets, Column, Skew, Table
+from hive_kernel.catalog.model import BUCKETING_VERSION, Buckets, Column, Skew, Table
 from hive_kernel.catalog.names import check_name
 from hive_kernel.commands.change import location_in
+from hive_kernel.commands.constraints import with_constraints
+from hive_kernel.commands.transactional import as_declared
 from hive_kernel.errors import HiveError, did_you_mean
 from hive_kernel.storage.formats.declared import as_its_serde_reports, declared_storage, with_file_format
 from hive_kernel.storage.locations import check_removable
@@ -17,7 +19,7 @@ from hive_kernel.syntax.definition_nodes import ClusteredBy, ColumnDefinition, C
 from hive_kernel.syntax.nodes import Name
 
 MOST_BUCKETS = 100_000
-_OF_THE_FORMAT = ("orc.", "parquet.")  # the only properties that LIKE copies
+_OF_THE_FORMAT = ("orc.", "parquet.", BUCKETING_VERSION)  # the only properties that LIKE copies
 
 
 def defined_table(context: Context, statement: CreateTable) -> Table:
@@ -36,6 +38,7 @@ def defined_table(context: Context, statement: CreateTable) -> Table:
     table = _like(context, table, statement) if statement.like else _with_columns(table, statement)
     external = "TRUE" if statement.is_external else None
     table = table.with_properties({"comment": statement.comment, "EXTERNAL": external, **statement.properties})
+    table = with_constraints(context, as_declared(context, table, statement), statement.constraints)
     if statement.location:
         table = replace(table, location=location_in(context, statement.location))
     else:
@@ -104,13 +107,17 @@ def _check_clauses(statement: CreateTable) -> None:
     span, advice = statement.table.span, "Create the table first, and then INSERT."
     if not (statement.columns or statement.like or statement.query):
         raise HiveError("A table needs a list of columns.", span, 10043)
-    if statement.query and statement.columns:
+    if statement.query and (statement.columns or statement.constraints):
         raise HiveError("With AS, the columns come from the query. Name them with aliases there.", span, 10065)
-    if statement.query and (statement.partition_keys or statement.clustered_by):
-        raise HiveError(f"Hive 2.3 makes no partitions or buckets with AS. {advice}", span, 10068)
+    if statement.query and statement.partition_keys:
+        raise HiveError("With AS, PARTITIONED BY names columns of the query, without types.", span, 10068)
+    if statement.query and statement.clustered_by:
+        raise HiveError(f"Hive 2.3 makes no buckets with AS. {advice}", span, 10068)
+    if statement.selected_keys and not statement.query:
+        raise HiveError("Without AS, a partition column needs a type.", statement.selected_keys[0].span)
     if statement.query and statement.is_external:
         raise HiveError(f"Hive 2.3 makes no external table with AS. {advice}", span, 10070)
-    if statement.is_temporary and statement.partition_keys:
+    if statement.is_temporary and (statement.partition_keys or statement.selected_keys):
         raise HiveError("A temporary table cannot have partitions.", span)
 
 

@@ -67,6 +67,11 @@ def drop(state: State, statement: DropTable) -> Result:
         if statement.is_view != bool(table.view):
             raise execution_error(f"{table.name} is a {kind}. Use DROP {kind.upper()}.", statement.table.span)
         removal.discard_table(change, table)
+        if table.is_purged:
+            change.context.warn(
+                f"For external.table.purge, Hive 3 would also delete {change.folder(table)}. Here its files stay, and a"
+                " new table in that place will have their rows. TRUNCATE before the DROP removes them."
+            )
     return Result(note=f"Dropped the {kind} {table.full_name}{', and left its files' * table.is_external}")
 
 
@@ -84,7 +89,7 @@ def truncate(state: State, statement: Truncate) -> Result:
 
 def table_to_truncate(context: Context, statement: Truncate) -> Table:
     table, span = context.namespace.table(statement.table), statement.table.span
-    if table.kind != "MANAGED_TABLE" or table.rows is not None:
+    if not (table.kind == "MANAGED_TABLE" or table.is_purged) or table.rows is not None:
         raise HiveError(f"TRUNCATE takes only a managed table, and {table.name} is none.", span, 10146)
     if statement.partition and not table.partition_keys:
         raise HiveError(f"{table.name} is not a partitioned table.", statement.partition.span, 10148)

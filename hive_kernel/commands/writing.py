@@ -17,6 +17,7 @@ from hive_kernel.commands.change import Change
 from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.operators.nodes import Target
 from hive_kernel.storage.files import DataFile, data_files
+from hive_kernel.storage.folders import nested_files
 from hive_kernel.storage.formats.interface import Extent
 from hive_kernel.storage.locations import check_spelling
 
@@ -33,6 +34,8 @@ class Batch(NamedTuple):
 
 def deliver(change: Change, target: Target, batches: Sequence[Batch]) -> bool:
     """False if IF NOT EXISTS finds the partition."""
+    if not change.context.settings.enabled("hive.stats.autogather"):
+        batches = [batch._replace(extent=None) for batch in batches]
     if target.kind == "table":
         table, values = _as_it_is_now(change, target.table), target.static_values
         if target.if_not_exists and values and change.catalog.partition(table, partition_name(table, values)):
@@ -40,7 +43,7 @@ def deliver(change: Change, target: Target, batches: Sequence[Batch]) -> bool:
         for batch in batches:
             _into_table(change, table, batch, target.overwrite)
     elif target.kind == "new table":
-        _into_new_table(change, target.table, batches[0])
+        _into_new_table(change, target.table, batches)
     else:
         _into_directory(change, target.table, batches[0])
     return True
@@ -48,7 +51,7 @@ def deliver(change: Change, target: Target, batches: Sequence[Batch]) -> bool:
 
 def _as_it_is_now(change: Change, planned: Table) -> Table:
     def shape(table: Table) -> object:
-        return table.all_columns, table.storage, table.buckets, table.kind
+        return table.all_columns, table.storage, table.buckets, table.bucket_hash, table.kind, table.constraints
 
     table = change.catalog.table(planned.database, planned.name)
     if table is None or shape(table) != shape(planned):
@@ -105,14 +108,20 @@ def rebucketed(part: AnyStored, buckets: Buckets, folder: Path) -> AnyStored:
     return replace(part, buckets=buckets, has_unbucketed_files=part.has_unbucketed_files or bool(are_outdated))
 
 
-def _into_new_table(change: Change, table: Table, batch: Batch) -> None:
+def _into_new_table(change: Change, table: Table, batches: Sequence[Batch]) -> None:
     if not change.catalog.database(table.database) or change.namespace.rival_of(table):
         raise execution_error(f"{table.full_name} was made, or its database dropped, while the statement ran.")
     folder = change.folder(table)
-    if data_files(folder):
+    if data_files(folder) or (table.partition_keys and nested_files(folder)):
         raise execution_error(f"{folder} holds files already. Remove them with dfs -rm, or give another LOCATION.")
-    sizes = _move_in(change, folder, batch.files, ())
-    change.catalog.put_table(statistics.after_write(table, batch.extent, sizes, is_all=True))
+    if table.partition_keys:
+        change.files.make_folder(folder)
+        change.catalog.put_table(table.touched())
+        for batch in batches:
+            _into_table(change, table, batch, overwrite=True)
+    else:
+        sizes = _move_in(change, folder, batches[0].files, ())
+        change.catalog.put_table(statistics.after_write(table, batches[0].extent, sizes, is_all=True))
 
 
 def _into_directory(change: Change, directory: Table, batch: Batch) -> None:

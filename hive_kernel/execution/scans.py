@@ -14,7 +14,7 @@ from hive_kernel.catalog.model import Column, Layout
 from hive_kernel.catalog.partitions import typed_values
 from hive_kernel.errors import execution_error
 from hive_kernel.operators.expressions import frame_name
-from hive_kernel.operators.nodes import BLOCK_OFFSET, FILE_NAME, TableScan
+from hive_kernel.operators.nodes import BLOCK_OFFSET, FILE_NAME, ROW_ID, TableScan
 from hive_kernel.settings import Settings
 from hive_kernel.storage.folders import Folder
 from hive_kernel.storage.formats import format_of
@@ -22,7 +22,7 @@ from hive_kernel.storage.formats.interface import FILE_NUMBER
 from hive_kernel.storage.splits import Piece, Split, fetched_pieces, job_splits, whole_files
 from hive_kernel.syntax.nodes import SplitSample
 from hive_kernel.types.casts import can_convert, cast
-from hive_kernel.types.holding import literal, polars_type
+from hive_kernel.types.holding import literal, make_struct, polars_type
 from hive_kernel.types.staging import project
 
 
@@ -61,6 +61,7 @@ class _Reader:
         self._needed = [column for column in node.schema if column.name in node.needed]
         self._positions = {c.name: at for at, c in enumerate(node.table.columns) if c.name in node.needed}
         self._needs_offsets = BLOCK_OFFSET in self._needed
+        self._needs_row_ids = ROW_ID in self._needed and node.table.is_transactional
         self._offsets = cache(self._offsets_in)
         self._kept: dict[Path, pl.LazyFrame] | None = {} if reads_all_pieces else None  # files that mappers share
 
@@ -88,6 +89,8 @@ class _Reader:
         if self._needs_offsets:
             offsets = format_of(layout.storage).row_offsets(layout, first.file)
             rows = rows.with_columns(pl.lit(offsets).alias(BLOCK_OFFSET.name))
+        if self._needs_row_ids:
+            rows = rows.with_columns(_row_ids(pieces).alias(ROW_ID.name))
         if not first.is_whole:
             if self._kept is not None:
                 if first.file.path not in self._kept:
@@ -99,11 +102,13 @@ class _Reader:
         rows = project(rows, lambda: self._converted(first.folder) | {FILE_NUMBER: pl.col(FILE_NUMBER)})
         known = {name: pl.col(frame_name(name)) for name, at in self._positions.items() if f"stored {at}" in wanted}
         known |= {BLOCK_OFFSET.name: pl.col(BLOCK_OFFSET.name)}
+        known |= {ROW_ID.name: pl.col(ROW_ID.name)} if self._needs_row_ids else {}
         return self._completed(rows, known | self._of_each_file(pieces))
 
     def _converted(self, folder: Folder) -> dict[str, pl.Expr]:
         """A partition's columns are the table's by position, whatever their names and types were when it was made."""
         values = {BLOCK_OFFSET.name: pl.col(BLOCK_OFFSET.name)} if self._needs_offsets else {}
+        values |= {ROW_ID.name: pl.col(ROW_ID.name)} if self._needs_row_ids else {}
         for name, at in self._positions.items():
             if at < len(folder.layout.columns):
                 stored, column = folder.layout.columns[at], self._table.columns[at]
@@ -130,6 +135,13 @@ class _Reader:
         if (offsets >= size).any() or (not self._in_job and offsets.n_unique() < len(offsets)):
             return pl.int_range(len(offsets), eager=True) * size // len(offsets)
         return offsets
+
+
+def _row_ids(pieces: Sequence[Piece]) -> pl.Expr:
+    """No transaction, the file's position in its folder, and the row's in its file."""
+    positions = {file: at for folder in {piece.folder for piece in pieces} for at, file in enumerate(folder.files)}
+    files = pl.lit(pl.Series([positions[piece.file] for piece in pieces], dtype=pl.Int32)).gather(pl.col(FILE_NUMBER))
+    return make_struct([pl.lit(0, pl.Int64), files, pl.int_range(pl.len()).over(FILE_NUMBER)])
 
 
 def _check_conversion(stored: Column, column: Column, folder: Folder) -> None:

@@ -54,7 +54,7 @@ def creation(statement: CreateTable, table: Table) -> Line:
             "map key delimiter": delimiters.get("mapkey.delim"),
             "# buckets": str(buckets.count) if buckets else None,
             "output format": output_format,
-            "partition columns": column_list(statement.partition_keys),
+            "partition columns": column_list(statement.partition_keys or table.partition_keys),
             "serde name": serde,
             "serde properties": serde_properties,
             "sort columns": Line("sort columns:") if buckets and buckets.order else None,  # Hive prints none of them

@@ -282,6 +282,13 @@ class Union(Operator):
         return self.schema
 
 
+class Check(NamedTuple):
+    """A row for which the condition is false stops the statement. It has the table's own names for the columns."""
+
+    condition: Expression
+    message: str
+
+
 @dataclass(frozen=True)
 class Target:
     """Where rows are written. A directory is described as a table that the catalog never learns of."""
@@ -292,6 +299,7 @@ class Target:
     static_values: tuple[str, ...] = ()  # of the first partition keys; the others are the last columns of the rows
     if_not_exists: bool = False
     creation: CreateTable | None = None  # of a new table
+    checks: tuple[Check, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

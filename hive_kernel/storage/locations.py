@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from hive_kernel.errors import HiveError, Span, unsupported
 
 CLUSTER_WAREHOUSE = PurePosixPath("/user/hive/warehouse")
+_LATER_WAREHOUSES = ("/warehouse/tablespace/managed/hive", "/warehouse/tablespace/external/hive")  # of Hive 3 and 4
 SCRATCH = "/tmp/hive"  # in plans alone; a cluster has a folder for each session beneath it
 PRIVATE_FOLDER = ".hive-kernel"  # no table can have this name
 _URI = re.compile(r"(?:(?P<scheme>[a-z][a-z0-9+.-]+):(?://[^/]*)?(?=/))?(?P<path>.*)", re.I | re.S)
@@ -21,8 +22,8 @@ def resolve(root: Path, written: str, span: Span) -> Path:
     if not uri or not written or "\0" in written:
         raise HiveError("This is no path.", span)
     path = PurePosixPath(re.sub("^/+", "/", os.path.normpath(uri["path"])))
-    if path.is_relative_to(CLUSTER_WAREHOUSE):
-        local = root / path.relative_to(CLUSTER_WAREHOUSE)
+    if warehouse := next(filter(path.is_relative_to, (str(CLUSTER_WAREHOUSE), *_LATER_WAREHOUSES)), None):
+        local = root / path.relative_to(warehouse)
     elif (uri["scheme"] or "file").lower() in ("file", "pfile"):
         local = Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
     else:

@@ -104,7 +104,8 @@ def _bucket_files(folder: Folder, sample: BucketSample, in_job: bool) -> Sequenc
     files, count = folder.files, folder.part.buckets.count
     shared = min(count, sample.out_of)
     are_outdated = folder.part.has_unbucketed_files or folder.part.buckets != folder.table.buckets
-    if sample.on or are_outdated or count < 1 or max(count, sample.out_of) % shared:
+    may_differ = folder.table.bucket_hash != "hash"  # from the hash by which an earlier release of ours wrote them
+    if sample.on or are_outdated or may_differ or count < 1 or max(count, sample.out_of) % shared:
         return files
     numbers = [int(found[1]) if (found := _BUCKET_FILE.match(file.path.name)) else -1 for file in files]
     if set(numbers) != set(range(count)):

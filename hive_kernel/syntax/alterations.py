@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from hive_kernel.errors import parse_error
+from hive_kernel.errors import HiveError, parse_error, unsupported
 from hive_kernel.syntax import definition_nodes as nodes
 from hive_kernel.syntax import table_clauses as clauses
+from hive_kernel.syntax.constraints import parse_constrained_column, parse_constraint
 from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.definitions import OTHER_OBJECTS, parse_database_name, parse_view_query
 from hive_kernel.syntax.nodes import Node
@@ -12,7 +13,7 @@ from hive_kernel.syntax.script_nodes import Concatenate
 from hive_kernel.syntax.sources import parse_table_name
 
 _OTHER_CHANGES = (
-    *("ARCHIVE", "UNARCHIVE", "COMPACT", "ENABLE", "DISABLE", "ADD CONSTRAINT", "DROP CONSTRAINT", "SET OWNER"),
+    *("ARCHIVE", "UNARCHIVE", "ENABLE", "DISABLE", "SET OWNER", "SET PARTITION SPEC", "CONVERT TO", "EXECUTE"),
     *("UPDATE STATISTICS FOR", "UPDATE COLUMNS", "SET SKEWED LOCATION"),
 )
 _FOREIGN_CHANGES = {  # of other databases
@@ -30,7 +31,7 @@ def parse_alter(cursor: Cursor) -> Node:
     kind = cursor.expect("TABLE", "VIEW", "DATABASE", "SCHEMA")
     if kind in ("DATABASE", "SCHEMA"):
         name = parse_database_name(cursor)
-        cursor.refuse_after("ALTER DATABASE …", "SET OWNER", "SET LOCATION")
+        cursor.refuse_after("ALTER DATABASE …", "SET OWNER", "SET LOCATION", "SET MANAGEDLOCATION")
         cursor.expect("SET DBPROPERTIES")
         properties = clauses.parse_properties(cursor)
         return nodes.AlterDatabase(cursor.since(first), name, properties)
@@ -51,12 +52,19 @@ def parse_alter(cursor: Cursor) -> Node:
         cursor.refuse_after("ALTER TABLE …", *_OTHER_CHANGES)
         if foreign := cursor.take(*_FOREIGN_CHANGES):
             raise parse_error(f"Hive has no {foreign}. Write {_FOREIGN_CHANGES[foreign]}.", cursor.since(first))
-        change = None if partition else _of_table_or_view(cursor)
+        change = None if partition else (kind == "TABLE" and _of_constraint(cursor)) or _of_table_or_view(cursor)
         if kind == "TABLE":
             change = change or (_of_partition if partition else _of_table)(cursor) or _of_either(cursor)
     if change is None:
         raise cursor.error("a change such as RENAME TO, ADD PARTITION or SET TBLPROPERTIES")
     return nodes.AlterTable(cursor.since(first), table, kind == "VIEW", partition, change)
+
+
+def _of_constraint(cursor: Cursor) -> Node | None:
+    span = cursor.peek().span
+    if cursor.take("DROP CONSTRAINT"):
+        return nodes.DropConstraint(span, clauses.parse_name(cursor, "a constraint's name"))
+    return parse_constraint(cursor) if cursor.sees("ADD CONSTRAINT") and cursor.take("ADD") else None
 
 
 def _of_table_or_view(cursor: Cursor) -> Node | None:
@@ -108,9 +116,12 @@ def _of_either(cursor: Cursor) -> Node | None:
     if phrase := cursor.take("ADD COLUMNS", "REPLACE COLUMNS"):
         return nodes.AddColumns(span, clauses.parse_columns(cursor), phrase == "REPLACE COLUMNS", _cascade(cursor))
     if cursor.take("CHANGE COLUMN", "CHANGE"):
-        old, new, is_first = clauses.parse_name(cursor), clauses.parse_column(cursor), bool(cursor.take("FIRST"))
+        old, constraints = clauses.parse_name(cursor), list[nodes.ConstraintDefinition]()
+        new, is_first = parse_constrained_column(cursor, constraints), bool(cursor.take("FIRST"))
         after = clauses.parse_name(cursor) if not is_first and cursor.take("AFTER") else None
-        return nodes.ChangeColumn(span, old, new, is_first, after, _cascade(cursor))
+        return nodes.ChangeColumn(span, old, new, is_first, after, _cascade(cursor), tuple(constraints))
+    if cursor.take("COMPACT"):
+        return _compaction(cursor)
     if cursor.take("SET SERDEPROPERTIES"):
         return nodes.RowFormat(span, None, clauses.parse_properties(cursor))
     if cursor.take("SET SERDE"):
@@ -126,6 +137,21 @@ def _of_either(cursor: Cursor) -> Node | None:
     if cursor.sees("INTO"):
         return nodes.SetBucketCount(span, clauses.parse_bucket_count(cursor))
     return clauses.parse_clustered_by(cursor)
+
+
+def _compaction(cursor: Cursor) -> nodes.Compact:
+    span, kind = cursor.peek().span, cursor.string("'major' or 'minor'").lower()
+    if kind == "rebalance":
+        raise unsupported("COMPACT 'rebalance'", span)
+    if kind not in ("major", "minor"):
+        raise HiveError("A compaction is 'major' or 'minor'.", span, 10282)
+    cursor.take("AND WAIT")
+    if cursor.take("POOL"):
+        cursor.is_from("4.0", "COMPACT … POOL")
+        cursor.string()
+    if cursor.take("WITH OVERWRITE TBLPROPERTIES"):
+        clauses.parse_properties(cursor)
+    return nodes.Compact(span)
 
 
 def _cascade(cursor: Cursor) -> bool:

@@ -18,6 +18,19 @@ class ColumnDefinition(Node):
 
 
 @dataclass(frozen=True)
+class ConstraintDefinition(Node):
+    """In ALTER TABLE, it is the change that adds it."""
+
+    kind: str  # such as NOT NULL or PRIMARY KEY
+    name: str | None
+    columns: tuple[Name, ...]
+    value: Node | None  # of a DEFAULT or a CHECK
+    text: str  # of the value
+    parent: tuple[TableName, tuple[Name, ...]] | None  # what it REFERENCES
+    is_enabled: bool
+
+
+@dataclass(frozen=True)
 class PartitionItem(Node):
     """A key without a value is dynamic. Only DROP PARTITION has other operators than =."""
 
@@ -89,11 +102,14 @@ class CreateTable(Node):
     table: TableName
     is_temporary: bool
     is_external: bool
+    is_transactional: bool  # by the keyword
     if_not_exists: bool
     like: TableName | None
     columns: tuple[ColumnDefinition, ...]
+    constraints: tuple[ConstraintDefinition, ...]
     comment: str | None
     partition_keys: tuple[ColumnDefinition, ...]
+    selected_keys: tuple[Name, ...]  # the columns of the query by which it is partitioned
     clustered_by: ClusteredBy | None
     skewed_by: SkewedBy | None
     row_format: RowFormat | None
@@ -197,6 +213,17 @@ class ChangeColumn(Node):
     is_first: bool
     after: Name | None
     cascade: bool
+    constraints: tuple[ConstraintDefinition, ...]
+
+
+@dataclass(frozen=True)
+class DropConstraint(Node):
+    name: Name
+
+
+@dataclass(frozen=True)
+class Compact(Node):
+    pass
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from hive_kernel.errors import unsupported
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.definitions import parse_database_name
@@ -16,14 +17,18 @@ from hive_kernel.syntax.tokens import Kind
 _SUBJECTS = ("TABLES", "VIEWS", "DATABASES", "SCHEMAS", "COLUMNS", "PARTITIONS", "TBLPROPERTIES", "FUNCTIONS")
 _OTHER_SUBJECTS = (
     *("CREATE DATABASE", "MATERIALIZED VIEWS", "CONF", "LOCKS", "INDEX", "INDEXES"),
-    *("COMPACTIONS", "TRANSACTIONS", "GRANT", "ROLE", "ROLES", "PRINCIPALS", "CURRENT ROLES"),
+    *("GRANT", "ROLE", "ROLES", "PRINCIPALS", "CURRENT ROLES"),
 )
 
 
 def parse_show(cursor: Cursor) -> Node:
     first = cursor.advance()
     cursor.refuse_after("SHOW", *_OTHER_SUBJECTS)
-    subject = cursor.expect(*_SUBJECTS, "CREATE TABLE", "FILES IN", "TABLE EXTENDED")
+    subject = cursor.expect(*_SUBJECTS, "CREATE TABLE", "FILES IN", "TABLE EXTENDED", "COMPACTIONS", "TRANSACTIONS")
+    if subject in ("COMPACTIONS", "TRANSACTIONS"):
+        if cursor.peek().kind != Kind.END:
+            raise unsupported(f"A filter after SHOW {subject}", cursor.peek().span)
+        return nodes.ShowActivity(cursor.since(first), subject)
     if subject == "TABLE EXTENDED":
         database, _ = _database(cursor), cursor.expect("LIKE")
         wanted, partition = _given_pattern(cursor), parse_partition(cursor)

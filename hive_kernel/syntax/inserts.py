@@ -8,7 +8,7 @@ from hive_kernel.errors import HiveError, parse_error
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax import table_clauses as clauses
 from hive_kernel.syntax.cursor import Cursor
-from hive_kernel.syntax.expressions import parse_expression
+from hive_kernel.syntax.modifications import parse_value
 from hive_kernel.syntax.nodes import Call, From, Literal, Node, Query
 from hive_kernel.syntax.queries import parse_leading_from, parse_query, parse_with, with_common_tables
 from hive_kernel.syntax.sources import parse_table_name
@@ -55,20 +55,24 @@ def _rows(cursor: Cursor, source: From | None) -> Query | nodes.Values:
 
 def _values(cursor: Cursor) -> nodes.Values:
     widths: list[int] = []
+    defaults: set[tuple[int, int]] = set()
 
     def row() -> tuple[str | None, ...]:
-        opening, values = cursor.peek(), cursor.parenthesized(lambda: _value_text(parse_expression(cursor)))
+        opening, values = cursor.peek(), cursor.parenthesized(lambda: parse_value(cursor))
+        defaults.update((len(widths), at) for at, value in enumerate(values) if isinstance(value, nodes.Default))
         widths.append(len(values))
         if len(values) != widths[0]:
             raise HiveError(f"This row has {len(values)} values, but the first has {widths[0]}.", cursor.since(opening))
-        return values
+        return tuple(map(_value_text, values))
 
     first, rows = cursor.advance(), cursor.separated(row)
-    return nodes.Values(cursor.since(first), rows)
+    return nodes.Values(cursor.since(first), rows, frozenset(defaults))
 
 
 def _value_text(value: Node) -> str | None:
     match value:
+        case nodes.Default():
+            return None
         case Literal(type=literal_type) if literal_type in (STRING, VOID):
             text: str | None = value.value
             return text

@@ -53,7 +53,7 @@ def parse_from(cursor: Cursor, nested_query: NestedQuery) -> From:
         cursor.expect(")")
         cursor.depth -= 1
     else:
-        start = From(first.span, _source(cursor, nested_query))
+        start = From(first.span, parse_source(cursor, nested_query))
     joins, views = list(start.joins), [*start.lateral_views, *parse_lateral_views(cursor)]
     while join := _join(cursor, nested_query):
         joins.append(join)
@@ -127,7 +127,7 @@ def _join(cursor: Cursor, nested_query: NestedQuery) -> JoinClause | None:
         return None
     if _JOINS[phrase] == JoinKind.ANTI:
         cursor.warnings.append("Hive 2.3, 3 and 4 all refuse LEFT ANTI JOIN. For a cluster, write NOT EXISTS.")
-    source, condition, using = _source(cursor, nested_query), None, tuple[Name, ...]()
+    source, condition, using = parse_source(cursor, nested_query), None, tuple[Name, ...]()
     if cursor.sees("LATERAL VIEW"):
         return JoinClause(cursor.since(first), _JOINS[phrase], source, None)  # for the caller to refuse
     if phrase != "," and cursor.take("ON"):
@@ -137,7 +137,7 @@ def _join(cursor: Cursor, nested_query: NestedQuery) -> JoinClause | None:
     return JoinClause(cursor.since(first), _JOINS[phrase], source, condition, using)
 
 
-def _source(cursor: Cursor, nested_query: NestedQuery) -> TableSource | SubquerySource:
+def parse_source(cursor: Cursor, nested_query: NestedQuery) -> TableSource | SubquerySource:
     first = cursor.peek()
     if cursor.sees("("):
         query, alias = nested_query(cursor), parse_alias(cursor)

@@ -5,7 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from hive_kernel.syntax.definition_nodes import FileFormat, PartitionSpec, RowFormat
-from hive_kernel.syntax.nodes import CommonTable, From, Literal, Name, Node, Query, TableName
+from hive_kernel.syntax.nodes import (
+    CommonTable,
+    From,
+    Literal,
+    Name,
+    Node,
+    Query,
+    SubquerySource,
+    TableName,
+    TableSource,
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +60,12 @@ class Values(Node):
     """Hive writes each value to a text file, so all are strings or NULL."""
 
     rows: tuple[tuple[str | None, ...], ...]
+    defaults: frozenset[tuple[int, int]] = frozenset()  # the row and column of each NULL that stands for DEFAULT
+
+
+@dataclass(frozen=True)
+class Default(Node):
+    """The keyword, in place of a column's value."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +92,36 @@ class Insert(Node):
     common_tables: tuple[CommonTable, ...]
     source: From | None
     targets: tuple[tuple[IntoTable | IntoDirectory, Query | Values], ...]
+
+
+Assignment = tuple[Name, Node]
+
+
+@dataclass(frozen=True)
+class WhenMatched(Node):
+    """Without assignments, it deletes."""
+
+    condition: Node | None
+    assignments: tuple[Assignment, ...]
+
+
+@dataclass(frozen=True)
+class WhenNotMatched(Node):
+    condition: Node | None
+    columns: tuple[Name, ...]
+    values: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Modify(Node):
+    """A MERGE. An UPDATE or a DELETE is one without a source, in which every row is matched."""
+
+    verb: str
+    target: TableSource
+    matched: tuple[WhenMatched, ...]
+    source: TableSource | SubquerySource | None = None
+    on: Node | None = None
+    unmatched: WhenNotMatched | None = None
 
 
 @dataclass(frozen=True)
@@ -162,6 +208,11 @@ class ShowProperties(Node):
 @dataclass(frozen=True)
 class ShowFunctions(Node):
     pattern: str | None
+
+
+@dataclass(frozen=True)
+class ShowActivity(Node):
+    subject: str  # COMPACTIONS or TRANSACTIONS
 
 
 @dataclass(frozen=True)

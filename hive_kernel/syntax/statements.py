@@ -14,6 +14,7 @@ from hive_kernel.syntax.definitions import parse_create, parse_database_name, pa
 from hive_kernel.syntax.explain import parse_explain
 from hive_kernel.syntax.inquiries import parse_describe, parse_show
 from hive_kernel.syntax.inserts import parse_query_or_insert
+from hive_kernel.syntax.modifications import parse_delete, parse_merge, parse_update
 from hive_kernel.syntax.nodes import Literal, Node
 from hive_kernel.syntax.script_nodes import AnalyzeColumns
 from hive_kernel.syntax.sources import parse_table_name
@@ -21,9 +22,7 @@ from hive_kernel.syntax.table_clauses import parse_name, parse_partition, parse_
 from hive_kernel.syntax.variables import unresolved
 from hive_kernel.types.model import STRING
 
-_OTHER_STATEMENTS = re.compile(
-    r"(?:delete|update|merge|import|export|lock|unlock|abort|start|commit|rollback)\b|!", re.I
-)
+_OTHER_STATEMENTS = re.compile(r"(?:import|export|lock|unlock|abort|start|commit|rollback)\b|!", re.I)
 _DFS_WORD = re.compile(r"""'([^']*)'|"([^"]*)"|(\S+)""")
 
 
@@ -116,6 +115,9 @@ def _analyze(cursor: Cursor) -> Node:
 _PARSERS: dict[str, Callable[[Cursor], Node]] = {
     **dict.fromkeys(["SELECT", "WITH", "FROM", "(", "INSERT"], parse_query_or_insert),
     "EXPLAIN": lambda cursor: parse_explain(cursor, read_statement),
+    "UPDATE": parse_update,
+    "DELETE": parse_delete,
+    "MERGE": parse_merge,
     **script_lines.PARSERS,
     "CREATE": parse_create,
     "DROP": parse_drop,

@@ -40,7 +40,6 @@ def parse_location(cursor: Cursor) -> Literal | None:
 
 def parse_column(cursor: Cursor) -> nodes.ColumnDefinition:
     first = cursor.peek()
-    cursor.refuse("PRIMARY KEY", "FOREIGN KEY", "CONSTRAINT")
     name, column_type, comment = cursor.name("a column name"), parse_type(cursor), parse_comment(cursor)
     return nodes.ColumnDefinition(cursor.since(first), name, column_type, comment)
 
@@ -89,12 +88,14 @@ def parse_serde(cursor: Cursor) -> nodes.RowFormat:
 
 
 def parse_stored_as(cursor: Cursor) -> nodes.FileFormat | None:
-    cursor.refuse("STORED BY")
+    cursor.refuse("STORED BY ICEBERG", "STORED BY", "WRITE ORDERED BY", "WRITE LOCALLY ORDERED BY")
     return parse_file_format(cursor) if cursor.take("STORED AS") else None
 
 
 def parse_file_format(cursor: Cursor) -> nodes.FileFormat:
     first = cursor.peek()
+    if first.value == "JSONFILE":
+        cursor.is_from("4.0", "JSONFILE")
     if not cursor.take("INPUTFORMAT"):
         return nodes.FileFormat(first.span, cursor.name("a file format such as ORC"))
     input_format = cursor.string()

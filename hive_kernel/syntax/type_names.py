@@ -82,6 +82,7 @@ def parse_type(cursor: Cursor, plain: Mapping[str, HiveType] = PLAIN_TYPES) -> H
 
 def parse_primitive_type(cursor: Cursor, plain: Mapping[str, HiveType] = PLAIN_TYPES) -> HiveType:
     first = cursor.peek()
+    cursor.refuse("TIMESTAMP WITH LOCAL TIME ZONE", "TIMESTAMPLOCALTZ", "REAL")
     if name := cursor.take(*plain):
         return plain[name]
     if bounded := cursor.take("CHAR", "VARCHAR"):
@@ -94,7 +95,9 @@ def parse_primitive_type(cursor: Cursor, plain: Mapping[str, HiveType] = PLAIN_T
         return BoundedText(bounded.lower(), length)
     if cursor.take("DATETIME"):
         raise HiveError("Hive has no DATETIME type. Use TIMESTAMP or DATE.", first.span, 10099)
-    if not cursor.take("DECIMAL"):
+    if synonym := cursor.take("NUMERIC", "DEC"):
+        cursor.is_from("3.0", f"The type {synonym}")
+    elif not cursor.take("DECIMAL"):
         raise cursor.error("a primitive type such as INT, STRING or TIMESTAMP")
     precision, scale = 10, 0
     if cursor.take("("):

@@ -19,7 +19,7 @@ from hive_kernel.commands.state import State
 from hive_kernel.errors import unsupported
 from hive_kernel.mapreduce import mappers_in
 from hive_kernel.results import Result, explain_result, plan_result
-from hive_kernel.syntax.statement_nodes import Compare, Explain
+from hive_kernel.syntax.statement_nodes import Compare, Explain, Modify
 
 # Of several forms in one statement, Hive prints the first of these.
 _OWN_LAYOUTS: dict[str, Callable[[Subject], Result]] = {
@@ -33,6 +33,8 @@ _OWN_LAYOUTS: dict[str, Callable[[Subject], Result]] = {
 
 
 def explain(state: State, statement: Explain) -> Result:
+    if isinstance(statement.statement, Modify):
+        raise unsupported(f"EXPLAIN of {statement.statement.verb}", statement.span)
     with state.reading() as namespace:
         if isinstance(statement.statement, Compare):
             for form in sorted(statement.forms & {*_OWN_LAYOUTS, "FORMATTED"}):

@@ -41,7 +41,7 @@ def _name(entity: Entity) -> str:
 def _lock(entity: Entity, settings: Settings) -> str:
     """Readers of a transactional table do not see half of an INSERT, so it need not keep them out."""
     if entity.access == "append" and entity.table:
-        is_transactional = entity.table.properties.get("transactional", "").lower() == "true"
+        is_transactional = entity.table.is_transactional
         return (
             "EXCLUSIVE" if settings.enabled("hive.txn.strict.locking.mode") and not is_transactional else "SHARED_READ"
         )

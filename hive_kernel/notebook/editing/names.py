@@ -111,7 +111,7 @@ def subject(scope: Scope) -> Relation:
     items = next((clause.items for clause in scope.select if clause.keyword == "INSERT"), scope.select[0].items)
     words = [word_of(item) for item in items]
     leads = ("TABLE", "VIEW", "INTO", "PARTITIONS", "IN", "DESC", "DESCRIBE", "FORMATTED", "EXTENDED", "IF", "NOT")
-    start = next((at for at, word in enumerate(words) if word in leads), len(items))
+    start = 1 if words[:1] == ["UPDATE"] else next((at for at, word in enumerate(words) if word in leads), len(items))
     named = list(dropwhile(lambda item: word_of(item) in (*leads, "EXISTS"), items[start:]))
     relation, rest = scope.named_in(named)
     if "CREATE" in words[:2] and rest and isinstance(rest[0], Group):

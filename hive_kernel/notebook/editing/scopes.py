@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from hive_kernel.catalog.model import Column
@@ -117,6 +118,8 @@ class Scope:
                 ):
                     for items in between_commas(clause.items)[clause.keyword == "ON" :]:
                         sources += self._sources(items)
+            elif not clause.keyword:
+                sources += (source for items in _modified(clause.items) for source in self._sources(items))
         return replace(self, levels=(sources, *self.levels), selected=())
 
     def _sources(self, items: Sequence[Item]) -> Sequence[Relation]:
@@ -176,3 +179,11 @@ class Scope:
 def _ends_an_expression(item: Item) -> bool:
     word = word_of(item)
     return not word or bool(name_of(item)) or word in ("END", "NULL", "TRUE", "FALSE") or word.startswith("CURRENT_")
+
+
+def _modified(items: Sequence[Item]) -> Iterator[list[Item]]:
+    """The target of an UPDATE, a DELETE or a MERGE, and the source of a MERGE."""
+    words = [*map(word_of, items)]
+    for at, word in enumerate(words if words[:1] in (["UPDATE"], ["DELETE"], ["MERGE"]) else ()):
+        if word == "USING" or (at < 2 and word in ("UPDATE", "FROM", "INTO")):
+            yield list(takewhile(lambda item: word_of(item) not in ("SET", "WHERE", "USING", "ON"), items[at + 1 :]))

@@ -10,7 +10,8 @@ from hive_kernel.errors import HiveError, did_you_mean, unsupported
 from hive_kernel.storage.formats import FORMATS, SYNONYMS, format_name, format_of
 from hive_kernel.syntax.definition_nodes import FileFormat, RowFormat
 
-_OTHER_FORMATS = ("RCFILE", "AVRO", "AVROFILE", "JSONFILE")
+_OTHER_FORMATS = ("RCFILE", "AVRO", "AVROFILE")
+_JSON = replace(TEXTFILE, serde="org.apache.hadoop.hive.serde2.JsonSerDe")
 _OLD_OUTPUT_FORMATS = {
     "org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat": TEXTFILE.output_format,
     "org.apache.hadoop.mapred.TextOutputFormat": TEXTFILE.output_format,
@@ -50,6 +51,8 @@ def _named(name: str) -> Storage:
     name = SYNONYMS.get(name.upper(), name.upper())
     if name in _OTHER_FORMATS:
         raise unsupported(f"STORED AS {name}")
+    if name == "JSONFILE":
+        return _JSON
     if name not in FORMATS:
         raise HiveError(f"There is no file format {name}.{did_you_mean(name, FORMATS)}")
     return FORMATS[name]

@@ -14,6 +14,7 @@ from hive_kernel.storage.serdes.patterned import ContribRegexSerDe, RegexSerDe
 SERDES: dict[str, type[SerDe]] = {
     TEXTFILE.serde: DelimitedSerDe,
     "org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe": MultiDelimitSerDe,
+    "org.apache.hadoop.hive.serde2.MultiDelimitSerDe": MultiDelimitSerDe,  # Hive 4's name
     "org.apache.hadoop.hive.serde2.OpenCSVSerde": OpenCsvSerDe,
     "org.apache.hadoop.hive.serde2.RegexSerDe": RegexSerDe,
     "org.apache.hadoop.hive.contrib.serde2.RegexSerDe": ContribRegexSerDe,

@@ -11,6 +11,7 @@ from hive_kernel.commands import altering, partitions, renaming, statistics
 from hive_kernel.commands.explaining.outlines.model import Access, Outline, of_parts, of_paths, of_table
 from hive_kernel.commands.explaining.outlines.tables import dropping
 from hive_kernel.commands.table_definitions import position_of, skew_of
+from hive_kernel.errors import unsupported
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.mapreduce.creation import catalog_task, column_list, declared_classes, pairs, qualified
 from hive_kernel.storage.formats.declared import with_file_format
@@ -30,9 +31,17 @@ class _Kind:
 def alter(context: Context, statement: nodes.AlterTable) -> Outline:
     table, wanted, spec = altering.table_to_alter(context, statement), statement.change, statement.partition
     name = qualified(statement.table, table.database)
+    attributes: text.Attributes
     # A change to a partition locks that alone, which also keeps the table from being dropped.
     inputs = [of_table(table, "unlocked" if spec or isinstance(wanted, nodes.DropPartitions) else "shared")]
     match wanted:
+        case nodes.ConstraintDefinition():
+            raise unsupported("EXPLAIN of ADD CONSTRAINT", wanted.span)
+        case nodes.Compact():
+            raise unsupported("EXPLAIN of COMPACT", wanted.span)
+        case nodes.DropConstraint():
+            attributes = {"type": "drop constraint", "drop constraint name": wanted.name.name, "old name": name}
+            return Outline("ALTERTABLE_DROPCONSTRAINT", task=catalog_task("Alter Table", "Alter Table", attributes))
         case nodes.AddPartitions():
             return _added(context, table, wanted)
         case nodes.DropPartitions():

@@ -41,6 +41,8 @@ def inquiry(context: Context, statement: Node, forms: frozenset[str]) -> Outline
             outline = _of_tables(context, statement, {**file, "type": Line("type:") if shows_type else None})
         case _ if isinstance(statement, _OfOneTable):
             outline = _of_one_table(context, statement, file)
+        case nodes.ShowActivity():
+            raise unsupported(f"EXPLAIN SHOW {statement.subject}", statement.span)
         case _:
             raise unsupported("EXPLAIN SHOW FILES", statement.span)
     return replace(outline, fetches=True)

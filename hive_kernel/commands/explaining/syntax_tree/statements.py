@@ -83,7 +83,11 @@ def _target(queries: Queries, target: nodes.IntoTable | nodes.IntoDirectory) -> 
 def _new_table(queries: Queries, table: definitions.CreateTable) -> Tree:
     if table.skewed_by:
         raise unsupported("EXPLAIN AST of SKEWED BY", table.skewed_by.span)
+    for each in table.constraints:
+        raise unsupported(f"EXPLAIN AST of {each.kind}", each.span)
     opening = replace(table.span, end=table.table.span.start)
+    if table.selected_keys or table.is_transactional or find(opening, "MANAGED"):
+        raise unsupported("EXPLAIN AST of this CREATE TABLE", table.span)
     columns, keys = ([column_tree(each.span) for each in part] for part in (table.columns, table.partition_keys))
     return (
         "TOK_CREATETABLE",
