@@ -110,6 +110,10 @@ def test_resetting_an_old_name_resets_the_new_one(hive):
     assert hive.execute(script).to_lines() == ["mapreduce.input.fileinputformat.split.maxsize=256000000"]
 
 
+def test_the_name_of_the_user_is_a_variable(hive):
+    assert hive.execute("select '${system:user.name}' = current_user()").to_lines() == ["true"]
+
+
 def test_resources_are_listed_until_they_are_deleted(hive):
     hive.execute("ADD JARS s3://b/a.jar /*.jar; add jar it's.jar; add archive env.zip#env; delete jar /*.jar")
     assert hive.execute("list jars").to_lines() == ["s3://b/a.jar", "it's.jar"]
@@ -159,6 +163,10 @@ def test_a_permanent_function_belongs_to_its_database(hive):
     made = hive.execute(f"create database lib; create function lib.root as '{OWN}.UDFSqrt'")
     assert made.warnings == ["The function lib.root lasts only for this session here."]
     assert failure(hive, "select root(4)").code == 10011
+    hive.execute(f"create function lib.spread as '{OWN}.generic.GenericUDTFExplode'")
+    query = "select Lib.root(v.n) from (select 1) t lateral view lib.spread(array(9)) v as n"
+    assert hive.execute(query).to_lines() == ["3.0"]
+    assert "square root" in hive.execute("describe function lib.root").to_lines()[0]
     assert hive.execute("use lib; select root(4)").to_lines() == ["2.0"]
     assert "already exists" in failure(hive, f"create function root as '{OWN}.UDFSqrt'").message
     assert failure(hive, "drop function lib.root; select root(4)").code == 10011

@@ -133,3 +133,23 @@ def test_external_tables_can_be_closed_to_insert_and_keep_the_plain_default_form
     assert failure(hive, "insert into x values (1)").code == 10071
     formats = ["OrcSerde" in "".join(hive.execute(f"show create table {name}").to_lines()) for name in "xm"]
     assert formats == [False, True]
+
+
+def test_what_hive_refuses_of_partitions_and_skewed_columns_is_refused(hive):
+    hive.execute("""
+        create table a (n int, s string) partitioned by (dt string, h int) skewed by (s) on ('x');
+        create table b like a;
+        alter table a add partition (dt='x', h=1);
+        alter table b add partition (dt='x', h=2)""")
+    assert failure(hive, "alter table b exchange partition (h=1) with table a").code == 10234
+    assert failure(hive, "alter table b exchange partition (dt='x') with table a").code == 10118
+    assert failure(hive, "alter table a add partition (dt='__HIVE_DEFAULT_PARTITION__', h=1)").code == 10111
+    assert "skewed by s" in failure(hive, "alter table a change s z string").message
+    assert "named twice" in failure(hive, "show columns in default.a in default").message
+
+
+def test_a_position_beside_a_star_is_warned_of(hive):
+    result = hive.execute("select * from t order by 2 desc limit 1")
+    assert result.to_lines() == ["4\td\t4\t4.0"]
+    assert result.warnings == ["Hive 2.3 cannot count the columns of a * for ORDER BY. Use their names."]
+    assert hive.execute("select id from t union all select 9 order by 1").warnings == []

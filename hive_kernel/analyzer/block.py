@@ -128,10 +128,17 @@ class Block:
         query, plain = self._query, Binder(self._context, self._source.scope)
         if query.distinct and query.group_by:
             raise HiveError("Hive 2.3 does not take SELECT DISTINCT with GROUP BY.", query.group_by[0].span)
-        keys = [sorting.by_position(self._context, k, self._columns, "group") or plain.bind(k) for k in query.group_by]
+        keys = [self._by_position(k, self._columns, "group") or plain.bind(k) for k in query.group_by]
         if misplaced := [*aggregates_in(keys), *windows_in(keys), *subqueries_in(keys)]:
             raise HiveError("GROUP BY cannot name an aggregate, a window or a subquery.", misplaced[0].span, 10128)
         return keys
+
+    def _by_position(self, node: syntax.Node, columns: Sequence[Visible], word: str) -> Expression | None:
+        column = sorting.by_position(self._context, node, columns, word)
+        stars = (item for item in self._query.items if isinstance(item.value, syntax.Star))
+        if column and any(star.span.text.endswith("*") for star in stars):  # the grammar adds some of its own
+            self._context.warn(f"Hive 2.3 cannot count the columns of a * for {word.upper()} BY. Use their names.")
+        return column
 
     def _having(self, keys: Sequence[Expression]) -> list[Expression]:
         """An alias hides a column of the same name, unless that column is a grouping key."""
@@ -158,7 +165,7 @@ class Block:
     def _sorted_value(self, node: syntax.Node) -> Expression:
         """Over the select list, which gains a hidden column if the key needs more than it has."""
         query = self._query
-        if query.order_by and (column := sorting.by_position(self._context, node, self._output.columns, "order")):
+        if query.order_by and (column := self._by_position(node, self._output.columns, "order")):
             return column
         try:
             return Binder(self._context, self._sortable).bind(node)

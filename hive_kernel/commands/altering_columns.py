@@ -24,6 +24,8 @@ def with_changed_columns(change: Change, table: Table, part: Stored, wanted: Add
     """With CASCADE, every partition is given the table's new columns."""
     old = part.columns
     if isinstance(wanted, ChangeColumn):
+        if table.skew and wanted.old.name in table.skew.columns:
+            raise HiveError(f"{table.name} is skewed by {wanted.old.name}. First make it NOT SKEWED.", wanted.old.span)
         new = _with_one_changed(list(old), wanted)
     else:
         new = [*(() if wanted.replaces else old), *distinct_columns(wanted.columns)]

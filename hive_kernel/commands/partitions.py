@@ -31,9 +31,12 @@ from hive_kernel.types.casts import can_cast
 
 
 def add(change: Change, table: Table, wanted: AddPartitions) -> None:
+    default = change.context.settings["hive.exec.default.partition.name"]
     for at, (spec, written) in enumerate(wanted.partitions):
         location = "" if table.view else location_in(change.context, written) if written else None
         partition = new_partition(table, all_values(change.context, table, spec), location)
+        if any(default in value for value in partition.values):
+            raise HiveError(f"{default} is kept for the rows whose key is NULL.", spec.span, 10111)
         if change.catalog.partition(table, partition.name):
             if wanted.if_not_exists:
                 continue

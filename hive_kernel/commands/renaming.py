@@ -57,9 +57,14 @@ def to_exchange(context: Context, target: Table, wanted: ExchangePartition) -> t
         raise HiveError(f"{source.name} and {target.name} need the same columns and keys.", wanted.source.span, 10235)
     if source.bucket_hash != target.bucket_hash and target.buckets.columns:
         raise HiveError(f"{source.name} and {target.name} need the same bucketing_version.", wanted.source.span, 10235)
-    partitions = matching_partitions(context, source, wanted.partition)
+    spec, keys = wanted.partition, [key.name for key in source.partition_keys]
+    partitions = matching_partitions(context, source, spec)
+    if {item.key for item in spec.items} != set(keys[: len(spec.items)]):
+        raise HiveError(f"The keys that are named must come first in ({', '.join(keys)}).", spec.span, 10234)
     if not partitions:
-        raise HiveError(f"{source.name} has no such partition.", wanted.partition.span, NOT_FOUND)
+        raise HiveError(f"{source.name} has no such partition.", spec.span, NOT_FOUND)
+    if taken := matching_partitions(context, target, spec):
+        raise HiveError(f"{target.name} already has the partition {taken[0].name}.", spec.span, 10118)
     return source, partitions
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import getpass
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -15,6 +14,7 @@ from hive_kernel.errors import HiveError
 from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.parameters import TEXT, check, not_void
 from hive_kernel.functions.registry import BY_CAUSE, BY_COUNT, generic, scalar
+from hive_kernel.syntax.variables import user_name
 from hive_kernel.types.buffers import rows_as_binary
 from hive_kernel.types.holding import literal
 from hive_kernel.types.model import BOOLEAN, STRING
@@ -51,13 +51,6 @@ def current_schema() -> Bound:
 def current_user() -> Bound:
     """The name under which you are logged in to this machine."""
     return _constant(user_name())
-
-
-def user_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return "anonymous"
 
 
 @generic("logged_in_user", example=("logged_in_user()", "NULL"), errors=BY_COUNT)

@@ -197,7 +197,7 @@ def _atom(cursor: Cursor) -> Node:
     if cursor.sees("("):
         values = cursor.parenthesized(lambda: parse_expression(cursor))
         return values[0] if len(values) == 1 else Call(cursor.since(first), "struct", values, first.span)
-    if cursor.sees_name() and cursor.sees("(", ahead=1):
+    if sees_call(cursor):
         return parse_call(cursor)
     return Name(first.span, cursor.name("an expression"))
 
@@ -254,9 +254,16 @@ def _case(cursor: Cursor) -> Call:
     return Call(cursor.since(first), name, tuple(operands), first.span)
 
 
+def sees_call(cursor: Cursor) -> bool:
+    """As f(…), or as database.f(…)."""
+    is_qualified = (cursor.peek(1).span.text, cursor.peek(3).span.text) == (".", "(") and cursor.sees_name(2)
+    return cursor.sees_name() and (is_qualified or cursor.sees("(", ahead=1))
+
+
 def parse_call(cursor: Cursor) -> Call:
     first = cursor.advance()
-    name = first.value.lower()
+    name = f"{first.value.lower()}.{cursor.name()}" if cursor.take(".") else first.value.lower()
+    name_span = cursor.since(first)
     cursor.expect("(")
     quantifier = cursor.take("DISTINCT", "ALL")
     if quantifier and cursor.sees("*"):
@@ -269,7 +276,7 @@ def parse_call(cursor: Cursor) -> Call:
         raise unsupported("FILTER (WHERE …)", cursor.peek().span)
     cursor.refuse("WITHIN GROUP")
     over = parse_window(cursor, lambda: parse_expression(cursor)) if cursor.take("OVER") else None
-    return Call(cursor.since(first), name, arguments, first.span, quantifier == "DISTINCT", over)
+    return Call(cursor.since(first), name, arguments, name_span, quantifier == "DISTINCT", over)
 
 
 def _null_treatment(cursor: Cursor, function: str) -> tuple[Node, ...]:

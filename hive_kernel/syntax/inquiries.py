@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from hive_kernel.errors import unsupported
+from hive_kernel.errors import HiveError, unsupported
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.definitions import parse_database_name
@@ -46,6 +46,8 @@ def parse_show(cursor: Cursor) -> Node:
     if subject == "COLUMNS":
         cursor.expect("FROM", "IN")
         table, database = parse_table_name(cursor), _database(cursor)
+        if database and table.database:
+            raise HiveError("The database is named twice.", database.span)
         return nodes.ShowColumns(cursor.since(first), replace(table, database=database.name) if database else table)
     if subject == "TBLPROPERTIES":
         table, name = parse_table_name(cursor), None
@@ -67,6 +69,7 @@ def parse_describe(cursor: Cursor) -> Node:
         if cursor.peek().kind == Kind.END:
             raise cursor.error("a function name")
         function = cursor.advance().value.lower()
+        function += f".{cursor.name()}" if cursor.take(".") else ""
         return nodes.DescribeFunction(cursor.since(first), function, extended)
     form = cursor.take("FORMATTED", "EXTENDED")
     table, partition, column = parse_table_name(cursor), parse_partition(cursor), list[Name]()

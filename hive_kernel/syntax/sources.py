@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from hive_kernel.errors import HiveError, parse_error, unsupported
 from hive_kernel.syntax.cursor import Cursor
-from hive_kernel.syntax.expressions import descend, parse_call, parse_expression
+from hive_kernel.syntax.expressions import descend, parse_call, parse_expression, sees_call
 from hive_kernel.syntax.nodes import (
     From,
     JoinClause,
@@ -67,7 +67,7 @@ def parse_lateral_views(cursor: Cursor) -> tuple[LateralView, ...]:
     views = []
     while (first := cursor.peek()) and cursor.take("LATERAL VIEW"):
         is_outer = bool(cursor.take("OUTER"))
-        if not (cursor.sees_name() and cursor.sees("(", ahead=1)):
+        if not sees_call(cursor):
             raise cursor.error("a table function such as explode(…)")
         function = parse_call(cursor)
         if cursor.sees("AS"):

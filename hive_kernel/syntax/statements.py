@@ -22,7 +22,7 @@ from hive_kernel.syntax.table_clauses import parse_name, parse_partition, parse_
 from hive_kernel.syntax.variables import unresolved
 from hive_kernel.types.model import STRING
 
-_OTHER_STATEMENTS = re.compile(r"(?:import|export|lock|unlock|abort|start|commit|rollback)\b|!", re.I)
+_OTHER_STATEMENTS = re.compile(r"(?:import|export|compile|lock|unlock|abort|start|commit|rollback)\b|!", re.I)
 _DFS_WORD = re.compile(r"""'([^']*)'|"([^"]*)"|(\S+)""")
 
 

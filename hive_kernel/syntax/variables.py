@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import getpass
 import os
 import re
 from dataclasses import replace
@@ -38,7 +39,14 @@ def look_up(name: str, settings: Settings) -> str | None:
         return settings.configuration.get(name.removeprefix("hiveconf:"))
     if name.startswith("env:"):
         return os.environ.get(name.removeprefix("env:"))
-    return settings.variables.get(name.removeprefix("hivevar:"))
+    return settings.variables.get(name.removeprefix("hivevar:"), user_name() if name == "system:user.name" else None)
+
+
+def user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "anonymous"
 
 
 def unresolved(source: Source) -> list[Span]:

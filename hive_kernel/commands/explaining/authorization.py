@@ -5,8 +5,8 @@ from __future__ import annotations
 from hive_kernel.commands.explaining.dependency import json_result
 from hive_kernel.commands.explaining.outlines import outline_of
 from hive_kernel.commands.explaining.subject import Subject
-from hive_kernel.functions.environment import user_name
 from hive_kernel.results import Result, explain_result
+from hive_kernel.syntax.variables import user_name
 
 
 def authorization(subject: Subject) -> Result:
