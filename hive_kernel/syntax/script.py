@@ -14,7 +14,7 @@ _GAP = re.compile(r"(?:\s|\ufeff|;|--[^\n]*|/\*(?!\+).*?\*/)*", re.S)
 _OUTPUT = re.compile(
     r"(?:OK\r?$|Query ID = |Total jobs = |Hadoop job |WARNING: |FAILED: |Loading data to |INFO +: |No rows affected|"
     r"\+-{3}|Explain\r?\nSTAGE |STAGE DEPENDENCIES:|PLAN VECTORIZATION:|Plan (?:not )?optimized by |"
-    r"Vertex dependency in |\{\"STAGE |[\w.:]+=|\S+ is undefined)"
+    r"Added \[|Added resources: |Vertex dependency in |\{\"STAGE |[\w.:]+=|\S+ is undefined)"
     rf".*?(?:^Time taken: [^\n]*|(?=^{_PROMPT.pattern})|\Z)",
     re.S | re.M,
 )
