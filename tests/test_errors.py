@@ -71,6 +71,13 @@ def test_a_mistake_is_named(shop, sql, message):
         ("select compute_stats(1, 16)", "The function compute_stats"),
         ("alter table t archive partition (a=1)", "ALTER TABLE … ARCHIVE"),
         ("!ls", "A shell command"),
+        ("create table t stored as avro tblproperties ('avro.schema.url'='t.avsc')", "STORED AS AVRO"),
+        ("create table t (a int) stored as inputformat 'i' outputformat 'o' inputdriver 'd'", "INPUTDRIVER"),
+        ("create table `in/out` (a int)", "A / in the name of a table"),
+        ("alter table t not stored as directories", "ALTER TABLE … NOT STORED AS DIRECTORIES"),
+        ("analyze table t cache metadata", "ANALYZE TABLE … CACHE METADATA"),
+        ("show formatted index on t", "SHOW FORMATTED INDEX"),
+        ("select * from t ('field.delim'=',')", "A list of properties after a table in FROM"),
     ],
 )
 def test_what_we_cannot_do_is_refused_by_name(hive, sql, feature):

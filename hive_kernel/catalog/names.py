@@ -10,12 +10,14 @@ from typing import Protocol
 
 from hive_kernel.catalog.model import Database, Table
 from hive_kernel.catalog.store import Catalog
-from hive_kernel.errors import HiveError, Span, did_you_mean
+from hive_kernel.errors import HiveError, Span, did_you_mean, unsupported
 from hive_kernel.syntax.nodes import Name, TableName
 
 
 def check_name(name: str, span: Span | None) -> None:
     """The name becomes a folder's."""
+    if "/" in name and re.fullmatch(r"[a-z0-9_/]+", name):
+        raise unsupported("A / in the name of a table", span)
     if not re.fullmatch(r"[a-z0-9_]{1,128}", name):
         raise HiveError(
             "The name of a database or a table takes up to 128 ASCII letters, digits and underscores.", span

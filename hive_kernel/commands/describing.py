@@ -14,7 +14,7 @@ from hive_kernel.results import Result, text_result
 from hive_kernel.storage.serdes.interface import FROM_DESERIALIZER
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.nodes import Name
-from hive_kernel.types.model import StructType
+from hive_kernel.types.model import ArrayType, MapType, StructType
 
 
 def database(state: State, statement: nodes.DescribeDatabase) -> Result:
@@ -54,6 +54,11 @@ def _with_totals(table: Table, partitions: Sequence[Partition]) -> Table:
 def _inside(columns: Sequence[Column], name: Name) -> list[Column]:
     """The fields of a struct, or any other column itself."""
     types = {column.name: column.type for column in columns}
+    match columns:
+        case [Column(type=ArrayType(element=element))]:
+            types["$elem$"] = element
+        case [Column(type=MapType(key=key, value=value))]:
+            types |= {"$key$": key, "$value$": value}
     if name.name not in types:
         raise HiveError(f"There is no column or field {name.name}.{did_you_mean(name.name, types)}", name.span)
     found = types[name.name]

@@ -75,7 +75,8 @@ def table_to_analyze(context: Context, statement: AnalyzeTable) -> Table:
     if table.partition_keys and not statement.partition:
         keys = ", ".join(key.name for key in table.partition_keys)
         raise HiveError(f"{table.name} is partitioned: add PARTITION ({keys}).", span, 10115)
-    require_keys(table, given_values(context, table, statement.partition), statement.span)
+    if statement.scan:
+        require_keys(table, given_values(context, table, statement.partition), statement.span)
     return table
 
 

@@ -17,6 +17,7 @@ from hive_kernel.syntax.tokens import Kind
 _SUBJECTS = ("TABLES", "VIEWS", "DATABASES", "SCHEMAS", "COLUMNS", "PARTITIONS", "TBLPROPERTIES", "FUNCTIONS")
 _OTHER_SUBJECTS = (
     *("CREATE DATABASE", "MATERIALIZED VIEWS", "CONF", "LOCKS", "INDEX", "INDEXES"),
+    *("FORMATTED INDEX", "FORMATTED INDEXES"),
     *("GRANT", "ROLE", "ROLES", "PRINCIPALS", "CURRENT ROLES"),
 )
 
@@ -74,7 +75,11 @@ def parse_describe(cursor: Cursor) -> Node:
     form = cursor.take("FORMATTED", "EXTENDED")
     table, partition, column = parse_table_name(cursor), parse_partition(cursor), list[Name]()
     while cursor.sees_name() if not column else cursor.take("."):
-        column.append(parse_name(cursor, "a column or field name"))
+        if cursor.peek().span.text in ("$elem$", "$key$", "$value$"):
+            token = cursor.advance()
+            column.append(Name(token.span, token.span.text))
+        else:
+            column.append(parse_name(cursor, "a column or field name"))
     return nodes.DescribeTable(cursor.since(first), table, form, partition, tuple(column))
 
 
@@ -89,4 +94,6 @@ def _pattern(cursor: Cursor) -> str | None:
 
 
 def _given_pattern(cursor: Cursor) -> str:
-    return cursor.name() if cursor.sees_name() else cursor.string("a pattern in quotes")
+    if not cursor.sees_name():
+        return cursor.string("a pattern in quotes")
+    return cursor.name() + (f".{cursor.name()}" if cursor.take(".") else "")

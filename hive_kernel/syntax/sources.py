@@ -147,6 +147,8 @@ def parse_source(cursor: Cursor, nested_query: NestedQuery) -> TableSource | Sub
     if cursor.sees("( ON", ahead=1):
         raise unsupported(f"The partitioned table function {first.value.lower()}", first.span)
     if cursor.sees_name() and cursor.sees("(", ahead=1):
+        if cursor.peek(2).kind == Kind.STRING and cursor.sees("=", ahead=3):
+            raise unsupported("A list of properties after a table in FROM", first.span)
         raise parse_error("A function cannot stand in FROM. Use LATERAL VIEW, or select it in a subquery.", first.span)
     table = parse_table_name(cursor)
     sample, alias = parse_sample(cursor), parse_alias(cursor)

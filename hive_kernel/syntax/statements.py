@@ -103,6 +103,7 @@ def _analyze(cursor: Cursor) -> Node:
     first = cursor.peek()
     cursor.expect("ANALYZE TABLE")
     table, partition = parse_table_name(cursor), parse_partition(cursor)
+    cursor.refuse_after("ANALYZE TABLE …", "CACHE METADATA")
     cursor.expect("COMPUTE STATISTICS")
     cursor.refuse_after("COMPUTE STATISTICS", "PARTIALSCAN")
     if cursor.take("FOR COLUMNS"):
