@@ -161,3 +161,29 @@ def test_a_macro_computes_each_argument_once_and_is_a_function_for_the_session(s
 def test_null_is_not_in_a_subquery_with_rows_whatever_else_is_asked_of_it(hive, condition):
     hive.execute("create table x (i int); insert into x values (1), (null), (9); create table y as select 1 j")
     assert hive.execute(f"select i from x where {condition} and i not in (select j from y)").to_lines() == ["9"]
+
+
+def test_a_limit_takes_rows_in_turn_from_the_branches_that_share_a_table(small):
+    def first(count, *branches):
+        union = " union all ".join(
+            f"select '{tag}' tag, {branch}" for tag, branch in zip("abc", branches, strict=False)
+        )
+        return small.execute(f"select concat(tag, id) from ({union}) x limit {count}").to_lines()
+
+    assert first(3, "id from t", "id from t") == ["a1", "b1", "a2"]
+    assert first(5, "id from t where id <> 2", "id from t", "id from t where id > 1") == ["a1", "b1", "b2", "c2", "a3"]
+    assert first(5, "id from t where id < 3", "k id from u", "id from t where id < 3") == [
+        "a1",
+        "c1",
+        "a2",
+        "c2",
+        "b10",
+    ]
+
+
+def test_a_decimal_that_equals_a_string_or_a_float_prints_as_the_constant(hive):
+    hive.execute("create table p (price decimal(6,3)); insert into p values (1.5), (2)")
+    for constant in ("'1.50'", "cast(1.5 as float)", "1.5D"):
+        assert hive.execute(f"select price from p where price = {constant}").to_lines() == ["1.5"]
+    assert hive.execute("select price from p where price = '1.5004'").to_lines() == []
+    assert hive.execute("select price from p where price = '2d'").to_lines() == ["2.000"]

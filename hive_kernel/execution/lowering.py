@@ -11,6 +11,7 @@ from hive_kernel.execution.grouping import group
 from hive_kernel.execution.joins import join
 from hive_kernel.execution.keys import sortable, with_copied_maps
 from hive_kernel.execution.scans import scan
+from hive_kernel.execution.unions import first_rows
 from hive_kernel.execution.windows import with_windows
 from hive_kernel.functions.binding import BoundTable
 from hive_kernel.operators.expressions import Expression, converted, frame_name
@@ -85,6 +86,8 @@ class Lowering:
                 rows = self.rows(node.input, ordered=True)
                 return rows.slice(node.offset, node.count) if node.is_final else rows.head(node.offset + node.count)
             case Union():
+                if (first := first_rows(node, self._readers, lambda each: self.rows(each, True))) is not None:
+                    return first
                 values = {column.name: column for column in node.columns}
                 return pl.concat([compute(self.rows(each, ordered), values) for each in node.inputs])
             case PTF():

@@ -12,9 +12,10 @@ from hive_kernel.operators.walking import Sinks, rebuild
 from hive_kernel.optimizer.simplification import simplify, without_implied_null_tests
 from hive_kernel.settings import Settings
 from hive_kernel.syntax.nodes import JoinKind
-from hive_kernel.types.model import DATE, STRING, DecimalType, HiveType
+from hive_kernel.types.model import DATE, DOUBLE, FLOAT, STRING, DecimalType, HiveType
 
 Constants = Mapping[str, Constant]
+_DIGITS_TOLD_APART = {FLOAT: 6, DOUBLE: 15, STRING: 15}  # of a decimal that is compared with each
 
 
 def fold_constants(sinks: Sinks, _: Settings) -> Sinks:
@@ -94,13 +95,16 @@ def established_by(condition: Expression) -> dict[str, Constant]:
         return {column.name: Constant(column.type, None)}
     if is_call(condition, "="):
         for column, value in (condition.arguments, condition.arguments[::-1]):
-            if isinstance(column, ColumnRef) and isinstance(value, Constant) and _fixes(value.type, column.type):
+            if isinstance(column, ColumnRef) and isinstance(value, Constant) and _fixes(value, column.type):
                 return {column.name: Constant(column.type, cast_to(value, column.type).value, span=value.span)}
     return {}
 
 
-def _fixes(constant: HiveType, column: HiveType) -> bool:
-    """Whether only one value of the column equals such a constant. Many strings equal the number 1."""
+def _fixes(value: Constant, column: HiveType) -> bool:
+    """Whether only one value of the column equals the constant. Many strings equal the number 1."""
+    constant = value.type
+    if isinstance(column, DecimalType) and column.precision <= _DIGITS_TOLD_APART.get(constant, 0):
+        return cast_to(value, column).value is not None  # '1d' is a double, but no decimal
     are_exact = all(each.is_integer or isinstance(each, DecimalType) for each in (constant, column))
     return constant == column or are_exact or (column == DATE and constant == STRING)
 
