@@ -74,7 +74,8 @@ class _Drawing:
         self._most_rows = max((_rows(node) for node in self._nodes if node.readers), default=0)
         self._ids = {node: f"operator{at}" for at, node in enumerate(self._nodes)}
         self._clusters = {stage.name: f"cluster {at}" for at, stage in enumerate(stages)}
-        self._ends = {stage.name: self._stage(stage) for stage in stages}  # the first box, and the last
+        by_name = {stage.name: stage for stage in stages}  # a pasted plan may repeat one
+        self._ends = {name: self._stage(stage) for name, stage in by_name.items()}  # the first box, and the last
         for node in self._nodes:
             for source in node.inputs:
                 self._flow(source, node)

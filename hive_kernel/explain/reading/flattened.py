@@ -45,7 +45,7 @@ class _Tree:
             self.sections.append(line)
             self._open = [line]
             return True
-        if (level := self._level(line)) is None:
+        if not self._open or (level := self._level(line)) is None:
             return False
         del self._open[level + 1 :]
         parent = self._open[-1]
