@@ -15,7 +15,7 @@ import pyorc
 import pytest
 
 from hive_kernel import HiveError, Session
-from hive_kernel.storage.formats import columnar
+from hive_kernel.storage.formats import columnar, parquet_footers, thrift
 
 both_formats = pytest.mark.parametrize("stored_as", ["orc", "parquet"])
 WRITERS = {"orc": pyarrow.orc.write_table, "parquet": pq.write_table}
@@ -187,6 +187,35 @@ def test_parquet_from_polars_and_pandas_is_read_by_name_in_any_case(hive):
     pd.DataFrame([row]).astype({"N": "int16", "Kind": "category"}).to_parquet(TABLE / "pandas")
     expected = "1\ta\t1.50\t2020-01-02\t2020-01-02 03:04:05.000006\t2020-01-02 11:04:05.000006\tNULL"
     assert lines(hive, "select * from t") == [expected] * 2
+
+
+def test_a_parquet_list_of_pairs_is_read_as_a_map(hive):
+    hive.execute("create table t (stock map<string,bigint>) stored as parquet")
+    pairs = [{"item": "nut", "n": 1}, {"item": "bolt", "n": 2}, {"item": "nut", "n": 3}]
+    pq.write_table(pa.table({"stock": [pairs, [], None]}), FIRST)
+    assert lines(hive, "select * from t") == ['{"nut":3,"bolt":2}', "{}", "NULL"]
+
+
+def test_a_parquet_map_may_have_optional_keys(hive):
+    hive.execute("create table t (stock map<string,bigint>) stored as parquet")
+    pairs = pa.list_(pa.field("element", pa.struct({"key": pa.string(), "value": pa.int64()}), nullable=False))
+    pq.write_table(pa.table({"stock": pa.array([[("nut", 1), ("bolt", None)], None], pairs)}), FIRST)
+    with FIRST.open("r+b") as file:  # pyarrow writes no such map, so the list becomes one
+        footer = parquet_footers.read(file)
+        children, converted_type, logical_type = 5, 6, 10
+        _, outer, repeated, *_ = schema = footer[parquet_footers.SCHEMA].value[1]
+        repeated[children], outer[converted_type] = schema.pop(3)[children], thrift.integer(1)
+        del outer[logical_type]
+        file.truncate(file.tell() + file.write(parquet_footers.tail(footer)))
+    with pytest.raises(pa.ArrowInvalid, match="Map keys"):
+        pq.read_table(FIRST)
+    assert lines(hive, "select * from t") == ['{"nut":1,"bolt":null}', "NULL"]
+
+
+def test_parquet_dates_before_1582_are_julian_in_any_file_of_a_table(hive):
+    hive.execute("create table t (d date) stored as parquet; insert into t values ('2024-01-05')")
+    hive.execute("insert into t values ('1500-03-01')")
+    assert lines(hive, "select d from t where d = '1500-03-01' or d > '2000-01-01'") == ["2024-01-05", "1500-03-01"]
 
 
 @both_formats

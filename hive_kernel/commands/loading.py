@@ -69,8 +69,9 @@ def files_for(table: Table, path: Path, written: Literal) -> list[Path]:
     for source in sources:
         if not format_of(table.storage).recognizes(source):
             raise HiveError(
-                f"{source.name} does not have the file format of {table.name}, {format_name(table.storage)}. LOAD DATA"
-                " converts nothing: load it into a table of its own format, and INSERT from there.",
+                f"{source.name} does not have the file format of {table.name}, {format_name(table.storage)}, or is"
+                " damaged. LOAD DATA converts nothing: load a file into a table of its own format, and INSERT from"
+                " there.",
                 written.span,
             )
     return sources

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -53,13 +53,10 @@ class JavaRegex:
     can_match_nothing: bool  # Polars skips an empty match that follows another match
 
     def search(self, text: str, start: int = 0) -> regex.Match[str] | None:
-        """Only a timeout brings a backtracking search back to Python, where an interrupt can end it."""
-        seconds = 1.0
-        while True:
-            try:
-                return self.python.search(text, start, timeout=seconds)
-            except TimeoutError:
-                seconds *= 2
+        return _interruptibly(self.python.search, text, start)
+
+    def fullmatch(self, text: str) -> regex.Match[str] | None:
+        return _interruptibly(self.python.fullmatch, text, 0)
 
     def matches(self, text: str) -> Iterator[regex.Match[str]]:
         """After an empty match Java moves on by 16 bits, where Python would look for a longer one.
@@ -76,6 +73,16 @@ class JavaRegex:
     def cuts(self, text: str) -> Iterator[regex.Match[str]]:
         """The matches at which Java splits a text. An empty one at its start cuts nothing."""
         return (match for match in self.matches(text) if match.end())
+
+
+def _interruptibly(find: Callable[..., regex.Match[str] | None], text: str, start: int) -> regex.Match[str] | None:
+    """Only a timeout brings a backtracking search back to Python, where an interrupt can end it."""
+    seconds = 1.0
+    while True:
+        try:
+            return find(text, start, timeout=seconds)
+        except TimeoutError:
+            seconds *= 2
 
 
 @lru_cache(maxsize=1024)

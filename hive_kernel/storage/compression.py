@@ -18,7 +18,7 @@ from hive_kernel.settings import Settings
 PIECE_BYTES = 1 << 21
 _PACKAGE = "org.apache.hadoop.io.compress"
 _GZIP_BITS = 16 + zlib.MAX_WBITS
-_STREAM_BYTES = 1 << 16  # small, because they may grow a thousandfold
+_STREAM_BYTES = 1 << 16
 _BLOCK_BYTES = 1 << 17  # must fit Hadoop's buffer of 256 KB, even where compressing makes it longer
 _HIGHEST_RATIO = 255  # of LZ4 and Snappy
 _UNREAD_SUFFIXES = (".lzo", ".lzo_deflate", ".xz", ".zip", ".zst")
@@ -39,15 +39,16 @@ def _to_stream(start: Callable[[], Any], pieces: Iterable[bytes]) -> Iterator[by
 
 
 def _from_streams(start: Callable[[], Any], source: BinaryIO) -> Iterator[bytes]:
-    """One stream may follow another."""
+    """One stream may follow another. A kilobyte of bzip2 can hold a gigabyte, so each piece has a limit."""
     data = source.read(_STREAM_BYTES)
     while data:
         decompressor = start()
         while not decompressor.eof:
-            if not data:
+            yield (piece := decompressor.decompress(data, PIECE_BYTES))
+            data = getattr(decompressor, "unconsumed_tail", b"")  # zlib hands back what bz2 keeps
+            if not (piece or decompressor.eof or (data := data + source.read(_STREAM_BYTES))):
                 raise EOFError("it ends too early")
-            yield decompressor.decompress(data)
-            data = decompressor.unused_data or source.read(_STREAM_BYTES)
+        data = decompressor.unused_data or source.read(_STREAM_BYTES)
 
 
 def _to_blocks(compress: Callable[[bytes], Any], pieces: Iterable[bytes]) -> Iterator[bytes]:

@@ -55,7 +55,17 @@ class Folder:
                 f"The folder of {self.table.full_name} holds another folder, {nested[0].path.parent}, and Hive reads"
                 f" only files. To read the folders too, SET {RECURSIVE}=true."
             )
+        for folder in {self.path, *(file.path.parent for file in nested)}:
+            _check_links(folder)
         return data_files(self.path) + nested
+
+
+def _check_links(folder: Path) -> None:
+    """One that leads nowhere, as to a disk that is not mounted, stands for rows that are missing."""
+    paths = [path for path in folder.iterdir() if not is_hidden(path)] if folder.is_dir() else [folder, *folder.parents]
+    for path in paths:
+        if path.is_symlink() and not path.exists():
+            raise execution_error(f"{path} is a link to {path.readlink()}, which does not exist.")
 
 
 def nested_files(folder: Path) -> tuple[DataFile, ...]:

@@ -80,7 +80,9 @@ def _findings(table: Table, part: Stored, file: DataFile) -> list[Finding]:
 def _checked(definition: Definition, file: DataFile) -> Iterator[Finding]:
     if finding := containers.other_format(definition, file):
         yield finding
-    elif format_name(definition.layout.storage) in BY_POSITION:
+        return
+    containers.read_for_damage(definition, file)
+    if format_name(definition.layout.storage) in BY_POSITION:
         yield from stored_columns.check_columns(definition.layout, file)
     elif format_name(definition.layout.storage) == "TEXTFILE":
         ends = ends_of(file)

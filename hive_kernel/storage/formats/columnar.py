@@ -36,6 +36,12 @@ def reading(path: Path, format_name: str) -> Iterator[None]:
         raise execution_error(f"{path} is damaged, or is no {format_name} file: {cause}") from error
 
 
+def check_rows(total: int, blocks: Sequence[int]) -> None:
+    """The libraries trust either count, and would give fewer rows without a word."""
+    if total != sum(blocks) or min(blocks, default=0) < 0:
+        raise ValueError(f"it claims {total} rows, but has {sum(blocks)}")
+
+
 def joined(frames: Sequence[pl.LazyFrame], layout: Layout, wanted: Mapping[str, int]) -> pl.LazyFrame:
     schema = {FILE_NUMBER: pl.UInt32(), **{name: polars_type(layout.columns[at].type) for name, at in wanted.items()}}
     return pl.concat(frames) if frames else pl.LazyFrame(schema=schema)

@@ -6,30 +6,22 @@ values is stored in the very same way, so we read and write that, and change its
 
 from __future__ import annotations
 
-import io
-import os
 from collections.abc import Collection
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from hive_kernel.storage.formats import thrift
+from hive_kernel.storage.formats import parquet_footers, thrift
 from hive_kernel.storage.formats.arrow_columns import divided
 from hive_kernel.types.times import NANOS_PER_DAY
 
 BYTES = pa.binary(12)
-MAGIC = b"PAR1"
 _PARTS = np.dtype([("nanos", "<i8"), ("day", "<i4")])
 _JULIAN_DAY_OF_1970 = 2_440_588
 _INT96, _FIXED_LENGTH = 3, 7
-# Field numbers in parquet.thrift
-_SCHEMA, _ROW_GROUPS, _KEY_VALUES = 2, 4, 5  # of FileMetaData
-_TYPE, _TYPE_LENGTH = 1, 2  # of SchemaElement; the first also of ColumnMetaData
-_COLUMNS, _COLUMN_METADATA = 1, 3  # of RowGroup and of ColumnChunk
+_TYPE, _TYPE_LENGTH = 1, 2  # fields of SchemaElement in parquet.thrift; the first also of ColumnMetaData
 
 
 def decoded(array: pa.Array) -> pl.Series:
@@ -48,45 +40,27 @@ def encoded(nanos: pl.Series) -> pa.Array:
     return pa.Array.from_buffers(BYTES, len(nanos), [validity, pa.py_buffer(parts.tobytes())])
 
 
-def metadata_as_bytes(path: Path, leaves: Collection[int]) -> pq.FileMetaData:
-    """A footer by which these leaf columns hold 12-byte values."""
-    with path.open("rb") as file:
-        footer = _read_footer(file)
+def disguise(footer: thrift.Struct, leaves: Collection[int]) -> None:
+    """Make the footer say that these leaf columns hold 12-byte values."""
     _retype(footer, leaves, _FIXED_LENGTH)
-    footer.pop(_KEY_VALUES, None)  # an Arrow schema there would still say timestamp
-    return pq.read_metadata(io.BytesIO(MAGIC + _tail(footer)))
 
 
 def declare(path: Path, leaves: Collection[int]) -> None:
     """Say in the file's footer that these leaf columns of 12-byte values are timestamps."""
     with path.open("r+b") as file:
-        footer = _read_footer(file)
+        footer = parquet_footers.read(file)
         _retype(footer, leaves, _INT96)
-        file.write(_tail(footer))
+        file.write(parquet_footers.tail(footer))
         file.truncate()
 
 
-def _read_footer(file: BinaryIO) -> thrift.Struct:
-    """Leaves the file at the footer's start."""
-    file.seek(-8, os.SEEK_END)
-    length = int.from_bytes(file.read(4), "little")
-    start = file.seek(-8 - length, os.SEEK_END)
-    footer = thrift.decode(file.read(length))
-    file.seek(start)
-    return footer
-
-
-def _tail(footer: thrift.Struct) -> bytes:
-    data = thrift.encode(footer)
-    return data + len(data).to_bytes(4, "little") + MAGIC
-
-
 def _retype(footer: thrift.Struct, leaves: Collection[int], physical_type: int) -> None:
-    elements = [element for element in thrift.items(footer, _SCHEMA)[1:] if _TYPE in element]
+    elements = [element for element in thrift.items(footer, parquet_footers.SCHEMA)[1:] if _TYPE in element]
+    groups = list(map(parquet_footers.chunks_of, thrift.items(footer, parquet_footers.ROW_GROUPS)))
     for leaf in leaves:
         elements[leaf][_TYPE] = thrift.integer(physical_type)
         elements[leaf].pop(_TYPE_LENGTH, None)
         if physical_type == _FIXED_LENGTH:
             elements[leaf][_TYPE_LENGTH] = thrift.integer(BYTES.byte_width)
-        for group in thrift.items(footer, _ROW_GROUPS):
-            thrift.items(group, _COLUMNS)[leaf][_COLUMN_METADATA].value[_TYPE] = thrift.integer(physical_type)
+        for chunks in groups:
+            chunks[leaf][_TYPE] = thrift.integer(physical_type)

@@ -16,7 +16,16 @@ from hive_kernel.errors import unsupported
 from hive_kernel.storage.formats import columnar
 from hive_kernel.storage.formats.orc_rows import CONVERTERS
 from hive_kernel.storage.formats.thrift import read_varint
-from hive_kernel.types.model import ArrayType, BoundedText, DecimalType, HiveType, MapType, StructType, UnionType
+from hive_kernel.types.model import (
+    MAX_PRECISION,
+    ArrayType,
+    BoundedText,
+    DecimalType,
+    HiveType,
+    MapType,
+    StructType,
+    UnionType,
+)
 
 _Message = dict[int, list[Any]]
 _TEXTS = ("STRING", "VARCHAR", "CHAR")
@@ -41,7 +50,16 @@ _COLUMN, _LENGTH = 2, 3  # of Stream
 @contextmanager
 def opened(path: Path, batch_size: int = 1, **options: Any) -> Iterator[Any]:
     with columnar.reading(path, "ORC"), path.open("rb") as file:
-        yield pyorc.Reader(file, batch_size, converters=CONVERTERS, **options)
+        reader: Any = pyorc.Reader(file, batch_size, converters=CONVERTERS, **options)
+        _check_stripes(reader)
+        yield reader
+
+
+def _check_stripes(reader: Any) -> None:
+    places = [(len(stripe), stripe.bytes_offset + stripe.bytes_length) for stripe in reader.iter_stripes()]
+    columnar.check_rows(len(reader), [rows for rows, _ in places])
+    if any(end > _footer_start(reader) - reader.bytes_lengths["stripe_statistics_length"] for _, end in places):
+        raise ValueError("bytes are missing before its footer")
 
 
 def hive_type(node: Any) -> HiveType:
@@ -55,6 +73,8 @@ def hive_type(node: Any) -> HiveType:
             return MapType(*parts)
         case "UNION":
             return UnionType(parts)
+        case "DECIMAL" if node.precision and not node.scale <= node.precision <= MAX_PRECISION:
+            raise ValueError(f"there is no type {node}")
         case "DECIMAL":
             return DecimalType(node.precision, node.scale) if node.precision else DecimalType(38, 6)  # of Hive 0.11
         case "CHAR" | "VARCHAR":
@@ -114,14 +134,18 @@ def stripes(reader: Any, path: Path) -> Iterator[tuple[int, list[int]]]:
 
 
 def _statistics(reader: Any, path: Path) -> dict[int, _Message]:
-    """By node. pyorc's own would crash the process if some are missing."""
-    return dict(enumerate(map(_fields, _footer(reader, path).get(_STATISTICS, []))))
+    """By node. pyorc's own would crash the process if some are missing, and then the rest have no sure place."""
+    found = _footer(reader, path).get(_STATISTICS, [])
+    return dict(enumerate(map(_fields, found))) if len(found) == len(walk(reader.schema)) else {}
 
 
 def _footer(reader: Any, path: Path) -> _Message:
+    return _message(reader, path, _footer_start(reader), reader.bytes_lengths["file_footer_length"])
+
+
+def _footer_start(reader: Any) -> int:
     lengths = reader.bytes_lengths
-    end = lengths["file_length"] - 1 - lengths["file_postscript_length"]
-    return _message(reader, path, end - lengths["file_footer_length"], lengths["file_footer_length"])
+    return int(lengths["file_length"] - 1 - lengths["file_postscript_length"] - lengths["file_footer_length"])
 
 
 def _message(reader: Any, path: Path, start: int, length: int) -> _Message:

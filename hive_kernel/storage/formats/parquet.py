@@ -14,10 +14,10 @@ from hive_kernel.catalog.model import Column, Layout
 from hive_kernel.errors import execution_error
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile
-from hive_kernel.storage.formats import columnar, int96, parquet_reading
+from hive_kernel.storage.formats import columnar, int96, parquet_footers, parquet_reading
 from hive_kernel.storage.formats.arrow_columns import UnfitError, to_arrow
 from hive_kernel.storage.formats.interface import Block, Extent
-from hive_kernel.storage.formats.parquet_reading import footer_of
+from hive_kernel.storage.formats.parquet_footers import footer_of, row_groups
 from hive_kernel.storage.streaming import batches_to_write
 
 _CODECS = {
@@ -30,7 +30,6 @@ _CODECS = {
     "LZO": None,
     "BROTLI": None,
 }
-_CODECS_AS_REPORTED = {"LZ4": "LZ4_RAW", "UNKNOWN": "LZ4"}  # by pyarrow
 _BLOCK_SIZE = 128 * 2**20
 _FEWEST_ROWS = 100  # Hive first looks at a row group's size after so many
 _PUNCTUATION = frozenset(" ,;{}()\n\t=")  # of the schema's text, which Hive prints and parses again
@@ -50,7 +49,7 @@ def recognizes(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(4)
         file.seek(-len(head), os.SEEK_END)
-        return not head or head == file.read() == int96.MAGIC
+        return not head or head == file.read() == parquet_footers.MAGIC
 
 
 def scan(layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:
@@ -62,10 +61,7 @@ def is_splittable(layout: Layout, file: DataFile) -> bool:
 
 
 def row_offsets(layout: Layout, file: DataFile) -> pl.Series:
-    def start(chunk: pq.ColumnChunkMetaData) -> int:
-        return int(chunk.dictionary_page_offset or chunk.data_page_offset)
-
-    return columnar.block_starts([(start(group.column(0)), group.num_rows) for group in _row_groups(file)])
+    return columnar.block_starts([(group.start, group.rows) for group in row_groups(file.path)] if file.size else [])
 
 
 def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) -> tuple[Path, Extent]:
@@ -102,30 +98,25 @@ def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) ->
 
 
 def measure(layout: Layout, files: Sequence[DataFile]) -> Extent:
-    groups = [group for file in files for group in _row_groups(file)]
+    footers = (footer_of(file.path).metadata for file in files if file.size)
+    groups = [footer.row_group(at) for footer in footers for at in range(footer.num_row_groups)]
     return Extent(sum(group.num_rows for group in groups), sum(group.total_byte_size for group in groups))
 
 
 def blocks(layout: Layout, file: DataFile) -> list[Block]:
     if not file.size:
         return []
-    footer, found = footer_of(file.path), []
-    stored = footer.schema.to_arrow_schema()
-    places = parquet_reading.places(layout, stored.names, Settings({}, {}))
-    owners = parquet_reading.leaf_owners(stored)
-    for number, group in enumerate(_row_groups(file)):
-        chunks, sizes = [group.column(leaf) for leaf in range(group.num_columns)], dict.fromkeys([None, *owners], 0)
-        for owner, chunk in zip(owners, chunks, strict=True):
-            sizes[owner] += chunk.total_compressed_size
-        codecs = dict.fromkeys(_CODECS_AS_REPORTED.get(chunk.compression, chunk.compression) for chunk in chunks)
-        column_bytes = {column.name: sizes[at] for column, at in zip(layout.columns, places, strict=True)}
-        found.append(Block(f"row group {number}", ", ".join(codecs), group.num_rows, column_bytes))
+    with columnar.reading(file.path, "Parquet"):
+        stored, found = footer_of(file.path).metadata.schema.to_arrow_schema(), []
+        places = parquet_reading.places(layout, stored.names, Settings({}, {}))
+        owners = parquet_reading.leaf_owners(stored)
+        for number, group in enumerate(row_groups(file.path)):
+            sizes = dict.fromkeys([None, *owners], 0)
+            for owner, size in zip(owners, group.sizes, strict=True):
+                sizes[owner] += size
+            column_bytes = {column.name: sizes[at] for column, at in zip(layout.columns, places, strict=True)}
+            found.append(Block(f"row group {number}", ", ".join(dict.fromkeys(group.codecs)), group.rows, column_bytes))
     return found
-
-
-def _row_groups(file: DataFile) -> list[pq.RowGroupMetaData]:
-    footer = footer_of(file.path) if file.size else None
-    return [footer.row_group(at) for at in range(footer.num_row_groups)] if footer else []
 
 
 def _table(layout: Layout, rows: pl.DataFrame) -> pa.Table:

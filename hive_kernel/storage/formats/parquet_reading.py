@@ -1,9 +1,14 @@
-"""The rows of Parquet files. Polars scans them, so that filters reach the row groups, unless they hold INT96."""
+"""The rows of Parquet files. Polars scans them, so that filters reach the row groups.
+
+pyarrow reads those whose footer must be changed first: for INT96, and for maps with optional keys.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
+from io import BytesIO
+from operator import or_
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,16 +18,18 @@ import pyarrow.parquet as pq
 
 from hive_kernel.catalog.model import Column, Layout
 from hive_kernel.errors import unsupported
+from hive_kernel.functions.collections import without_repeated_keys
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile
-from hive_kernel.storage.formats import BY_POSITION, columnar, damage, int96
+from hive_kernel.storage.formats import BY_POSITION, columnar, damage, int96, parquet_footers
 from hive_kernel.storage.formats.arrow_columns import Decoding
 from hive_kernel.storage.formats.evolution import Evolution, by_name, by_position, mismatch
 from hive_kernel.storage.formats.interface import FILE_NUMBER
+from hive_kernel.storage.formats.parquet_footers import Footer, footer_of
 from hive_kernel.storage.serdes.bytewise import texts_of
 from hive_kernel.types import calendar, casts, importing, times
 from hive_kernel.types.calendar import REFORM
-from hive_kernel.types.holding import literal, polars_type
+from hive_kernel.types.holding import literal, make_entry, polars_type, struct_field
 from hive_kernel.types.model import (
     BIGINT,
     BINARY,
@@ -39,7 +46,7 @@ from hive_kernel.types.model import (
     StructType,
 )
 from hive_kernel.types.rowwise import always_staged, failing_where, per_batch
-from hive_kernel.types.staging import project
+from hive_kernel.types.staging import each, project
 
 _PATH = "file path"
 _INDEX_ACCESS = BY_POSITION["PARQUET"]
@@ -50,7 +57,7 @@ class _Run(NamedTuple):
 
     numbers: list[int]
     paths: list[Path]
-    footers: list[pq.FileMetaData]
+    footer: Footer  # of the first
 
 
 class _Habits(NamedTuple):
@@ -59,13 +66,6 @@ class _Habits(NamedTuple):
     is_by_position: bool
     has_julian_dates: bool
     zone: str  # in which to show timestamps that are stored in UTC
-
-
-def footer_of(path: Path) -> pq.FileMetaData:
-    with columnar.reading(path, "Parquet"), pa.OSFile(str(path)) as file:
-        reader = pq.ParquetReader()
-        reader.open(file)
-        return reader.metadata
 
 
 def places(layout: Layout, stored: Sequence[str], settings: Settings) -> list[int | None]:
@@ -91,8 +91,8 @@ def frames(
         try:
             yield _rows(layout, run, wanted, settings)
         except _MayOverflowError:
-            for file in zip(*run, strict=True):
-                yield _rows(layout, _Run([file[0]], [file[1]], [file[2]]), wanted, settings)
+            for number, path in zip(run.numbers, run.paths, strict=True):
+                yield _rows(layout, _Run([number], [path], footer_of(path)), wanted, settings)
 
 
 def _runs(files: Sequence[DataFile]) -> list[_Run]:
@@ -101,34 +101,36 @@ def _runs(files: Sequence[DataFile]) -> list[_Run]:
 
     runs, last, in_run = list[_Run](), None, set[Path]()
     for number, file in enumerate(files):
-        if file.size and (footer := footer_of(file.path)).num_rows:
+        if file.size and (footer := footer_of(file.path)).metadata.num_rows:
             with columnar.reading(file.path, "Parquet"):
-                if last != (last := kind(footer)) or file.path in in_run:  # partitions may share a folder
-                    runs.append(_Run([], [], []))
+                if last != (last := kind(footer.metadata)) or file.path in in_run:  # partitions may share a folder
+                    runs.append(_Run([], [], footer))
                     in_run.clear()
             in_run.add(file.path)
             runs[-1].numbers.append(number)
             runs[-1].paths.append(file.path)
-            runs[-1].footers.append(footer)
     return runs
 
 
 def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:
-    path, footer = run.paths[0], run.footers[0]
+    path, (footer, has_optional_keys) = run.paths[0], run.footer
     with columnar.reading(path, "Parquet"):
         stored = footer.schema.to_arrow_schema()
         found = places(layout, stored.names, settings)
         read = {name: at for name, column in wanted.items() if (at := found[column]) is not None}
         read = {name: at for name, at in read.items() if not pa.types.is_null(stored.field(at).type)}
         leaves = {leaf: footer.schema[leaf] for leaf, at in enumerate(leaf_owners(stored)) if at in read.values()}
-        dates = [at for at, leaf in leaves.items() if leaf.converted_type == "DATE"]
         timestamps = [at for at, leaf in leaves.items() if leaf.physical_type == "INT96"]
         # Hive stores UTC, but takes the timestamps of any writer but Java's for wall-clock times.
         skips = settings.enabled("hive.parquet.timestamp.skip.conversion")
         zone = times.clock().zone if timestamps and (_is_from_java(footer) or not skips) else "UTC"
-        habits = _Habits(_is_by_position(layout, settings), _has_julian_dates(run, dates), zone)
         scan = pl.scan_parquet(run.paths, glob=False, hive_partitioning=False, include_file_paths=_PATH)
-        dtypes = scan.collect_schema().dtypes()
+        dtypes = (pl.scan_parquet(_edited(run, path, [])) if has_optional_keys else scan).collect_schema().dtypes()
+    is_edited = has_optional_keys or bool(timestamps)
+    if not is_edited:
+        damage.suspect(run.paths, partial(_read_through, list(read.values())))
+    has_julian_dates = is_edited or _may_have_julian_dates(scan, {at: dtypes[at] for at in read.values()})
+    habits = _Habits(_is_by_position(layout, settings), has_julian_dates, zone)
     types, evolutions = {}, {}
     for name, at in read.items():
         column = layout.columns[wanted[name]]
@@ -136,11 +138,10 @@ def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settin
             raise mismatch(path, column, dtypes[at])
         types[name] = type_
         evolutions[name] = _ParquetEvolution(run, column, type_, habits, dtypes[at].is_unsigned_integer())
-    if timestamps:
+    if is_edited:
         names = [stored.names[at] for at in read.values()]
         source = columnar.streamed(lambda: _pieces(run, names, timestamps), types, Decoding(_nanos_in))
     else:
-        damage.suspect(run.paths, partial(_read_through, list(read.values())))
         columns = {name: pl.nth(at) for name, at in read.items()}
         source = scan.select(_PATH, **columns).with_columns(_file_number(run).alias(FILE_NUMBER))
 
@@ -148,7 +149,7 @@ def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settin
         if name not in read:
             return literal(None, layout.columns[wanted[name]].type)
         return evolutions[name].applied_to(
-            pl.col(name) if timestamps else importing.held(pl.col(name), dtypes[read[name]])
+            pl.col(name) if is_edited else importing.held(pl.col(name), dtypes[read[name]])
         )
 
     return project(source, lambda: {FILE_NUMBER: pl.col(FILE_NUMBER), **{name: value(name) for name in wanted}})
@@ -165,21 +166,30 @@ def _file_number(run: _Run) -> pl.Expr:
 
 def _read_through(columns: list[int], path: Path) -> None:
     with columnar.reading(path, "Parquet"):
-        for _ in pl.scan_parquet(path, glob=False, hive_partitioning=False).select(pl.nth(columns)).collect_batches():
-            pass
+        scan = pl.scan_parquet(path, glob=False, hive_partitioning=False, include_file_paths=_PATH)
+        scan.select(_PATH, pl.nth(columns)).sink_batches(lambda _: None)  # collect_batches would hide a panic
+
+
+def _edited(run: _Run, path: Path, timestamps: Sequence[int]) -> BytesIO:
+    footer = parquet_footers.editable(path, maps_as_lists=run.footer.has_optional_keys)
+    int96.disguise(footer, timestamps)
+    return parquet_footers.as_file(footer)
 
 
 def _pieces(run: _Run, names: list[str], timestamps: Sequence[int]) -> Iterator[columnar.Piece]:
     for number, path in zip(run.numbers, run.paths, strict=True):
         with columnar.reading(path, "Parquet"), pa.OSFile(str(path)) as source:
-            file = pq.ParquetFile(source, metadata=int96.metadata_as_bytes(path, timestamps), pre_buffer=False)
+            footer, counts = pq.read_metadata(_edited(run, path, timestamps)), []
+            file = pq.ParquetFile(source, metadata=footer, pre_buffer=False)
             for batch in file.iter_batches(columnar.BATCH_ROWS, columns=names):
+                counts.append(len(batch))
                 yield number, len(batch), [batch[name] for name in names]
+            columnar.check_rows(footer.num_rows, counts)
 
 
 def _nanos_in(array: pa.Array) -> pl.Series:
     if array.type != int96.BYTES:
-        raise unsupported("A Parquet file with timestamps of both INT96 and INT64")
+        raise unsupported("A Parquet file with INT64 timestamps beside INT96 ones or optional map keys")
     return int96.decoded(array)
 
 
@@ -192,11 +202,13 @@ def _is_from_java(footer: pq.FileMetaData) -> bool:
     return bool(footer.created_by.startswith("parquet-mr"))
 
 
-def _has_julian_dates(run: _Run, leaves: Sequence[int]) -> bool:
-    """Without them a date needs no conversion, which would keep a filter from the scan."""
-    groups = (footer.row_group(at) for footer in run.footers for at in range(footer.num_row_groups) if leaves)
-    known = (group.column(leaf).statistics for group in groups for leaf in leaves)
-    return not all(it and it.has_min_max and it.min_raw >= REFORM for it in known)
+def _may_have_julian_dates(scan: pl.LazyFrame, dtypes: Mapping[int, pl.DataType]) -> bool:
+    """Without them a date needs no conversion, which would keep a filter from the scan. Statistics mostly tell."""
+    if any(dtype.is_nested() for dtype in dtypes.values() if "Date" in str(dtype)):
+        return True
+    dates = [pl.nth(at) for at, dtype in dtypes.items() if dtype == pl.Date]
+    odd = [(date < pl.lit(REFORM, pl.Date)) | (date >= pl.lit(calendar.LAST_DAY, pl.Date)) for date in dates]
+    return bool(odd) and not scan.filter(reduce(or_, odd)).select(dates).head(1).collect().is_empty()
 
 
 class _MayOverflowError(Exception):
@@ -207,6 +219,14 @@ class _ParquetEvolution(Evolution):
     def __init__(self, run: _Run, column: Column, stored: HiveType, habits: _Habits, is_unsigned: bool) -> None:
         super().__init__(run.paths[0], column, stored)
         self._is_alone, self._habits, self._is_unsigned = len(run.paths) == 1, habits, is_unsigned
+
+    def _evolved(self, value: pl.Expr, source: HiveType, target: HiveType, around: Sequence[HiveType]) -> pl.Expr:
+        """Hive holds a map as a list of pairs, so it reads such a list as a map."""
+        match source, target:
+            case ArrayType(element=StructType(types=(key, mapped))), MapType() if key.is_primitive:
+                entries = each(value, lambda pair: make_entry(struct_field(pair, 0), struct_field(pair, 1)))
+                value, source = without_repeated_keys(entries), MapType(key, mapped)
+        return super()._evolved(value, source, target, around)
 
     def fields(self, source: StructType, target: StructType, around: Sequence[HiveType]) -> list[int | None]:
         """Hive looks for names only until it enters a map, or an array of anything but structs."""

@@ -40,7 +40,7 @@ def is_splittable(layout: Layout, file: DataFile) -> bool:
 
 
 def row_offsets(layout: Layout, file: DataFile) -> pl.Series:
-    return pl.Series([offset for batch in _batches(file) for offset in batch.offsets], dtype=pl.Int64)
+    return pl.Series([offset for batch in batches_of(file) for offset in batch.offsets], dtype=pl.Int64)
 
 
 def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) -> tuple[Path, Extent]:
@@ -72,7 +72,7 @@ def blocks(layout: Layout, file: DataFile) -> list[Block]:
     return [records.whole_file(serde_of(layout), _lines(layout, [file]), compression)]
 
 
-def _batches(file: DataFile) -> Iterator[sequences.Batch]:
+def batches_of(file: DataFile) -> Iterator[sequences.Batch]:
     if file.size:
         with reading(file.path) as source:
             yield from sequences.read(source)
@@ -80,6 +80,6 @@ def _batches(file: DataFile) -> Iterator[sequences.Batch]:
 
 def _lines(layout: Layout, files: Sequence[DataFile]) -> pl.LazyFrame:
     def values() -> Iterator[tuple[int, list[bytes]]]:
-        return ((number, batch.values) for number, file in enumerate(files) for batch in _batches(file))
+        return ((number, batch.values) for number, file in enumerate(files) for batch in batches_of(file))
 
     return records.streamed_texts(values, serde_of(layout).charset, sum(file.size for file in files))

@@ -1,4 +1,4 @@
-"""As much of Thrift's compact protocol as it takes to change a Parquet footer and keep the rest as it was."""
+"""As much of Thrift's compact protocol as it takes to read or change a Parquet footer and keep the rest as it was."""
 
 from __future__ import annotations
 
@@ -20,6 +20,14 @@ Struct = dict[int, Field]
 
 def integer(natural: int) -> Field:
     return Field(_I32, natural * 2)
+
+
+def natural(struct: Struct, number: int) -> int:
+    """A count or an offset, or 0 if it is absent."""
+    value, is_negative = divmod(struct[number].value if number in struct else 0, 2)
+    if is_negative or value >= 2**63:
+        raise ValueError("a number in the footer is out of range")
+    return int(value)
 
 
 def items(struct: Struct, number: int) -> list[Struct]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 import polars as pl
 
 from hive_kernel.catalog.model import Layout
-from hive_kernel.errors import unsupported
+from hive_kernel.errors import HiveError, execution_error, unsupported
 from hive_kernel.storage.serdes.interface import FROM_DESERIALIZER, SerDe
 from hive_kernel.storage.serdes.java_values import value_of
 from hive_kernel.storage.serdes.json_shapes import texts_in
@@ -26,7 +26,7 @@ from hive_kernel.types.model import (
     UnionType,
 )
 from hive_kernel.types.printing import printed, quoted
-from hive_kernel.types.rowwise import failing_where
+from hive_kernel.types.rowwise import computed, failing_where, per_batch
 from hive_kernel.types.staging import each, shared
 
 
@@ -43,7 +43,7 @@ class JsonSerDe(SerDe):
 
     def decode(self, line: pl.Expr, types: Mapping[int, HiveType], origin: pl.Expr | None = None) -> list[pl.Expr]:
         texts = shared(texts_in(line, [column.name for column in self.columns], types, origin))
-        return [self._decode(struct_field(texts, at), hive_type) for at, hive_type in enumerate(types.values())]
+        return [self._column(struct_field(texts, at), type_, origin) for at, type_ in enumerate(types.values())]
 
     def encode(self, values: Sequence[pl.Expr], types: Sequence[HiveType]) -> pl.Expr:
         return _object([column.name for column in self.columns], values, types)
@@ -67,6 +67,27 @@ class JsonSerDe(SerDe):
             case StructType(types=types):
                 for field in types:
                     self._check(field)
+
+    def _column(self, texts: pl.Expr, hive_type: HiveType, origin: pl.Expr | None) -> pl.Expr:
+        """A value inside a list cannot see its row's origin, so a batch that fails is decoded again, file by file."""
+
+        def decoded(batch: pl.Series) -> pl.Series:
+            return computed(batch, lambda same: self._decode(same, hive_type))
+
+        def naming_the_file(batch: pl.Series, origins: pl.Series) -> pl.Series:
+            try:
+                return decoded(batch)
+            except HiveError:
+                for path in origins.unique(maintain_order=True):
+                    try:
+                        decoded(batch.filter(origins == path))
+                    except HiveError as error:
+                        raise execution_error(f"{error.message} It is in {path}.") from None
+                raise
+
+        if origin is None or hive_type.is_text:
+            return self._decode(texts, hive_type)
+        return per_batch(naming_the_file, polars_type(hive_type), texts, origin)
 
     def _decode(self, texts: pl.Expr, hive_type: HiveType) -> pl.Expr:
         match hive_type:

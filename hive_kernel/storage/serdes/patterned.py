@@ -91,7 +91,7 @@ def _groups(line: pl.Expr, regex: JavaRegex) -> list[pl.Expr]:
     """The first is not NULL if the line matches."""
 
     def in_python(text: str) -> list[str | None]:
-        return ["", *match.groups()] if (match := regex.python.fullmatch(text)) else []
+        return ["", *match.groups()] if (match := regex.fullmatch(text)) else []
 
     def exactly(lines: pl.Expr) -> list[pl.Expr]:
         groups = shared(per_distinct(in_python, pl.List(pl.String), lines))
