@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -10,12 +11,13 @@ from pathlib import Path
 
 from hive_kernel.catalog.model import Column, Layout, Partition, Stored, Table
 from hive_kernel.catalog.partitions import value_in_folder_name
-from hive_kernel.errors import execution_error
+from hive_kernel.errors import execution_error, unsupported
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile, data_files, is_hidden
 from hive_kernel.storage.formats import FORMATS
 
 RECURSIVE = "mapreduce.input.fileinputformat.input.dir.recursive"
+_ACID_FOLDER = re.compile(r"(base_\d+|(delete_)?delta_\d+_\d+(_\d+)?)(_v\d+)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,9 @@ class Folder:
     @cached_property
     def files(self) -> tuple[DataFile, ...]:
         nested = nested_files(self.path)
+        for folder in dict.fromkeys(file.path.parent for file in nested):
+            if any(map(_ACID_FOLDER.fullmatch, folder.relative_to(self.path).parts)):
+                raise unsupported(f"The ACID folder {folder}, of Hive's base and delta files,")
         if nested and not self.settings.enabled(RECURSIVE):
             raise execution_error(
                 f"The folder of {self.table.full_name} holds another folder, {nested[0].path.parent}, and Hive reads"
