@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shutil
 
 import pytest
 from conftest import SALES, TESTS
@@ -19,6 +20,13 @@ OK
 Time taken: 0.1 seconds
 0: jdbc:hive2://> explain select /*+ mapjoin(r) */ 1.5e3BD from sales s join regions r;
 """
+
+
+@pytest.fixture(autouse=True)
+def own_data(folder):
+    """A LOAD DATA that has lost its LOCAL moves the file."""
+    (folder / "data").unlink()
+    shutil.copytree(TESTS / "data", folder / "data")
 
 
 def answer(hive, script):
