@@ -187,3 +187,8 @@ def test_a_decimal_that_equals_a_string_or_a_float_prints_as_the_constant(hive):
         assert hive.execute(f"select price from p where price = {constant}").to_lines() == ["1.5"]
     assert hive.execute("select price from p where price = '1.5004'").to_lines() == []
     assert hive.execute("select price from p where price = '2d'").to_lines() == ["2.000"]
+
+
+def test_columns_that_move_along_behind_a_computed_one_keep_their_values(small):
+    sql = "select count(*) % sum(id), sum(id + 1), sum(id + 2), sum(id + 3) from t where id < 3"
+    assert list(small.execute(sql)) == [(2, 5, 7, 9)]
