@@ -22,7 +22,7 @@ from hive_kernel.analyzer.grouping import (
 )
 from hive_kernel.analyzer.rows import Rows
 from hive_kernel.analyzer.scope import UNKNOWN_COLUMN, UNKNOWN_NAME, Relation, Scope, Visible
-from hive_kernel.analyzer.select_list import bind_items, with_aliases_of_having
+from hive_kernel.analyzer.select_list import bind_items, with_aliases_of_having, written_keys
 from hive_kernel.analyzer.subqueries import add_subqueries, keep_where
 from hive_kernel.analyzer.windowing import add_windows, windows_in
 from hive_kernel.analyzer.windows import NamedWindows
@@ -39,12 +39,13 @@ class Block:
         self._context, self._source, self._query = binder.context, Relation(source, binder.scope), query
         self._correlation, self._rows = correlation, Rows(source)
         self._windows = NamedWindows(query)
+        keys = written_keys(self._context, query)
         self._binder = replace(
             binder,
             scope=with_grouping_id(binder.scope, query),
             allows_aggregates=not query.distinct or bool(query.group_by),
-            aliases=keys_by_bare_name(binder.scope, query),
-            group_keys=query.group_by,
+            aliases=keys_by_bare_name(binder.scope, keys),
+            group_keys=[item.value for item in query.items] if query.distinct else keys,
             windows=self._windows,
         )
         self._binder = with_aliases_of_having(self._binder, query)

@@ -41,10 +41,10 @@ def with_grouping_id(scope: Scope, query: Query) -> Scope:
     return Scope([*(c for c in scope.columns if c.name != name), Visible(None, name, GROUPING_ID, is_virtual=True)])
 
 
-def keys_by_bare_name(scope: Scope, query: Query) -> dict[str, Expression]:
+def keys_by_bare_name(scope: Scope, written: Sequence[Node]) -> dict[str, Expression]:
     """After GROUP BY a.id, the name id is no longer ambiguous, unless b.id is a key too."""
     keys = defaultdict(set)
-    for key in query.group_by:
+    for key in written:
         if isinstance(key, Dot) and isinstance(key.base, Name) and key.base.name in scope.qualifiers:
             keys[key.member.name].add(scope.resolve(key.member, key.base.name))
     return {name: values.pop() for name, values in keys.items() if len(values) == 1 and scope.is_shared(name)}

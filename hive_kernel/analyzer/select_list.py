@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.expressions import Binder
 from hive_kernel.analyzer.grouping import aggregates_in
 from hive_kernel.analyzer.scope import UNKNOWN_COLUMN, Visible
+from hive_kernel.analyzer.sorting import takes_positions
 from hive_kernel.analyzer.windowing import last_window_names
 from hive_kernel.errors import HiveError, unsupported
 from hive_kernel.functions.java_regex import translate
 from hive_kernel.operators.expressions import Cast, ColumnRef, Expression, Window
 from hive_kernel.syntax import nodes as syntax
+from hive_kernel.types.model import INT
 
 
 def bind_items(binder: Binder, query: syntax.Query) -> list[Visible]:
@@ -42,14 +45,23 @@ def bind_items(binder: Binder, query: syntax.Query) -> list[Visible]:
     return columns
 
 
+def written_keys(context: Context, query: syntax.Query) -> list[syntax.Node]:
+    """Those of GROUP BY, where a position stands for its item."""
+    items = [item.value for item in query.items]
+    if not takes_positions(context, "group") or any(isinstance(item, syntax.Star) for item in items):
+        return list(query.group_by)
+    at = dict(enumerate(items, 1))
+    return [at.get(k.value, k) if isinstance(k, syntax.Literal) and k.type == INT else k for k in query.group_by]
+
+
 def with_aliases_of_having(binder: Binder, query: syntax.Query) -> Binder:
     """Hive names the aggregates and keys for HAVING, and the select list then sees those names too."""
     if not (query.having and binder.allows_aggregates):
         return binder
-    keys = [key.member if isinstance(key, syntax.Dot) else key for key in query.group_by]
+    keys = [key.member if isinstance(key, syntax.Dot) else key for key in binder.group_keys]
     taken = {key.name for key in keys if isinstance(key, syntax.Name)}
     named = (item for item in query.items if item.aliases and item.aliases[0] not in taken)
-    grouped = (item for item in named if item.value in query.group_by or binder.is_aggregate(item.value))
+    grouped = (item for item in named if item.value in binder.group_keys or binder.is_aggregate(item.value))
     return replace(binder, aliases={**binder.aliases, **{i.aliases[0]: binder.bind(i.value) for i in grouped}})
 
 

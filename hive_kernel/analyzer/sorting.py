@@ -17,12 +17,16 @@ def sort_key(ordering: syntax.Ordering, value: Expression) -> SortKey:
     return SortKey(value, ordering.descending, ordering.nulls_first)
 
 
+def takes_positions(context: Context, clause: str) -> bool:
+    return any(context.settings.enabled(f"hive.{name}.position.alias") for name in (f"{clause}by", "groupby.orderby"))
+
+
 def by_position(context: Context, node: syntax.Node, columns: Sequence[Visible], clause: str) -> Expression | None:
     """The column that ORDER BY 2 or GROUP BY 2 means."""
     if not (isinstance(node, syntax.Literal) and node.type == INT):
         return None
-    setting = f"hive.{clause}by.position.alias"
-    if not any(map(context.settings.enabled, (setting, "hive.groupby.orderby.position.alias"))):
+    if not takes_positions(context, clause):
+        setting = f"hive.{clause}by.position.alias"
         context.warn(f"{clause.upper()} BY {node.value} names a constant, not a column, unless you SET {setting}=true.")
         return None
     if not 1 <= node.value <= len(columns):

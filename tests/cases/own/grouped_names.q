@@ -25,3 +25,12 @@ select max(qty) qty, cast(qty as boolean) from sales group by cast(qty as boolea
 select item as k, max(qty) id, id + 1 from sales group by item having id > 8 order by k;
 create view w as select item, max(qty) m, m + 1 n from sales group by item having m > 8;
 select * from w;
+set hive.groupby.position.alias=true;
+select qty + 1 as qty, count(*) from sales group by 1 having qty + 1 > 8;
+select qty as k, k + 1 from sales group by 1 having count(*) > 1;
+select qty as k, max(id) qty from sales group by 1 having qty > 7;
+select qty as k, id + 1 as qty from sales group by 1, 2 having qty > 7;
+select r.region, upper(region) from sales s join regions r on s.region = r.region group by 1;
+select distinct qty + 1 as qty from sales having qty + 1 > 8;
+select distinct qty + 1 as qty from sales having qty > 8;
+select st.n as st from (select named_struct('n', qty) st from sales) t group by st.n having st.n > 7;
