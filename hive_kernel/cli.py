@@ -86,7 +86,7 @@ def _run(script: str, options: argparse.Namespace) -> None:
     session = Session(options.warehouse, hiveconf=dict(options.hiveconf), hivevar=dict(options.hivevar))
     with session, between_statements():
         if options.database:
-            session.execute(f"use {quoted(options.database)}")
+            _print(session.execute(f"use {quoted(options.database)}"), 0, silent=True, with_header=False)
         shows_progress, started = sys.stderr.isatty() and not options.silent, time.perf_counter()
         for result in with_progress(session._execute_each(script), on_terminal if shows_progress else None):
             _print(

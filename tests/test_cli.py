@@ -27,10 +27,16 @@ def test_a_file_runs_with_variables_settings_a_database_and_a_warehouse(capsys, 
     assert capsys.readouterr() == ("a\tnote\n2\ta=数\n", "")
 
 
+def test_a_misspelt_setting_is_warned_of_beside_a_database(capsys):
+    assert main(["-S", "--database", "default", "--hiveconf", "hive.exec.paralel=true", "-e", "select 1"]) == 0
+    assert capsys.readouterr().err.endswith("Did you mean hive.exec.parallel?\n")
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "start"),
     [
         (["-e", "select * from nope"], 17, "FAILED: SemanticException [Error 10001]"),
+        (["--hiveconf", "hive.cli.errors.ignore=true", "-e", "select * from nope"], 17, "FAILED: SemanticException"),
         (["-e", "selec 1"], 64, "FAILED: ParseException"),
         (["-e", "create database default"], 1, "FAILED: Execution Error"),
         (["--database", "nope", "-e", "select 1"], 88, "FAILED: SemanticException [Error 10072]"),

@@ -103,6 +103,25 @@ def test_a_setting_given_to_the_session_is_warned_of_once():
     assert hive.execute("select 1").warnings == []
 
 
+@pytest.mark.parametrize("number", [".5", "+0.5F", "5e-1", "0.05E1d"])
+def test_a_fraction_is_spelt_as_in_java(shop, number):
+    script = f"set hive.limit.pushdown.memory.usage={number}; explain select id from sales order by id limit 1"
+    assert "TopN Hash Memory Usage: 0.5" in map(str.strip, shop.execute(script).to_lines())
+    assert "takes a number" in failure(shop, "set hive.exec.max.dynamic.partitions=1e3").message
+
+
+@pytest.mark.parametrize(("zone", "hour"), [("GMT+8", "08"), ("-05:00", "19"), ("UTC+0", "00"), ("LOCAL", "00")])
+def test_the_time_zone_may_be_an_offset_or_local(hive, zone, hour):
+    assert hive.execute(f"set hive.local.time.zone={zone}; select from_unixtime(0, 'HH')").to_lines() == [hour]
+
+
+def test_load_data_can_be_told_to_take_a_file_of_another_format(hive):
+    load = "load data local inpath 'data/sales.txt' into table t"
+    assert "file format" in failure(hive, f"create table t (line string) stored as orc; {load}").message
+    assert hive.execute(f"set hive.fileformat.check=false; explain {load}; {load}").warnings != []
+    assert "sales.txt" in failure(hive, "select * from t").message
+
+
 def test_resetting_an_old_name_resets_the_new_one(hive):
     script = (
         "set mapred.max.split.size=9; reset mapred.max.split.size; set mapreduce.input.fileinputformat.split.maxsize"
@@ -172,6 +191,26 @@ def test_a_permanent_function_belongs_to_its_database(hive):
     assert failure(hive, "drop function lib.root; select root(4)").code == 10011
 
 
+def test_a_function_of_a_database_is_the_same_in_a_view_and_goes_with_the_database(hive):
+    hive.execute(f"""
+        create function best as '{OWN}.generic.GenericUDAFMin';
+        create database lib; use lib;
+        create function best as '{OWN}.generic.GenericUDAFMax';
+        create view default.v as
+        select best(n) b, b + 1 c from (select explode(array(1, 5)) n) t group by n > 0 having b > 0""")
+    assert "greatest" in hive.execute("describe function best").to_lines()[0]
+    assert hive.execute("use default; select * from v").to_lines() == ["5\t6"]
+    assert "lib.best is still there" in failure(hive, "drop database lib").message
+    hive.execute("drop database lib cascade; drop function if exists lib.best")
+    assert hive.execute("show functions like '*.best'").to_lines() == ["default.best"]
+
+
+def test_a_function_of_a_database_comes_before_one_of_a_later_hive(hive):
+    hive.execute("create function array_distinct as 'com.example.Own'; create function nvl as 'com.example.Own'")
+    assert "com.example.Own" in failure(hive, "select array_distinct(array(1))").message
+    assert hive.execute("select nvl(1, 2)").to_lines() == ["1"]
+
+
 def test_a_failure_in_a_sourced_file_names_the_file_and_its_line(hive):
     Path("outer.hql").write_text("create table a (x int); source ${next};")
     Path("inner.hql").write_text("select 1;\nselect nope from a;")
@@ -191,6 +230,7 @@ def test_a_script_may_go_on_after_a_failure_but_not_after_what_only_a_cluster_ru
     result = hive.execute("set hive.cli.errors.ignore=true; select nope; select 2")
     assert result.to_lines() == ["2"]
     assert "nope" in result.warnings[0]
+    assert failure(hive, "select 1; select nope").code == 10004  # the last statement decides
     assert "A shell command" in failure(hive, "!touch made; select 2").message
     assert not Path("made").exists()
 
@@ -216,6 +256,9 @@ def test_show_table_extended_gives_thrift_types_and_the_sizes_of_files(hive):
     [
         ("add jar", "ADD JAR needs a path"),
         ("add jra a.jar", "Expected JAR, FILE or ARCHIVE"),
+        ("add jar a.jar\ndrop table sales", "ADD JAR needs a ; before the next statement"),
+        ("set role admin\ndrop table sales", "SET ROLE takes one name"),
+        ("grant select on sales to user ann, role `a-b` with grant option\ndrop table sales", "found 'drop'"),
         ("grant select on sales", "Expected TO"),
         ("create temporary function a.b as 'C'", "belongs to no database"),
         ("create function nowhere.b as 'C'", "Database does not exist"),

@@ -172,6 +172,8 @@ def test_a_script_comes_from_a_file(notebook):
     error = notebook.error('%hive -f "我的 script.hql"', n={})
     assert "line 2: select 1 + {{n}} b" in error
     assert "The line is in 我的 script.hql." in error
+    Path("outer.hql").write_text("source 我的 script.hql", encoding="utf-8")
+    assert "outer.hql" not in notebook.error("%hive -f outer.hql")
     Path("gbk.hql").write_bytes("select '甲'".encode("gbk"))
     assert "not text in UTF-8" in notebook.error("%hive -f gbk.hql")
     assert "Cannot read none.hql: No such file" in notebook.error("%hive -f none.hql")
@@ -204,6 +206,15 @@ def test_explain_follows_set_and_use_and_changes_nothing(notebook):
     assert "No such file" in notebook.error("%hive dfs -ls made")
     assert "Invalid function twice" in notebook.error("%hive select twice(1)")
     assert "line 1 was not run" in notebook.error("%%hive --explain\ncreate table u (n int);\nselect * from u")
+
+
+def test_explain_passes_over_the_chores_on_a_partition_that_it_did_not_make(notebook):
+    notebook.result("create table t (n int) partitioned by (d int) stored as orc")
+    Path("day.hql").write_text("""insert into t partition (d=1) values (1);
+        alter table t partition (d=1) concatenate; analyze table t partition (d=1) compute statistics for columns""")
+    *_, chore, query = notebook.run("%%hive --explain\nsource day.hql; select n from t")
+    assert "was not run" in chore
+    assert "line 1 of day.hql was not run" in query
 
 
 def test_the_session_is_reachable_and_follows_the_warehouse(notebook, folder):

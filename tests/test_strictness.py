@@ -30,7 +30,11 @@ REFUSED = {
         "select * from p left join t on p.id = t.id and p.dt = 'a'",
         "select * from t join p on p.dt <=> t.s",
     ],
-    "type.safety": ["select b = s from t", "select * from t where d < b", "select * from t where b > 'x'"],
+    "type.safety": [
+        *("select b = s from t", "select * from t where d < b", "select * from t where b > 'x'"),
+        "select x.id from t x join t y on x.id = y.id and x.b = x.s",
+        "select x.id from t x left join t y on x.id = y.id and y.b = y.s",
+    ],
 }
 ALLOWED = [
     "select x.id from t x cross join t y where x.id = y.id",
@@ -43,6 +47,7 @@ ALLOWED = [
     "select * from p x left join p y on x.dt = y.dt where x.dt = 'a'",
     "select * from t where b = '1' and b in ('1', '2') and d = 1L",
     "select x.id from t x join t y on x.b = y.s",
+    "select id from t x where exists (select 1 from t y where x.b = y.s)",
 ]
 
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from hive_kernel.analyzer import literals, windows
 from hive_kernel.analyzer.context import Context
-from hive_kernel.analyzer.correlation import UNSUPPORTED_SUBQUERY, Outer
+from hive_kernel.analyzer.correlation import UNSUPPORTED_SUBQUERY, Outer, is_correlated
 from hive_kernel.analyzer.function_names import function_called
+from hive_kernel.analyzer.join_conditions import sources_of
 from hive_kernel.analyzer.scope import UNKNOWN_COLUMN, Scope, Visible
 from hive_kernel.analyzer.strictness import check_comparison
 from hive_kernel.errors import HiveError, did_you_mean, later_than_2_3, unsupported
@@ -46,7 +47,7 @@ class Binder:
         if self.outer and self._is_outer(node):
             value = self.outer.bind(node)
             return Outer(value.type, value, span=node.span)
-        if self.aliases and isinstance(node, syntax.Call | syntax.Cast) and node in self.group_keys:
+        if self.aliases and isinstance(node, syntax.Call | syntax.Cast | syntax.Dot) and node in self.group_keys:
             return replace(self, aliases={}).bind(node)
         match node:
             case syntax.Literal():
@@ -101,7 +102,7 @@ class Binder:
         return function
 
     def is_aggregate(self, node: syntax.Node) -> bool:
-        function = self.context.functions.get(node.name) if isinstance(node, syntax.Call) and not node.over else None
+        function = function_called(self.context, node) if isinstance(node, syntax.Call) and not node.over else None
         return bool(function and function.kind == "aggregate")
 
     def knows(self, name: str) -> bool:
@@ -179,7 +180,7 @@ class Binder:
             return key_equality(name, arguments[0], arguments[1], node.span)
         if function.name in COMPARISONS and len(arguments) == 2:
             compared = literals.comparison(node, arguments)
-            if isinstance(compared, Call) and node not in self.join_keys:
+            if isinstance(compared, Call) and not (node in self.join_keys and self._are_of_two_sides(arguments)):
                 check_comparison(self.context, arguments, node.span)
             return self.context.noted(compared) if isinstance(compared, Call) else compared
         typed = self.context.noted(call_of(function, name, arguments, node.span))
@@ -187,6 +188,12 @@ class Binder:
         if any(item.is_constant and item.type.is_primitive and item.value is None for item in items):
             self.context.warn(NOT_IN_NULL)
         return arguments[0] if name == "positive" else typed
+
+    def _are_of_two_sides(self, operands: Sequence[Expression]) -> bool:
+        if self.outer:
+            return any(map(is_correlated, operands))
+        left, right = map(sources_of, operands)
+        return bool(left and right) and left.isdisjoint(right)
 
     def _doubled_symbol(self, node: syntax.Call) -> Expression:
         operands = self.arguments(node.arguments)

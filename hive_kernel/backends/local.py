@@ -66,7 +66,8 @@ def _each(
             result._is_setting = isinstance(statement, Set | Reset)
         except HiveError as error:
             # What we cannot run would have succeeded on a cluster, so the rest of the script may depend on it.
-            if error._kind == "Unsupported" or not state.settings.enabled("hive.cli.errors.ignore"):
+            # As in Hive, the last statement decides whether the script has failed.
+            if error._kind == "Unsupported" or not pending or not state.settings.enabled("hive.cli.errors.ignore"):
                 raise
             result, state.warnings = Result(), [f"The script goes on after this failure. {error}"]
         result.warnings, state.settings.untold = [*state.settings.untold, *state.warnings], []

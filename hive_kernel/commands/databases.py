@@ -50,6 +50,9 @@ def drop(state: State, statement: DropDatabase) -> Result:
         database = change.namespace.database(statement.name)
         if name == DEFAULT_DATABASE:
             raise execution_error("The default database cannot be dropped.", span)
+        functions = [function for function in state.functions if function.startswith(f"{name}.")]
+        if functions and not statement.cascade:
+            raise execution_error(f"The function {functions[0]} is still there. Add CASCADE to drop it too.", span)
         for table_name in change.catalog.table_names(name):
             if not statement.cascade:
                 raise execution_error(f"The database {name} is not empty. Add CASCADE to drop its tables too.", span)
@@ -57,4 +60,6 @@ def drop(state: State, statement: DropDatabase) -> Result:
                 discard_table(change, table)
         change.catalog.drop_database(name)
         change.files.remove_if_empty(change.root / database.location)
+    for function in functions:
+        del state.functions[function]
     return Result(note=f"Dropped the database {name}")

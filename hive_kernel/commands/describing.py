@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from hive_kernel.analyzer.function_names import name_in_use
 from hive_kernel.analyzer.partition_specs import one_partition
 from hive_kernel.catalog.model import DEFAULT_DATABASE, Column, Partition, Table
 from hive_kernel.commands import descriptions
@@ -67,7 +68,7 @@ def _inside(columns: Sequence[Column], name: Name) -> list[Column]:
 
 
 def function(state: State, statement: nodes.DescribeFunction) -> Result:
-    found = state.functions.get(statement.name)
+    found = state.functions.get(name_in_use(state.functions, state.database, statement.name))
     if found is None:
         return text_result(["tab_name"], [[f"Function '{statement.name}' does not exist."]])
     lines = [f"{found.usage} - {found.help}{f' Since Hive {found.since}.' if found.since else ''}"]

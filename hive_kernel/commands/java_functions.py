@@ -16,6 +16,8 @@ from hive_kernel.syntax.script_nodes import CreateFunction, DropFunction, Reload
 def create(state: State, statement: CreateFunction) -> Result:
     name, java_class = _full_name(state, statement), statement.java_class
     if not statement.is_temporary:
+        with state.reading() as namespace:
+            namespace.database_of(statement.function)
         if name in state.functions:
             raise execution_error(f"The function {name} already exists.", statement.function.span)
         state.warnings.append(f"The function {name} lasts only for this session here.")
@@ -44,10 +46,8 @@ def reload(state: State, statement: ReloadFunctions) -> Result:
 
 
 def _full_name(state: State, statement: CreateFunction | DropFunction) -> str:
-    if statement.is_temporary:
-        return statement.function.name
-    with state.reading() as namespace:
-        return f"{namespace.database_of(statement.function).name}.{statement.function.name}"
+    function = statement.function
+    return function.name if statement.is_temporary else f"{function.database or state.database}.{function.name}"
 
 
 def _placeholder(name: str, java_class: str) -> Function:

@@ -18,6 +18,7 @@ from hive_kernel.commands.writing import Batch, deliver
 from hive_kernel.errors import HiveError, did_you_mean
 from hive_kernel.operators.nodes import Target
 from hive_kernel.results import Result
+from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile, data_files, is_hidden
 from hive_kernel.storage.fit import file_warnings
 from hive_kernel.storage.formats import format_name, format_of
@@ -31,7 +32,7 @@ def load_data(state: State, statement: LoadData) -> Result:
         target = load_target(state.context(namespace), statement)
     table, root, span = target.table, state.warehouse.root, statement.path.span
     path = resolve(root, statement.path.value, span)
-    sources = files_for(table, path, statement.path)
+    sources = files_for(table, path, statement.path, state.settings)
     for source in sources:
         if not statement.is_local and source != path:
             check_removable(root, source.parent, span, advice="LOAD DATA LOCAL, which copies")
@@ -64,9 +65,9 @@ def load_target(context: Context, statement: LoadData) -> Target:
     return Target(table, "table", statement.overwrite, static)
 
 
-def files_for(table: Table, path: Path, written: Literal) -> list[Path]:
+def files_for(table: Table, path: Path, written: Literal, settings: Settings) -> list[Path]:
     sources = _files(path, written)
-    for source in sources:
+    for source in sources if settings.enabled("hive.fileformat.check") else ():
         if not format_of(table.storage).recognizes(source):
             raise HiveError(
                 f"{source.name} does not have the file format of {table.name}, {format_name(table.storage)}, or is"

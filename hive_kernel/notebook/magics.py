@@ -117,7 +117,7 @@ class HiveMagics(Magics, DisplayOptions):
             with between_statements():
                 yield
         except BaseException as error:
-            if isinstance(error, HiveError) and error.line and request.file:
+            if isinstance(error, HiveError) and error._span and request.file and not error._span.source.files:
                 error.add_note(f"The line is in {request.file}.")
             self._publish(None)
             raise

@@ -33,6 +33,7 @@ DEFAULTS: Mapping[str, str] = {
     "hive.exec.max.dynamic.partitions.pernode": "100",
     "hive.fetch.task.conversion": "more",
     "hive.fetch.task.conversion.threshold": "1073741824",
+    "hive.fileformat.check": "true",
     "hive.groupby.orderby.position.alias": "false",
     "hive.groupby.position.alias": "false",
     "hive.groupby.skewindata": "false",
@@ -130,7 +131,11 @@ class Settings:
         return if_exists or self.enabled("hive.exec.drop.ignorenonexistent")
 
     def number(self, name: str) -> float:
-        return float(self[name].removesuffix("f"))  # Java's spelling of a float
+        return float(self[name].rstrip("fFdD"))  # Java's spellings of a float
+
+    @property
+    def time_zone(self) -> str:
+        return _zone_named(self["hive.local.time.zone"])
 
     def set(self, name: str, value: str) -> list[str]:
         """Store a value, and return any warnings about it."""
@@ -172,9 +177,17 @@ def fault_in(name: str, value: str) -> str | None:
 def _unmet_expectation(name: str, value: str) -> str | None:
     default = DEFAULTS[name]
     if name == "hive.local.time.zone":
-        return None if value in zoneinfo.available_timezones() else "a time zone such as Asia/Shanghai"
+        return None if _zone_named(value) in zoneinfo.available_timezones() else "a time zone such as Asia/Shanghai"
     if choices := choices_of(name):
         return None if value.lower() in choices else " or ".join(choices)
     if re.fullmatch(r"-?[\d.]+", default):
-        return None if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)f?", value) else "a number"
+        exponent = r"(e[+-]?\d+)?" * ("." in default)
+        return None if re.fullmatch(rf"[+-]?(\d{{1,20}}(\.\d*)?|\.\d+){exponent}[fd]?", value, re.I) else "a number"
     return None
+
+
+def _zone_named(value: str) -> str:
+    """Java also takes an offset such as GMT+8, whose sign the names under Etc reverse. LOCAL is Hive 3's default."""
+    if offset := re.fullmatch(r"(?:GMT|UTC)?([+-]\d\d?)(?::?00)?", value):
+        return f"Etc/GMT{-int(offset[1]):+}"
+    return "UTC" if value.upper() == "LOCAL" else value

@@ -9,6 +9,7 @@ from hive_kernel.errors import Span, parse_error
 from hive_kernel.syntax import script_nodes as nodes
 from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.nodes import Node, TableName
+from hive_kernel.syntax.script import begins_statement
 from hive_kernel.syntax.sources import parse_table_name
 from hive_kernel.syntax.tokens import Kind
 
@@ -21,12 +22,17 @@ def client_command(whole: Span) -> Node | None:
         words, paths = f"{found[1]} {found[2]}".upper(), tuple((found[3] or "").split())
         if words.startswith("ADD") and not paths:
             raise parse_error(f"{words} needs a path.", whole)
+        for word in re.finditer(r"\n\s*(\w+)(?!\S)", whole.text):  # nothing would say that it is no path
+            if begins_statement(word[1]):
+                raise parse_error(f"{words} needs a ; before the next statement.", Span(whole.source, *word.span(1)))
         return nodes.Resources(whole, words, paths)
     if re.match(r"(?:add|list)\b", whole.text, re.I):
         raise parse_error("Expected JAR, FILE or ARCHIVE as the second word.", whole)
     if found := re.fullmatch(r"source\s+(.+)", whole.text, re.I | re.S):
         return nodes.SourceFile(whole, "SOURCE", found[1])
-    if re.fullmatch(r"set\s+role\s+[^=]+", whole.text, re.I):
+    if found := re.match(r"set\s+role\s+[^=\s]+\s*", whole.text, re.I):
+        if found.end() < whole.end:
+            raise parse_error("SET ROLE takes one name.", Span(whole.source, found.end(), whole.end))
         return nodes.AccessControl(whole, "SET ROLE")
     return nodes.Exit(whole, "EXIT") if whole.text.lower() in ("exit", "quit") else None
 
@@ -71,9 +77,8 @@ def _privileges(cursor: Cursor) -> Node:
     while not cursor.take(word):
         if cursor.advance().kind == Kind.END:
             raise cursor.error(word)
-    cursor.expect("USER", "GROUP", "ROLE")
-    while cursor.peek().kind != Kind.END:
-        cursor.advance()
+    cursor.separated(lambda: (cursor.expect("USER", "GROUP", "ROLE"), cursor.name()))
+    cursor.take("WITH GRANT OPTION", "WITH ADMIN OPTION")
     return nodes.AccessControl(cursor.since(first), first.value)
 
 

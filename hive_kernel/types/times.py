@@ -38,7 +38,7 @@ _clock: ContextVar[Clock] = ContextVar("clock")
 def clock_started(settings: Settings, now: int = 0) -> Iterator[None]:
     now = now or time.time_ns() // NANOS_PER_MILLI * NANOS_PER_MILLI  # Java's clock counts milliseconds
     in_seconds = settings.enabled("hive.int.timestamp.conversion.in.seconds")
-    token = _clock.set(Clock(settings["hive.local.time.zone"], now, in_seconds))
+    token = _clock.set(Clock(settings.time_zone, now, in_seconds))
     try:
         yield
     finally:

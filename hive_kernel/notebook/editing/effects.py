@@ -25,6 +25,7 @@ ON_QUERIES = {
 ON_TABLES = {
     "hive.default.fileformat": "The format of a table made without STORED AS",
     "hive.default.fileformat.managed": "Unless it is `none`, the format of a managed table made without STORED AS",
+    "hive.fileformat.check": "Whether LOAD DATA refuses a file of another format",
     "hive.stats.autogather": "Whether INSERT counts its rows",
     "hive.exec.dynamic.partition": "Whether rows can choose their partition",
     "hive.exec.dynamic.partition.mode": (

@@ -24,7 +24,7 @@ def query(context: Context, sinks: Sinks) -> Outline:
 
 def load(context: Context, statement: LoadData) -> Outline:
     target, path = loading.load_target(context, statement), statement.path
-    loading.files_for(target.table, resolve(context.warehouse.root, path.value, path.span), path)
+    loading.files_for(target.table, resolve(context.warehouse.root, path.value, path.span), path, context.settings)
     output = _written(target)
     if output.partition and not context.namespace.catalog.partition(target.table, output.partition):
         output = model.of_table(target.table, output.access)
