@@ -30,5 +30,5 @@ def test_explain_says_when_the_plan_is_ours_and_not_hives(shop, sql, is_ours):
 def test_a_plan_whose_text_would_double_thirty_times_is_refused(shop):
     views = " ".join(f"lateral view explode(array(id)) v{n} as x{n}" for n in range(30))
     assert len(shop.execute(f"select x29 from sales {views}").to_lines()) == 30
-    with pytest.raises(HiveError, match="over 50,000 operators"):
+    with pytest.raises(HiveError, match="over 100,000 operators"):
         shop.execute(f"explain select x29 from sales {views}")

@@ -54,7 +54,7 @@ def beside_diagram(rows_html: str, result: Result) -> str:
 
 
 def _diagram(result: Result) -> Diagram:
-    from hive_kernel.display.plans.diagram import Diagram
+    from hive_kernel.display.plans.diagram import diagram_for_cell
 
     assert result.plan
-    return Diagram(result.plan)
+    return diagram_for_cell(result.plan)

@@ -80,10 +80,10 @@ def _marked(static: Bundle, copy: str) -> Bundle:
 
 
 def _live_plan(plan: Plan) -> Part:
-    from hive_kernel.display.plans.diagram import Diagram
+    from hive_kernel.display.plans.diagram import diagram_for_cell
     from hive_kernel.display.plans.live import LivePlan
 
-    return LivePlan(Diagram(plan))
+    return LivePlan(diagram_for_cell(plan))
 
 
 def _live_comparison(comparison: Comparison) -> Part:

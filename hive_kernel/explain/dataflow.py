@@ -141,16 +141,15 @@ def _keys(sink: Node) -> str:
 
 
 def _link_hash_tables(own: Sequence[Node], local: Sequence[Node]) -> None:
-    joins = _named(own, "Map Join Operator")
+    joins = {
+        join: (structure.by_input(join.line, "input vertices"), structure.by_input(join.line, "keys"))
+        for join in _named(own, "Map Join Operator")
+    }
     for sink in _named(local, "HashTable Sink Operator") if joins else ():
         keys = structure.by_input(sink.line, "keys")
         ranks = {
-            join: (
-                sink.vertex.name in structure.by_input(join.line, "input vertices"),
-                structure.by_input(join.line, "keys") == keys,
-                len(join.inputs) < len(keys),
-            )
-            for join in joins
+            join: (sink.vertex.name in vertices, own_keys == keys, len(join.inputs) < len(keys))
+            for join, (vertices, own_keys) in joins.items()
             if join.vertex is not sink.vertex
         }
         if ranks and any(ranks[best := max(ranks, key=ranks.__getitem__)][:2]):
@@ -176,18 +175,19 @@ def _link_files(own: Sequence[Node], earlier: Sequence[Node]) -> None:
     scans = [scan for scan in _named(own, "TableScan") if not (scan.line.get("alias") or scan.estimate)]
     outputs = _named(earlier, "File Output Operator")
     outputs = [each for each in outputs if not each.line.find("Statistics")] or outputs
+    sizes = {output: {structure.estimate(each.line) for each in output.inputs} for output in outputs}
+    sizes |= {scan: {structure.estimate(each.line) for each in scan.readers} for scan in scans}
+    taken: set[Node] = set()
 
     def suits(output: Node, scan: Node) -> tuple[bool, ...]:
-        written = [structure.estimate(each.line) for each in output.inputs]
-        same_size = any(structure.estimate(reader.line) in written for reader in scan.readers)
-        unread = all(reader.stage is not scan.stage for reader in output.readers)
-        return same_size, unread, not output.readers
+        return not sizes[output].isdisjoint(sizes[scan]), output not in taken, not output.readers
 
     # The options of a conditional stage all write the same file.
     one_file = len(scans) == 1 and len(outputs) == len({each.stage.name for each in outputs})
     for scan in sorted(scans if outputs else (), key=lambda scan: not any(suits(each, scan)[0] for each in outputs)):
         for output in outputs if one_file else [max(outputs, key=lambda output: suits(output, scan))]:
             _link(output, scan, "file")
+            taken.add(output)
 
 
 def _order_inputs(join: Node) -> None:

@@ -23,7 +23,7 @@ _EDGE_STYLES = {
     "broadcast": {"color": palette.BROADCAST, "fontcolor": palette.BROADCAST, "style": "dashed"},
     "file": {"style": "dashed", "minlen": "2"},
 }
-_MOST_BOXES, _WIDEST_EDGE = 1000, 5
+_MOST_BOXES, _MOST_TIDY, _WIDEST_EDGE = 1000, 150, 5
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,13 @@ class Annotations:
 
 def to_dot(sections: Sequence[Line], annotations: Annotations | None = None) -> str:
     stages, nodes, annotations = structure.stages(sections), dataflow.nodes(sections), annotations or Annotations()
-    if len(stages) + sum(node.stage.name not in annotations.collapsed for node in nodes) > _MOST_BOXES:
+    boxes = len(stages) + sum(node.stage.name not in annotations.collapsed for node in nodes)
+    if boxes > _MOST_BOXES:
         raise execution_error(f"The plan is too large to draw: it has over {_MOST_BOXES:,} stages and operators.")
-    source: str = _Drawing(stages, nodes, annotations).graph.source
+    graph = _Drawing(stages, nodes, annotations).graph
+    if boxes > _MOST_TIDY:  # Graphviz can take a minute to straighten and curve many long edges
+        graph.attr(nslimit="1", splines="line")
+    source: str = graph.source
     return source
 
 

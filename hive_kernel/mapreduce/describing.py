@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import count
+from dataclasses import dataclass, replace
+from functools import cache
 
 from hive_kernel.errors import HiveError
 from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, Line
@@ -16,7 +15,7 @@ from hive_kernel.mapreduce.table_work import table_work
 from hive_kernel.mapreduce.vectorization import is_vectorized
 from hive_kernel.operators.nodes import FileSink, Join, Operator, ReduceSink, TableScan
 
-_MOST_OPERATORS = 50_000
+_MOST_OPERATORS = 100_000
 
 
 def describe(compiled: Compiled) -> list[Line]:
@@ -30,6 +29,11 @@ def describe(compiled: Compiled) -> list[Line]:
         )
         stages.append(graph.fetch)
     printer = _Printer(compiled)
+    if sum(map(printer.size_of, stages)) > _MOST_OPERATORS:
+        raise HiveError(
+            f"This plan would list over {_MOST_OPERATORS:,} operators. Hive's layout repeats all that follows a"
+            " UNION ALL or a LATERAL VIEW under each of its branches."
+        )
     plans = [Line(f"Stage: {stage.name}", [printer.work(stage)], subject=stage) for stage in stages]
     return [Line(DEPENDENCIES, dependencies), Line(STAGE_PLANS, plans)]
 
@@ -47,7 +51,24 @@ def _dependencies(stage: Stage, parents: list[Stage], is_root: bool) -> Line:
 @dataclass(frozen=True)
 class _Printer:
     compiled: Compiled
-    printed: Iterator[int] = field(default_factory=count)
+
+    def size_of(self, stage: Stage) -> int:
+        """How many operators it lists."""
+        job = stage.job
+
+        @cache
+        def size(node: Operator) -> int:
+            _, readers = self._printed_as(node, job)
+            return 1 + sum(1 if job and reader in job.ends_before else size(reader) for reader in readers)
+
+        match stage.work:
+            case Job(inputs=inputs, reducer=reducer):
+                return sum(size(each.first) for each in inputs) + (size(reducer) if reducer else 0)
+            case LocalWork(job=Job(hashed=hashed)):
+                return sum(size(each.first) for each in hashed)
+            case Fetch(scan=TableScan() as scan):
+                return size(scan)
+        return 0
 
     def work(self, stage: Stage) -> Line:
         match stage.work:
@@ -81,31 +102,32 @@ class _Printer:
         tree = self._tree(source.first, job)
         return tree if isinstance(source.first, TableScan) else Line("TableScan", [tree])
 
-    def _tree(self, node: Operator, job: Job | None) -> Line:
+    def _printed_as(self, node: Operator, job: Job | None) -> tuple[Operator, list[Operator]]:
+        """The operator, and those beneath it. A map join stands in place of the shuffle of its big input."""
+        readers = self.compiled.readers
+        if not isinstance(node, ReduceSink):
+            return node, readers[node]
+        join = readers[node][0]
+        is_big = job and isinstance(join, Join) and join in job.map_joins and join.inputs[job.map_joins[join]] is node
+        return (join, readers[join]) if is_big else (node, [])
+
+    def _tree(self, first: Operator, job: Job | None) -> Line:
         """The operator, and those that read it in the same job."""
         readers, estimates, settings = self.compiled.readers, self.compiled.estimates, self.compiled.settings
-        if next(self.printed) > _MOST_OPERATORS:
-            raise HiveError(
-                f"This plan would list over {_MOST_OPERATORS:,} operators. Hive's layout repeats all that follows a"
-                " UNION ALL or a LATERAL VIEW under each of its branches."
-            )
+        node, beneath = self._printed_as(first, job)
         if isinstance(node, FileSink) and job is None:
             return Line("ListSink", subject=node)
-        if (
-            job
-            and isinstance(node, ReduceSink)
-            and isinstance(join := readers[node][0], Join)
-            and join in job.map_joins
-        ):
-            if join.inputs[job.map_joins[join]] is not node:
-                return replace(text.hash_table_sink(join), subject=node)
-            node, line = join, text.join_line(join, str(estimates[join]), in_mappers=True)
+        join = readers[node][0] if isinstance(node, ReduceSink) else None
+        if job and isinstance(join, Join) and join in job.map_joins:
+            return replace(text.hash_table_sink(join), subject=node)
+        if isinstance(node, Join) and node is not first:
+            line = text.join_line(node, str(estimates[node]), in_mappers=True)
         else:
             line = text.operator_line(node, str(estimates[node]), settings)
         if isinstance(node, TableScan) and (paths := pruned_paths(node, readers)):
             line.children.insert(1, Line(f"Pruned Column Paths: {', '.join(paths)}"))
         line.subject = node
-        for reader in () if isinstance(node, ReduceSink) else readers[node]:
+        for reader in beneath:
             line.children.append(
                 text.intermediate_output(settings) if job and reader in job.ends_before else self._tree(reader, job)
             )

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from hive_kernel.display import markup
-from hive_kernel.errors import HiveError
+from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.explain import palette, structure
 from hive_kernel.explain.advice import Advice
 from hive_kernel.explain.boxes import Flag
@@ -19,6 +19,7 @@ from hive_kernel.explain.plan import Plan
 from hive_kernel.explain.tree import Line
 
 _MOST_OPEN = 40  # operators; a plan with more starts with its stages collapsed
+_MOST_LISTED = 10_000  # operators; a cell shows a plan with more only as text
 _ADVICE_TITLES = {
     "outer_join_undone": "undoes an outer join",
     "join_key_types": "keys of different types",
@@ -91,6 +92,18 @@ class Diagram:
         style = f"width:{points * _STATIC_PIXELS_PER_POINT:.0f}px;max-width:none"
         image = f"<img alt='The plan as a diagram' style='{style}' src='data:image/svg+xml;charset=utf-8,{address}'>"
         return f'<div style="max-width:100%;overflow:auto">{image}</div>'
+
+
+def is_only_text(plan: Plan) -> bool:
+    return sum(line.text.endswith("Operator") for section in plan._sections for line in section.walk()) > _MOST_LISTED
+
+
+def diagram_for_cell(plan: Plan) -> Diagram:
+    if is_only_text(plan):
+        raise execution_error(
+            f"The plan is too large to draw or to advise on: it lists over {_MOST_LISTED:,} operators."
+        )
+    return Diagram(plan)
 
 
 def advice_flag(advice: Advice) -> Flag:

@@ -6,7 +6,8 @@ from html import escape
 from itertools import groupby
 
 from hive_kernel.display import markup
-from hive_kernel.display.plans.diagram import Diagram, advice_flag
+from hive_kernel.display.plans.diagram import advice_flag, diagram_for_cell, is_only_text
+from hive_kernel.errors import HiveError
 from hive_kernel.explain.advice import Advice
 from hive_kernel.explain.meaning.records import PlanOperator
 from hive_kernel.explain.plan import Plan
@@ -19,12 +20,16 @@ def plan_bundle(plan: Plan) -> dict[str, str]:
 
 
 def plan_text(plan: Plan) -> str:
-    return "\n".join([plan.to_text(), *(f"Advice: {advice}" for advice in plan.advice)])
+    advice = () if is_only_text(plan) else plan.advice
+    return "\n".join([plan.to_text(), *(f"Advice: {each}" for each in advice)])
 
 
 def plan_html(plan: Plan) -> str:
     text = f"<details open><summary>Hive's text</summary><pre>{escape(plan.to_text())}</pre></details>"
-    diagram = Diagram(plan)
+    try:
+        diagram = diagram_for_cell(plan)
+    except HiveError as error:
+        return markup.warning(error.message) + text.replace("<details open>", "<details>", 1)
     both = f'<div class="hive-plan">{diagram.to_image(diagram.collapsed_beyond(_MOST_OPEN))}{text}</div>'
     return "".join(
         [

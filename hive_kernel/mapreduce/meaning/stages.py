@@ -10,7 +10,7 @@ from hive_kernel.mapreduce.graph import Fetch, Job, Stage, TableWork
 from hive_kernel.mapreduce.meaning.joins import choice_reason
 from hive_kernel.mapreduce.meaning.operators import shuffle_purpose
 from hive_kernel.operators.nodes import Join, ReduceSink, TableScan, Union
-from hive_kernel.operators.walking import inputs_first, scans_of
+from hive_kernel.operators.walking import scans_of
 
 _CONVERSION = "hive.fetch.task.conversion"
 
@@ -39,8 +39,7 @@ def _job(job: Job, compiled: Compiled) -> str:
     if earlier and job.reducer and isinstance(sink := job.reducer.input, ReduceSink):
         purpose = shuffle_purpose(sink, compiled)
         return f"It is a further job because a job has only one shuffle, and {purpose} needs its own."
-    nodes = inputs_first(compiled.sinks)
-    if compiled.sinks[0].target or any(isinstance(node, ReduceSink | Join | Union) for node in nodes):
+    if compiled.sinks[0].target or any(isinstance(node, ReduceSink | Join | Union) for node in compiled.readers):
         return ""
     mode, threshold = compiled.settings[_CONVERSION].lower(), compiled.settings.number(f"{_CONVERSION}.threshold")
     if mode != "more":
