@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.repeats import use_of_name
@@ -21,6 +22,7 @@ class ViewError(HiveError):
     """It already names the view that is at fault."""
 
 
+@lru_cache(MOST_DEPTH)
 def view_query(text: str) -> Query:
     return parse_whole_query(Cursor(Source(text)))
 

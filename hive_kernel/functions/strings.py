@@ -52,6 +52,11 @@ def reverse(s: pl.Expr) -> pl.Expr:
     return s.str.split("").list.reverse().list.join("")  # str.reverse would keep accents on their letters
 
 
+def _joined(*data: pl.Expr) -> pl.Expr:
+    """By halves, since Polars takes the square of a chain's length."""
+    return _joined(*data[:half]) + _joined(*data[half:]) if (half := len(data) // 2) else data[0]
+
+
 @generic("concat", example=("concat('a', 1, 'b')", "a1b"), errors=BY_COUNT)
 def concat(first: Argument, *others: Argument) -> Bound:
     """The arguments joined end to end, also written a || b. NULL if any is NULL."""
@@ -59,7 +64,7 @@ def concat(first: Argument, *others: Argument) -> Bound:
     for part in parts:
         require(part.type.is_primitive, "a primitive value", part)
     if all(part.type == BINARY for part in parts):
-        return Bound(BINARY, lambda *data: sum(data[1:], data[0]), uses_arguments_once=True)
+        return Bound(BINARY, _joined, uses_arguments_once=True)
     result = STRING
     bounded = [part.type for part in parts if isinstance(part.type, BoundedText)]
     if len(bounded) == len(parts):

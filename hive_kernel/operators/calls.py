@@ -11,9 +11,10 @@ from hive_kernel.functions import FUNCTIONS
 from hive_kernel.functions.binding import AnyBound, ArgumentError, Bound, BoundAggregate
 from hive_kernel.functions.registry import Function
 from hive_kernel.operators.expressions import Aggregate, Call, Constant, Expression, is_call
-from hive_kernel.types.model import BOOLEAN
+from hive_kernel.types.model import BOOLEAN, depth
 
 TRUE, FALSE = Constant(BOOLEAN, True), Constant(BOOLEAN, False)
+_DEEPEST_TYPE = 128  # printing a value takes the cube of its depth
 
 
 def bind(function: Function, name: str, arguments: Sequence[Expression], span: Span | None) -> AnyBound:
@@ -40,6 +41,8 @@ def call(name: str, *arguments: Expression, span: Span | None = None) -> Call:
 def call_of(function: Function, name: str, arguments: Sequence[Expression], span: Span | None) -> Call:
     bound = bind(function, name, arguments, span)
     assert isinstance(bound, Bound)
+    if not bound.type.is_primitive and depth(bound.type) > _DEEPEST_TYPE:
+        raise HiveError(f"Arrays, maps and structs can be built {_DEEPEST_TYPE} levels deep.", span)
     return Call(bound.type, function, bound, name, arguments=tuple(arguments), span=span)
 
 
