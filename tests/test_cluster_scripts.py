@@ -233,6 +233,9 @@ def test_a_script_may_go_on_after_a_failure_but_not_after_what_only_a_cluster_ru
     assert failure(hive, "select 1; select nope").code == 10004  # the last statement decides
     assert "A shell command" in failure(hive, "!touch made; select 2").message
     assert not Path("made").exists()
+    hive.execute("create view v as select upper('a') a; create view w as select * from v")
+    script = "create temporary function upper as 'com.example.Upper'; select * from w; select 2"
+    assert failure(hive, script).message.endswith("not supported by hive-kernel. The view default.v needs it.")
 
 
 def test_show_table_extended_gives_thrift_types_and_the_sizes_of_files(hive):

@@ -35,8 +35,10 @@ def view_rows(context: Context, view: Table, use: Span, analyze: Callable[[Conte
     try:
         rows = use_of_name(context, view.full_name, lambda: analyze(inside, view_query(text)))
     except ViewError as error:
-        raise ViewError(error.message, use) from None
+        raise ViewError(error.message, use, kind=error._kind) from None
     except HiveError as error:
+        if error._kind == "Unsupported":
+            raise ViewError(f"{error.message} The view {view.full_name} needs it.", use, kind=error._kind) from None
         bases = ", ".join(view.view.bases) or "the functions that it calls"
         remedy = f"ALTER VIEW {view.name} AS … defines it anew."
         raise ViewError(f"The view {view.full_name} no longer fits {bases}: {error.message} {remedy}", use) from None
