@@ -6,10 +6,19 @@ from hive_kernel import HiveError
 
 
 def test_murmur_hash_is_that_of_hive_4(hive):
-    values = ["''", "'Hive'", "'warehouse'", "'é'", "'数据😀!'", "-2S", "-5L", "1.5D"]
+    values = ["''", "'Hive'", "'warehouse'", "'é'", "'数据😀!'", "-2S", "-5L", "date '2024-05-01'"]
     result = hive.execute(f"select {', '.join(f'murmur_hash({value})' for value in values)}")
     assert list(result) == [
-        (-965378730, 272310106, 969262172, -527561221, 551379173, 864251930, -1904124550, -762155105)
+        (-965378730, 272310106, 969262172, -527561221, 551379173, 864251930, -1904124550, 1777049705)
+    ]
+
+
+def test_murmur_hash_of_a_fraction_is_that_of_hive_4(hive):
+    hashes = {"1.5D": 76905473, "-0.1D": 1144969661, "double('NaN')": 1138026565, "float(-0.1D)": -1313558530}
+    hashes |= {"0BD": 500407381, "100BD": 275017581, "128BD": -1144278644, "-1.28BD": 1104592682}
+    hashes |= {"float(1.5D)": -1009260869, "cast(1.5 as decimal(9,4))": 864210675}
+    assert list(hive.execute(f"select {', '.join(f'murmur_hash({value})' for value in hashes)}")) == [
+        (*hashes.values(),)
     ]
 
 
