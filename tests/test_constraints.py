@@ -125,6 +125,7 @@ def test_a_constraint_that_hive_refuses_is_refused(office):
         ("create table t (a int references tickets(id) enable)", 10325, "DISABLE NOVALIDATE"),
         ("create table t (a int not null enable validate)", 10326, "NOVALIDATE"),
         ("create external table t (a int not null)", 10326, "external"),
+        ("alter table tickets set tblproperties ('EXTERNAL'='TRUE')", 10326, "DROP CONSTRAINT has_id"),
         ("create table t (a int) partitioned by (p int not null)", 10326, "partition column"),
         ("create table t (a int default array(1))", 10326, "must be int"),
         ("create table t (a int, b int default a)", 10004, "column reference a"),

@@ -5,6 +5,7 @@ import pytest
 from hive_kernel import HiveError
 
 NUMBERS = "select pos as id, pos % 2 as half from (select posexplode(split(space(19), ' '))) s"
+VERSION_2 = "tblproperties ('bucketing_version'='2')"
 
 
 def test_a_table_as_hive_4_prints_it_can_be_made_and_changed(hive, folder):
@@ -30,15 +31,49 @@ def test_a_transactional_table_is_orc_unless_it_says_otherwise(hive):
         hive.execute("delete from part")
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "create table t (a int) stored as parquet {}",
+        "create table t (a int) location 'somewhere' {}",
+        "create external table t (a int) stored as orc {}",
+        "create table t (a int); alter table t set {}",
+        "create table t (a int) stored as orc {}; alter table t unset tblproperties ('transactional')",
+    ],
+)
+def test_a_transactional_property_that_hive_refuses_leaves_an_ordinary_table(hive, script):
+    assert "Hive refuses" in hive.execute(script.format("tblproperties ('transactional'='true')")).warnings[-1]
+    assert hive.execute("insert into t values (1); select * from t").to_lines() == ["1"]
+    with pytest.raises(HiveError, match="10297"):
+        hive.execute("delete from t")
+
+
+def test_a_key_that_murmur_hash_lacks_is_bucketed_by_the_older_hash(hive):
+    written = hive.execute(f"""create table b (at timestamp) clustered by (at) into 3 buckets {VERSION_2};
+        insert into b select cast(id * 1000 as timestamp) from ({NUMBERS}) n""")
+    sample = hive.execute("select at from b tablesample (bucket 2 out of 3)")
+    assert list(sample) == list(hive.execute("select at from b where (hash(at) & 2147483647) % 3 = 1")) != []
+    assert all("its buckets are Hive 2.3's" in each.warnings[-1] for each in (written, sample))
+
+
+def test_a_partition_from_a_table_with_the_other_hash_is_sampled_by_its_new_tables(hive):
+    layout = "(id int) partitioned by (p int) clustered by (id) into 4 buckets"
+    hive.execute(f"""create table old {layout}; create table new {layout} {VERSION_2};
+        insert into new partition (p=1) select id from ({NUMBERS}) n;
+        alter table old exchange partition (p=1) with table new""")
+    assert sorted(hive.execute("select id from old tablesample (bucket 2 out of 4)")) == [(n,) for n in range(1, 20, 4)]
+
+
 def test_buckets_and_samples_follow_the_bucketing_version(hive):
     def ids(rows):
         return sorted(hive.execute(f"select id from {rows}"))
 
     hive.execute(f"""create table n as {NUMBERS};
-        create table b (id int) clustered by (id) into 4 buckets tblproperties ('bucketing_version'='2');
+        create table b (id int) clustered by (id) into 4 buckets {VERSION_2};
         insert into b select id from n""")
     by_murmur = ids("n where (murmur_hash(id) & 2147483647) % 4 = 1")
     assert ids("b tablesample (bucket 2 out of 4)") == ids("b where input__file__name like '%01_0'") == by_murmur
+    assert "Hive 2.3 takes other rows" in hive.execute("select * from b tablesample (bucket 1 out of 4)").warnings[0]
     hive.execute("alter table b set tblproperties ('bucketing_version'='1')")
     assert ids("b tablesample (bucket 2 out of 4)") == ids("n where id % 4 = 1") != by_murmur
 
@@ -72,10 +107,6 @@ def test_what_cannot_be_done_is_refused_by_name(hive):
         ("create table x (a timestamp with local time zone)", "LOCAL TIME ZONE is not supported"),
         ("create table x like file parquet 'f.parquet'", "LIKE FILE is not supported"),
         ("create materialized view x as select 1", "MATERIALIZED VIEW is not supported"),
-        (f"create table x (a int) stored as parquet {acid}", "must be STORED AS ORC"),
-        (f"alter table plain set {acid}", "must be STORED AS ORC"),
-        (f"create external table x (a int) stored as orc {acid}", "both external and transactional"),
-        ("alter table t unset tblproperties ('transactional')", "cannot be undone"),
         ("alter table plain compact 'minor'", "10286"),
         ("alter table t compact 'minor'", "10283"),
         ("alter table t compact 'medium'", "10282"),

@@ -86,6 +86,44 @@ def test_an_older_partition_takes_a_value_in_a_newer_column(depot):
     assert rows(depot, "stock where bay = 'x'") == ['1\tbolt\t10\t["bolt"]\tx', "2\tnut\tNULL\tNULL\tx"]
 
 
+@pytest.mark.parametrize(
+    ("old", "value", "new", "words"),
+    [
+        ("string", "'kept'", "renamed string", "has a column v, which t lacks"),
+        ("string", "'kept'", "v double", "holds v as string"),
+        ("bigint", "9007199254740993", "v double", "holds v as bigint"),
+        ("decimal(38,2)", "1.25", "v decimal(38,0)", "holds v as decimal"),
+        ("varchar(9)", "'kept'", "v varchar(2)", "text of 4 characters"),
+        ("array<struct<a:int>>", "array(named_struct('a', 1))", "v array<struct<b:int>>", "holds v as array"),
+    ],
+)
+def test_a_rewrite_that_would_lose_what_an_alter_hid_is_refused(hive, old, value, new, words):
+    before = hive.execute(f"""set hive.metastore.disallow.incompatible.col.type.changes=false;
+        create table t (id int, v {old}) {ACID};
+        insert into t select id, {value} from (select stack(2, 1, 2) as id) s; select * from t""").to_lines()
+    hive.execute(f"alter table t change v {new}")
+    with pytest.raises(HiveError, match=f"would lose values.*{words}"):
+        hive.execute("delete from t where id = 1")
+    assert hive.execute(f"alter table t change {new.split()[0]} v {old}; select * from t").to_lines() == before
+    assert not hive.execute(f"alter table t change v {new}; delete from t; select * from t").to_lines()
+
+
+def test_a_rewrite_carries_over_wider_columns_and_renamed_ones_read_by_position(depot):
+    depot.execute("""alter table stock change item name varchar(9) cascade; alter table stock change id id bigint;
+        alter table stock change qty qty decimal(12,1); set orc.force.positional.evolution=true;
+        delete from stock where id = 2; reset""")
+    assert rows(depot, "stock where bay = 'x'") == ["1\tbolt\t10.0\tx"]
+
+
+def test_a_partition_in_an_earlier_format_is_not_rewritten(hive):
+    hive.execute("""create table t (a int) partitioned by (p int); insert into t partition (p=1) values (1), (2);
+        alter table t set fileformat orc; alter table t set tblproperties ('transactional'='true')""")
+    with pytest.raises(HiveError, match="its files are TEXTFILE"):
+        hive.execute("delete from t where a = 1")
+    hive.execute("insert overwrite table t partition (p=1) select a from t; delete from t where a = 1")
+    assert rows(hive, "t") == ["2\t1"]
+
+
 def test_a_random_condition_is_drawn_once_for_each_row(hive):
     hive.execute(
         f"create table coins {ACID} as select pos, 0 as side from (select posexplode(split(space(199), ' '))) s"
@@ -102,6 +140,7 @@ def test_what_is_refused_has_hives_number_and_changes_nothing(depot, folder):
         create table plain (id int) stored as orc;
         create table log (id int) tblproperties ('transactional'='true', 'transactional_properties'='insert_only');
         create table hashed (id int) clustered by (id) into 2 buckets {ACID};
+        create table astray (id int) clustered by (id) into 2 buckets {ACID}; alter table astray change id k int;
         create table ordered (id int) clustered by (id) sorted by (id) into 2 buckets {ACID}""")
     before, twice = files(folder), "(select 1 as id union all select 1) a on t.id = a.id"
     for sql, code, words in [
@@ -111,6 +150,8 @@ def test_what_is_refused_has_hives_number_and_changes_nothing(depot, folder):
         ("delete from arrivals", 10297, "transactional"),
         ("delete from log", 10414, "insert-only"),
         ("delete from ordered", 10298, "SORTED BY"),
+        ("delete from astray", None, "no longer one of its columns"),
+        (f"with a as (select 1) {MERGE} when matched then delete", None, "no WITH before MERGE"),
         ("update stock set bay = 'q'", 10292, "partition column"),
         ("update hashed set id = 1", 10302, "bucket"),
         ("update stock set qtty = 1", 10408, "Did you mean qty"),
@@ -142,6 +183,14 @@ def test_real_acid_folders_are_refused_even_when_folders_are_read(depot, folder,
     for sql in ("select * from stock", "delete from stock"):
         with pytest.raises(HiveError, match=f"ACID folder .*{name}.* is not supported"):
             depot.execute(sql)
+
+
+def test_an_ordinary_table_reads_a_folder_that_is_named_like_them(hive, folder):
+    (folder / "logs/base_2024").mkdir(parents=True)
+    (folder / "logs/base_2024/part").write_text("7\n")
+    hive.execute("""set mapreduce.input.fileinputformat.input.dir.recursive=true;
+        create external table logs (n int) location 'logs'""")
+    assert rows(hive, "logs") == ["7"]
 
 
 def condition(chance):

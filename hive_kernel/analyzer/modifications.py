@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Literal
 
 from hive_kernel.analyzer import sources
+from hive_kernel.analyzer.buckets import check_clustering
 from hive_kernel.analyzer.constraints import checks_of, written_default
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.queries import analyze_branches
@@ -54,6 +55,7 @@ def table_to_modify(context: Context, statement: Modify) -> Table:
         raise HiveError(f"{table.name} is SORTED BY, so it takes no {verb}.", span, 10298)
     for name in {column.name for column in table.all_columns} & {column.name.lower() for column in VIRTUAL_COLUMNS}:
         raise HiveError(f"The column {name} has the name of a virtual one. Rename it.", span, 10328)
+    check_clustering(table, span)
     return table
 
 

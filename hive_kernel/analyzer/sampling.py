@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from hive_kernel.analyzer.buckets import hashed, warn_of_hash
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.expressions import Binder
 from hive_kernel.analyzer.scope import Relation
@@ -44,6 +45,7 @@ def _bucket(context: Context, rows: Relation, scan: TableScan, sample: BucketSam
         len(keys) == len(clustering) and all(isinstance(k, ColumnRef) and k.name in clustering for k in keys)
     ):
         keys, sample = [rows.scope.resolve(Name(sample.span, name)) for name in clustering], replace(sample, on=())
-    positive = call("&", call(scan.table.bucket_hash, *keys), Constant(INT, 2**31 - 1))
+    warn_of_hash(context, scan.table, keys, is_sample=True)
+    positive = call("&", hashed(scan.table, keys), Constant(INT, 2**31 - 1))
     predicate = call("=", call("%", positive, Constant(INT, sample.out_of)), Constant(INT, sample.bucket - 1))
     return Relation(Filter((replace(scan, sample=sample),), predicate, spans=(sample.span,)), rows.scope)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from hive_kernel.analyzer import common_tables, sources
+from hive_kernel.analyzer.buckets import check_clustering, warn_of_hash
 from hive_kernel.analyzer.constraints import checks_of, default_of
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.queries import analyze_branches, analyze_query
@@ -139,14 +140,11 @@ def sink_into(context: Context, rows: Relation, target: Target, span: Span, list
     converted = Select((rows.operator,), numbered(values.values()))
     if table.buckets.count > 0:
         named = dict(zip(values, converted.columns, strict=True))
-        if missing := {*table.buckets.columns, *dict(table.buckets.order)} - set(named):
-            raise HiveError(
-                f"{table.name} is clustered by {min(missing)}, which is no longer one of its columns.", span
-            )
+        check_clustering(table, span)
+        keys = [named[name] for name in table.buckets.columns]
+        warn_of_hash(context, table, keys, is_sample=False)
         order = [SortKey(named[name], descends, not descends) for name, descends in table.buckets.order]
-        converted = shuffle(
-            converted, order, [named[name] for name in table.buckets.columns], (span,), table.buckets.count
-        )
+        converted = shuffle(converted, order, keys, (span,), table.buckets.count)
     return FileSink((converted,), tuple(values), replace(target, checks=checks), spans=(span,))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from hive_kernel.commands import (
     altering,
     cluster_chores,
+    compaction,
     configuring,
     create_statement,
     databases,
@@ -25,7 +26,6 @@ from hive_kernel.commands import (
     statistics,
     table_status,
     tables,
-    transactional,
     views,
 )
 from hive_kernel.commands.state import State
@@ -65,7 +65,7 @@ COMMANDS: dict[type[Node], Callable[[State, Any], Result]] = {
     nodes.ShowColumns: showing.columns,
     nodes.ShowProperties: showing.properties,
     nodes.ShowFunctions: showing.functions,
-    nodes.ShowActivity: transactional.show,
+    nodes.ShowActivity: compaction.show,
     nodes.DescribeDatabase: describing.database,
     nodes.DescribeTable: describing.table,
     nodes.DescribeFunction: describing.function,

@@ -9,7 +9,7 @@ from typing import Any
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import matching_partitions, one_partition
 from hive_kernel.catalog.model import ACCURATE, Buckets, Stored, Table
-from hive_kernel.commands import constraints, partitions, renaming, statistics, transactional
+from hive_kernel.commands import compaction, constraints, partitions, renaming, statistics, transactional
 from hive_kernel.commands.altering_columns import with_changed_columns, with_changed_key
 from hive_kernel.commands.change import Change, location_in
 from hive_kernel.commands.removal import adopt
@@ -37,7 +37,7 @@ def alter(state: State, statement: nodes.AlterTable) -> Result:
     with state.committing() as change:
         table, wanted, spec = table_to_alter(change.context, statement), statement.change, statement.partition
         if isinstance(wanted, nodes.Compact):
-            return transactional.compact(change.context, table, statement)
+            return compaction.compact(change.context, table, statement)
         if type(wanted) in _ACTIONS:
             _ACTIONS[type(wanted)](change, table, wanted)
         elif spec and isinstance(wanted, nodes.RenamePartition):
@@ -115,7 +115,8 @@ def _altered(change: Change, table: Table, part: Stored, wanted: Node) -> Stored
 
 
 def _with_new_properties(change: Change, old: Table, new: Table) -> Table:
-    transactional.check_altered(change.context, old, new)
+    transactional.warn_of_change(change.context, old, new)
+    constraints.check_none_enforced_if_external(new)
     if old.bucket_hash == new.bucket_hash:
         return new
     for partition in change.catalog.partitions(old):

@@ -8,11 +8,11 @@ from tempfile import mkdtemp
 
 import polars as pl
 
+from hive_kernel.analyzer.buckets import hashed
 from hive_kernel.catalog.model import Table
 from hive_kernel.catalog.partitions import value_text
 from hive_kernel.commands.writing import Batch
 from hive_kernel.errors import execution_error
-from hive_kernel.operators.calls import call
 from hive_kernel.operators.expressions import substitute
 from hive_kernel.operators.nodes import FileSink
 from hive_kernel.settings import Settings
@@ -36,13 +36,13 @@ def staged(sink: FileSink, rows: pl.LazyFrame, staging: Path, settings: Settings
     def sorted_out() -> dict[str, pl.Expr]:
         columns = dict(zip(sink.names, sink.columns, strict=True))
         clustering = [columns[name] for name in table.buckets.columns if table.buckets.count > 0]
-        hashed = call(table.bucket_hash, *clustering).to_polars() if clustering else pl.lit(0)
+        code = hashed(table, clustering).to_polars() if clustering else pl.lit(0)
         texts = [value_text(each.to_polars(), each.type) for each in sink.columns[len(stored) :]]
         default = settings["hive.exec.default.partition.name"]
         return {
             **{name: pl.col(name) for name in stored},
             **{key: text.fill_null("").replace("", default) for key, text in zip(keys, texts, strict=True)},
-            "bucket": (hashed & (2**31 - 1)) % max(table.buckets.count, 1),
+            "bucket": (code & (2**31 - 1)) % max(table.buckets.count, 1),
         }
 
     frame = project(rows, sorted_out).collect()

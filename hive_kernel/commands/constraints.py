@@ -31,6 +31,13 @@ def without_constraint(table: Table, name: Name) -> Table:
     return replace(table, constraints=tuple(each for each in table.constraints if each.name != name.name))
 
 
+def check_none_enforced_if_external(table: Table) -> None:
+    for each in table.constraints:
+        if each.is_enabled and table.is_external:
+            message = f"Hive enforces no constraint on an external table. First DROP CONSTRAINT {each.name}."
+            raise HiveError(message, code=INVALID_CONSTRAINT)
+
+
 def following_columns(context: Context, table: Table, wanted: AddColumns | ChangeColumn) -> Table:
     """`table` has its new columns already."""
     renamed = {wanted.old.name: wanted.new.name} if isinstance(wanted, ChangeColumn) else {}

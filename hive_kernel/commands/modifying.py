@@ -12,6 +12,7 @@ import polars as pl
 from hive_kernel.activity import current_activity
 from hive_kernel.analyzer.modifications import FILE, PLACE, Role, table_to_modify, to_changes, to_old_rows
 from hive_kernel.catalog.model import Table
+from hive_kernel.commands import hidden_values
 from hive_kernel.commands.batches import checked, staged
 from hive_kernel.commands.change import Change
 from hive_kernel.commands.quotas import check_reads
@@ -19,6 +20,7 @@ from hive_kernel.commands.state import State
 from hive_kernel.commands.writing import Batch, deliver
 from hive_kernel.errors import execution_error
 from hive_kernel.execution.lowering import rows_of
+from hive_kernel.explain.meaning.wording import counted
 from hive_kernel.operators.expressions import frame_name
 from hive_kernel.operators.nodes import FileSink, Target
 from hive_kernel.operators.walking import Sinks, scans_of
@@ -48,7 +50,7 @@ def modify(state: State, statement: Modify) -> Result:
                 _check_cardinality(statement, found[role])
             elif role == "undecided" and found[role].height:
                 change.context.warn(
-                    f"The condition of the first WHEN MATCHED is NULL for {_counted(found[role].height, 'row')}, which"
+                    f"The condition of the first WHEN MATCHED is NULL for {counted(found[role].height, 'row')}, which"
                     " Hive then keeps from the second too. Standard SQL would not: write coalesce(condition, false)."
                 )
         rewritten = [_rewritten(change, *each, staging) for each in _by_folder(change, table, sinks, found)]
@@ -101,15 +103,13 @@ def _rewritten(change: Change, folder: Folder, found: Found, staging: Path) -> B
     if table.partition_keys:  # which may be older than some of the columns
         change.catalog.put(table, replace(folder.part, columns=table.columns))
     [batch] = staged(writing, rows, staging, context.settings)
+    if batch.extent and batch.extent.rows:
+        hidden_values.check_none_in(folder)
     return batch
 
 
 def _note(table: Table, found: Found, partitions: int) -> str:
     roles: tuple[Role, ...] = ("updated", "deleted", "inserted")
-    counts = ", ".join(f"{role} {_counted(found[role].height, 'row')}" for role in roles if role in found)
-    place = f"{_counted(partitions, 'partition')} of " * bool(table.partition_keys and partitions)
+    counts = ", ".join(f"{role} {counted(found[role].height, 'row')}" for role in roles if role in found)
+    place = f"{counted(partitions, 'partition')} of " * bool(table.partition_keys and partitions)
     return f"{counts.capitalize()} in {place}{table.full_name}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

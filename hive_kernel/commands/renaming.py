@@ -47,7 +47,8 @@ def partition(change: Change, owner: Table, old: PartitionSpec, new: PartitionSp
 def exchange(change: Change, target: Table, wanted: ExchangePartition) -> None:
     source, partitions = to_exchange(change.context, target, wanted)
     for each in partitions:
-        _transfer(change, source, each, target, each.values, moves=True)
+        moved = each if source.bucket_hash == target.bucket_hash else replace(each, has_unbucketed_files=True)
+        _transfer(change, source, moved, target, each.values, moves=True)
 
 
 def to_exchange(context: Context, target: Table, wanted: ExchangePartition) -> tuple[Table, list[Partition]]:
@@ -55,8 +56,6 @@ def to_exchange(context: Context, target: Table, wanted: ExchangePartition) -> t
     shapes = {tuple((column.name, column.type) for column in each.all_columns) for each in (source, target)}
     if len(shapes) > 1 or len(source.columns) != len(target.columns) or source.view:
         raise HiveError(f"{source.name} and {target.name} need the same columns and keys.", wanted.source.span, 10235)
-    if source.bucket_hash != target.bucket_hash and target.buckets.columns:
-        raise HiveError(f"{source.name} and {target.name} need the same bucketing_version.", wanted.source.span, 10235)
     spec, keys = wanted.partition, [key.name for key in source.partition_keys]
     partitions = matching_partitions(context, source, spec)
     if {item.key for item in spec.items} != set(keys[: len(spec.items)]):

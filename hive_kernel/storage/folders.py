@@ -52,7 +52,7 @@ class Folder:
     @cached_property
     def files(self) -> tuple[DataFile, ...]:
         nested = nested_files(self.path)
-        for folder in dict.fromkeys(file.path.parent for file in nested):
+        for folder in dict.fromkeys(file.path.parent for file in nested if self.table.is_transactional):
             if any(map(_ACID_FOLDER.fullmatch, folder.relative_to(self.path).parts)):
                 raise unsupported(f"The ACID folder {folder}, of Hive's base and delta files,")
         if nested and not self.settings.enabled(RECURSIVE):

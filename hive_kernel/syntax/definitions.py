@@ -15,7 +15,6 @@ from hive_kernel.syntax.tokens import Kind, Token
 from hive_kernel.types.model import VOID
 
 OTHER_OBJECTS = ("MATERIALIZED VIEW", "INDEX", "CONNECTOR", "SCHEDULED QUERY")
-_KINDS_OF_TABLE = {"TRANSACTIONAL": "4.0", "MANAGED": "4.0"}
 
 
 def parse_create(cursor: Cursor) -> Node:
@@ -48,9 +47,9 @@ def _database_folder(cursor: Cursor) -> Literal | None:
 
 
 def _table(cursor: Cursor, first: Token) -> nodes.CreateTable:
-    is_temporary, kind = bool(cursor.take("TEMPORARY")), cursor.take("EXTERNAL", *_KINDS_OF_TABLE)
-    if kind in _KINDS_OF_TABLE:
-        cursor.is_from(_KINDS_OF_TABLE[kind], f"CREATE {kind} TABLE")
+    is_temporary, kind = bool(cursor.take("TEMPORARY")), cursor.take("EXTERNAL", "TRANSACTIONAL", "MANAGED")
+    if kind and kind != "EXTERNAL":
+        cursor.is_from("4.0", f"CREATE {kind} TABLE")
     cursor.expect("TABLE")
     constraints: list[nodes.ConstraintDefinition] = []
     return nodes.CreateTable(  # the arguments are read in the order of Hive's clauses

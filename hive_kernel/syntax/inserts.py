@@ -20,6 +20,8 @@ _PLAIN_NUMBER = re.compile(r"\d+(\.\d*)?(e[+-]?\d+)?", re.I)
 def parse_query_or_insert(cursor: Cursor) -> Node:
     """Both may begin with WITH and FROM."""
     first, common_tables, source = cursor.peek(), parse_with(cursor), parse_leading_from(cursor)
+    if common_tables and (verb := next(filter(cursor.sees, ("UPDATE", "DELETE", "MERGE")), None)):
+        raise parse_error(f"Hive takes no WITH before {verb}. Make the query a subquery or a view.", first.span)
     if not cursor.sees("INSERT"):
         return with_common_tables(parse_query(cursor, source), common_tables)
     targets = [(_target(cursor), _rows(cursor, source))]

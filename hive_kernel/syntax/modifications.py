@@ -32,6 +32,7 @@ def parse_delete(cursor: Cursor) -> nodes.Modify:
 def parse_merge(cursor: Cursor) -> nodes.Modify:
     first = cursor.advance()
     if cursor.peek().kind == Kind.HINT:  # which changes no row
+        cursor.is_from("4.0", "A hint in MERGE")
         cursor.advance()
     cursor.expect("INTO")
     name = parse_table_name(cursor)
