@@ -1,10 +1,14 @@
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from functools import partialmethod
 from random import Random
 
+import polars as pl
 import pytest
+from fuzzing import ROUNDS
 from random_queries import Queries, inserts
+from typed_queries import TypedQueries, tables
 
 OPTIONAL_RULES = ("hive.optimize.ppd", "hive.optimize.constant.propagation", "hive.optimize.remove.identity.project")
 SEEDS, QUERIES = range(4), 20
@@ -45,6 +49,20 @@ def test_optional_rules_never_change_an_answer(hive, seed):
         assert Counter(results[0]) == Counter(results[1]) == Counter(results[2]), sql
         plans.add(results[0].plan.to_text() == results[2].plan.to_text())
     assert False in plans
+
+
+@pytest.mark.parametrize("seed", range(2 * ROUNDS))
+def test_the_optimizer_of_polars_never_changes_an_answer(hive, seed, monkeypatch):
+    random = Random(f"polars {seed}")
+    hive.execute(";".join(tables(random)))
+    maker = TypedQueries(random)
+    queries = [maker.query(2, maker.kinds()) for _ in range(2 * QUERIES)]
+    optimized = [Counter(hive.execute(sql)) for sql in queries]
+    monkeypatch.setattr(
+        pl.LazyFrame, "collect", partialmethod(pl.LazyFrame.collect, optimizations=pl.QueryOptFlags.none())
+    )
+    for sql, rows in zip(queries, optimized, strict=True):
+        assert Counter(hive.execute(sql)) == rows, sql
 
 
 @pytest.mark.parametrize("seed", SEEDS)
