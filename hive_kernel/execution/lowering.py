@@ -37,7 +37,7 @@ from hive_kernel.settings import Settings
 from hive_kernel.types.holding import struct_field
 from hive_kernel.types.staging import project, shared
 
-_LONGEST_CHAIN = 32  # operators; Polars takes the cube of their number to push filters down, and stops at a cache
+_LONGEST_CHAIN = 32  # operators; Polars takes the cube of their number to push filters down
 
 
 def rows_of(sinks: Sinks, settings: Settings, warnings: list[str], *, in_job: bool = True) -> list[pl.LazyFrame]:
@@ -58,7 +58,7 @@ class Lowering:
             self._depth += 1
             rows = self._lowered(node, ordered)
             self._depth -= 1
-            return rows if (self._depth + 1) % _LONGEST_CHAIN else rows.cache()
+            return rows if (self._depth + 1) % _LONGEST_CHAIN else _past_which_no_filter_moves(rows)
         if node not in self._shared:  # all the targets of an INSERT must see the same rows, random ones too
             self._shared[node] = self._lowered(node, ordered=True).collect().lazy()
         return self._shared[node]
@@ -105,6 +105,11 @@ class Lowering:
                 sources[step.right] = (rows := sources[step.right].collect()).lazy()
                 self._warnings += [step.warning] * (bool(rows.height) != step.kind.hides_right)
         return join(node, sources, ordered)
+
+
+def _past_which_no_filter_moves(rows: pl.LazyFrame) -> pl.LazyFrame:
+    """`cache` would do, but Polars can panic over several."""
+    return rows.map_batches(lambda batch: batch, predicate_pushdown=False, projection_pushdown=False, streamable=True)
 
 
 def _sorted(node: ReduceSink, rows: pl.LazyFrame, ordered: bool) -> pl.LazyFrame:
