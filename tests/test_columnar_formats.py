@@ -132,6 +132,22 @@ def test_a_null_union_differs_from_a_union_of_null(hive):
     assert lines(hive, "select * from t") == ["{0:null}", "{0:7}", '{1:"a"}', "NULL"]
 
 
+@pytest.mark.parametrize("value", ["if(pos % 3 = 0, null, {0})", "array({0}, null, {0})", "map('a', {0}, 'b', {0})"])
+def test_many_unions_come_back_from_orc(hive, value):
+    union = "create_union(pos % 2, pos, concat('x', pos))"
+    query = f"select {value.format(union)} v from (select posexplode(split(space(10100), ' '))) a"
+    hive.execute(f"create table t stored as orc as {query}")
+    assert hive.execute("select * from t").to_lines() == hive.execute(query).to_lines()
+
+
+def test_a_null_union_that_orc_cannot_write_safely_is_refused(hive):
+    hive.execute("create table t (u uniontype<string,int>) stored as orc")
+    with pytest.raises(HiveError, match="a NULL of uniontype<string,int>"):
+        hive.execute(
+            "insert into t select if(n = 2, null, create_union(n, 'a', 8)) from (select explode(array(1, 2)) n) a"
+        )
+
+
 def test_a_union_whose_tag_would_be_lost_is_refused(hive):
     hive.execute("create table t (u uniontype<int,int>) stored as orc")
     with pytest.raises(HiveError, match=r"uniontype<int,int> .* is not supported"):

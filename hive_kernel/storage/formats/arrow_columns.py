@@ -128,9 +128,10 @@ def to_arrow(column: pl.Series, hive_type: HiveType, timestamps: Callable[[pl.Se
         offsets = np.concatenate([[0], column.list.len().fill_null(0).to_numpy().cumsum()])
         if isinstance(hive_type, ArrayType):
             return pa.LargeListArray.from_arrays(pa.array(offsets, pa.int64()), items, mask=_nulls(column))
-        if items.field(0).null_count:
+        keys, values = items.field(0), items.field(1)  # `flatten` would abort the process at a union
+        if keys.null_count:
             raise UnfitError("a map with a NULL key")
-        return pa.MapArray.from_arrays(pa.array(offsets, pa.int32()), *items.flatten(), mask=_nulls(column))
+        return pa.MapArray.from_arrays(pa.array(offsets, pa.int32()), keys, values, mask=_nulls(column))
     if isinstance(hive_type, StructType | UnionType):
         struct = hive_type.as_struct if isinstance(hive_type, UnionType) else hive_type
         fields = [to_arrow(*pair, timestamps) for pair in zip(column.struct.unnest(), struct.types, strict=True)]

@@ -21,7 +21,17 @@ from hive_kernel.storage.formats.arrow_columns import counted, entries_of
 from hive_kernel.storage.formats.columnar import spooled
 from hive_kernel.storage.streaming import batches_to_write
 from hive_kernel.types.holding import polars_type
-from hive_kernel.types.model import DATE, TIMESTAMP, ArrayType, DecimalType, HiveType, MapType, StructType, UnionType
+from hive_kernel.types.model import (
+    BINARY,
+    DATE,
+    TIMESTAMP,
+    ArrayType,
+    DecimalType,
+    HiveType,
+    MapType,
+    StructType,
+    UnionType,
+)
 from hive_kernel.types.rowwise import computed
 from hive_kernel.types.times import NANOS_PER_SECOND, from_utc
 
@@ -74,6 +84,10 @@ def as_array(values: Sequence[Any], hive_type: HiveType, zone: str) -> pa.Array:
 
 def write(layout: Layout, rows: pl.LazyFrame, path: Path, codec: str, stripe_size: int) -> None:
     schema = pyorc.Struct(**{column.name: _orc_type(column.type) for column in layout.columns})
+    batching = {}
+    if "uniontype<" in str(schema):
+        whole = rows.collect()
+        rows, batching = whole.lazy(), _in_one_batch(whole.to_struct())
     with (
         spooled(path) as (spool, drain),
         pyorc.Writer(
@@ -84,6 +98,7 @@ def write(layout: Layout, rows: pl.LazyFrame, path: Path, codec: str, stripe_siz
             compression_block_size=BUFFER_SIZE,
             dict_key_size_threshold=DICTIONARY_THRESHOLD,
             converters=CONVERTERS,
+            **batching,
         ) as writer,
         batches_to_write(rows) as batches,
     ):
@@ -91,6 +106,20 @@ def write(layout: Layout, rows: pl.LazyFrame, path: Path, codec: str, stripe_siz
             columns = [_values(values, column.type) for values, column in zip(batch, layout.columns, strict=True)]
             writer.writerows(zip(*columns, strict=True))
             drain()
+
+
+def _in_one_batch(column: pl.Series) -> dict[str, Any]:
+    """For each NULL union, ORC's library adds a stray value to the first alternative at the end of the batch.
+
+    A later batch, or part of the index, would take those for its own. Nor does a batch of unions grow when it is full.
+    """
+
+    def most_values(values: pl.Series) -> int:
+        if values.dtype == pl.Struct:
+            return max(map(most_values, values.struct.unnest()))
+        return most_values(values.explode(empty_as_null=True)) if values.dtype == pl.List else len(values)
+
+    return {"batch_size": most_values(column) + 1, "row_index_stride": 0}
 
 
 def _orc_type(hive_type: HiveType) -> Any:
@@ -117,19 +146,24 @@ def _values(column: pl.Series, hive_type: HiveType) -> list[Any]:
             None if is_null else row for is_null, row in zip(column.is_null(), zip(*fields, strict=True), strict=True)
         ]
     if isinstance(hive_type, UnionType):
-        return _union_values(_values(column, hive_type.as_struct), hive_type)
+        return _union_values(column, hive_type)
     is_number = hive_type == DATE or isinstance(hive_type, DecimalType)
     column = counted(column, hive_type)
     return (column.to_physical() if is_number else column).to_list()
 
 
-def _union_values(unions: list[Any], hive_type: UnionType) -> list[Any]:
+def _union_values(column: pl.Series, hive_type: UnionType) -> list[Any]:
     """pyorc takes no tag, but gives a value to the first alternative that accepts it. So we see where each lands."""
+    first = hive_type.types[0]
+    if column.has_nulls() and (first.is_text or first == BINARY or not first.is_primitive):
+        # Its stray value would be read through a pointer that was never set.
+        raise unsupported(f"Writing to ORC a NULL of {hive_type}, whose first alternative has no fixed length,")
+    unions = _values(column, hive_type.as_struct)
     values = [union and union[union[0] + 1] for union in unions]
     tags = Counter(union[0] for union in unions if union)
-    trial = io.BytesIO()
+    trial, schema = io.BytesIO(), pyorc.Struct(union=_orc_type(hive_type))
     with suppress(TypeError, ValueError, AttributeError):
-        with pyorc.Writer(trial, pyorc.Struct(union=_orc_type(hive_type)), converters=CONVERTERS) as writer:
+        with pyorc.Writer(trial, schema, converters=CONVERTERS, **_in_one_batch(column)) as writer:
             writer.writerows((value,) for value in values if value is not None)
         reader: Any = pyorc.Reader(trial, converters=CONVERTERS)
         landed = (reader[it.column_id].statistics["number_of_values"] for it in reader.schema["union"].cont_types)
