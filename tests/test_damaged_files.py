@@ -92,7 +92,7 @@ def test_every_statement_names_the_one_file_that_is_cut_short(hive, name):
         "insert overwrite table kept select 1 from t",
         "analyze table t compute statistics",
     ):
-        with pytest.raises(HiveError, match=f"{name} is damaged"):
+        with pytest.raises(HiveError, match=f"{name} is damaged.*Replace it"):
             hive.execute(statement)
     assert hive.execute("select * from kept").to_lines() == ["7"]
 
@@ -141,8 +141,25 @@ def test_a_panic_of_polars_names_the_file(hive):
     pq.write_table(pa.table({"n": pa.array([1, 2] * 20, pa.int32())}), TABLE / "good", compression="none")
     content = (TABLE / "good").read_bytes()
     (TABLE / "wide").write_bytes(content.replace(b"\x50\x01\x01", b"\x50\x01\x7f"))  # the bits of a dictionary index
-    with pytest.raises(HiveError, match="wide is damaged"):
+    with pytest.raises(HiveError, match="wide is damaged, or is no Parquet file: it cannot be decoded"):
         hive.execute("select sum(n) from t")
+
+
+def test_a_changed_value_in_parquet_is_noticed_by_its_checksum(hive):
+    hive.execute("create table t stored as parquet as select 'sound' s, timestamp '2024-01-05 10:00:00' at")
+    path = TABLE / "000000_0"
+    path.write_bytes(path.read_bytes().replace(b"sound", b"round", 1))
+    with pytest.raises(HiveError, match=r"000000_0 is damaged.*checksum"):
+        hive.execute("select * from t")
+    [warning] = hive.execute(f"create table u like t; load data local inpath '{path}' into table u").warnings
+    assert "give wrong rows. The file 000000_0 is damaged" in warning
+
+
+def test_a_parquet_type_that_polars_lacks_is_not_just_called_damage(hive):
+    hive.execute("create table t (n bigint) stored as parquet")
+    pq.write_table(pa.table({"n": [1], "at": pa.array([0], pa.timestamp("ms", "+05:30"))}), TABLE / "zoned")
+    with pytest.raises(HiveError, match=r"zoned .* a type that cannot be read here"):
+        hive.execute("select n from t")
 
 
 def test_a_json_value_that_does_not_fit_names_its_file(hive):

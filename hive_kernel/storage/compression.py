@@ -12,8 +12,9 @@ from typing import Any, BinaryIO, NamedTuple
 
 import cramjam
 
-from hive_kernel.errors import execution_error, unsupported
+from hive_kernel.errors import unsupported
 from hive_kernel.settings import Settings
+from hive_kernel.storage.files import damaged
 
 PIECE_BYTES = 1 << 21
 _PACKAGE = "org.apache.hadoop.io.compress"
@@ -140,4 +141,4 @@ def reading(path: Path) -> Iterator[BinaryIO]:
         try:
             yield source
         except (EOFError, OSError, ValueError, zlib.error, cramjam.DecompressionError) as error:
-            raise execution_error(f"The file {path} is damaged, or in another format: {error}.") from None
+            raise damaged(path, "in another format", str(error)) from None

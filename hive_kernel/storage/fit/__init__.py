@@ -73,16 +73,14 @@ def _findings(table: Table, part: Stored, file: DataFile) -> list[Finding]:
             findings.extend(_checked(Definition(table, part), file))
         except (HiveError, OSError) as error:
             reason = error.message if isinstance(error, HiveError) else f"{error.strerror}."
-            findings.append(Finding(f"queries will fail. {reason.replace(str(file.path), file.path.name)}"))
+            findings.append(Finding(f"queries will fail. {reason}"))
     return findings
 
 
 def _checked(definition: Definition, file: DataFile) -> Iterator[Finding]:
-    if finding := containers.other_format(definition, file):
+    if finding := containers.other_format(definition, file) or containers.damage(definition, file):
         yield finding
-        return
-    containers.read_for_damage(definition, file)
-    if format_name(definition.layout.storage) in BY_POSITION:
+    elif format_name(definition.layout.storage) in BY_POSITION:
         yield from stored_columns.check_columns(definition.layout, file)
     elif format_name(definition.layout.storage) == "TEXTFILE":
         ends = ends_of(file)
@@ -104,7 +102,7 @@ def _checked(definition: Definition, file: DataFile) -> Iterator[Finding]:
 
 def _worded(file: DataFile, part: Stored, finding: Finding, may_harm: bool) -> str:
     folder = f"{part.name}/" if isinstance(part, Partition) else ""
-    text = f"{folder}{file.path.name}: {finding.cause}"
+    text = f"{folder}{file.path.name}: {finding.cause.replace(str(file.path), file.path.name)}"
     if not finding.fix:
         return text
     if " PARTITION (" in finding.fix:

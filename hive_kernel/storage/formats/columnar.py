@@ -15,6 +15,7 @@ from polars.io.plugins import register_io_source
 from hive_kernel.catalog.model import Layout
 from hive_kernel.errors import HiveError, execution_error, unsupported
 from hive_kernel.settings import Settings
+from hive_kernel.storage.files import damaged
 from hive_kernel.storage.formats.arrow_columns import Decoding, from_arrow
 from hive_kernel.storage.formats.interface import FILE_NUMBER
 from hive_kernel.types.holding import polars_type
@@ -33,7 +34,8 @@ def reading(path: Path, format_name: str) -> Iterator[None]:
         raise
     except (Exception, pl.exceptions.PanicException) as error:
         cause = "".join(filter(str.isprintable, str(error).partition("\n")[0])) or type(error).__name__
-        raise execution_error(f"{path} is damaged, or is no {format_name} file: {cause}") from error
+        is_panic = isinstance(error, pl.exceptions.PanicException)  # whose text is about Polars' threads
+        raise damaged(path, f"is no {format_name} file", "it cannot be decoded" if is_panic else cause) from error
 
 
 def check_rows(total: int, blocks: Sequence[int]) -> None:

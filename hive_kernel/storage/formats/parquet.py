@@ -86,6 +86,7 @@ def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) ->
             use_dictionary=has_dictionary,
             write_statistics=[leaf.path for at, leaf in enumerate(leaves) if at not in timestamps],
             store_schema=False,
+            write_page_checksum=True,
         ) as writer,
         batches_to_write(rows) as batches,
     ):

@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from hive_kernel.catalog.model import Column, Layout
-from hive_kernel.errors import unsupported
+from hive_kernel.errors import execution_error, unsupported
 from hive_kernel.functions.collections import without_repeated_keys
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile
@@ -49,6 +49,7 @@ from hive_kernel.types.rowwise import always_staged, failing_where, per_batch
 from hive_kernel.types.staging import each, project
 
 _PATH = "file path"
+_BUFFER_BYTES = 1 << 16  # without a buffer, pyarrow reads a whole row group for its first batch
 _INDEX_ACCESS = BY_POSITION["PARQUET"]
 
 
@@ -125,7 +126,7 @@ def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settin
         skips = settings.enabled("hive.parquet.timestamp.skip.conversion")
         zone = times.clock().zone if timestamps and (_is_from_java(footer) or not skips) else "UTC"
         scan = pl.scan_parquet(run.paths, glob=False, hive_partitioning=False, include_file_paths=_PATH)
-        dtypes = (pl.scan_parquet(_edited(run, path, [])) if has_optional_keys else scan).collect_schema().dtypes()
+        dtypes = _dtypes(pl.scan_parquet(_edited(run, path, [])) if has_optional_keys else scan, path)
     is_edited = has_optional_keys or bool(timestamps)
     if not is_edited:
         damage.suspect(run.paths, partial(_read_through, list(read.values())))
@@ -155,6 +156,17 @@ def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settin
     return project(source, lambda: {FILE_NUMBER: pl.col(FILE_NUMBER), **{name: value(name) for name in wanted}})
 
 
+def _dtypes(scan: pl.LazyFrame, path: Path) -> list[pl.DataType]:
+    """pyarrow has taken the footer, so the file is most likely sound."""
+    try:
+        return scan.collect_schema().dtypes()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise execution_error(
+            f"{path} is damaged, or has a column of a type that cannot be read here, such as INTERVAL, VARIANT or a"
+            " timestamp in a zone like +05:30. Write it again without that type."
+        ) from error
+
+
 def _file_number(run: _Run) -> pl.Expr:
     first = pl.lit(run.numbers[0], pl.UInt32)
     if len(run.paths) == 1:
@@ -178,13 +190,25 @@ def _edited(run: _Run, path: Path, timestamps: Sequence[int]) -> BytesIO:
 
 def _pieces(run: _Run, names: list[str], timestamps: Sequence[int]) -> Iterator[columnar.Piece]:
     for number, path in zip(run.numbers, run.paths, strict=True):
-        with columnar.reading(path, "Parquet"), pa.OSFile(str(path)) as source:
-            footer, counts = pq.read_metadata(_edited(run, path, timestamps)), []
-            file = pq.ParquetFile(source, metadata=footer, pre_buffer=False)
-            for batch in file.iter_batches(columnar.BATCH_ROWS, columns=names):
-                counts.append(len(batch))
-                yield number, len(batch), [batch[name] for name in names]
-            columnar.check_rows(footer.num_rows, counts)
+        with columnar.reading(path, "Parquet"):
+            footer = pq.read_metadata(_edited(run, path, timestamps))
+        for batch in checked_batches(path, footer, columnar.BATCH_ROWS, names):
+            yield number, len(batch), [batch[name] for name in names]
+
+
+def checked_batches(
+    path: Path, footer: pq.FileMetaData, rows: int, names: list[str] | None = None
+) -> Iterator[pa.RecordBatch]:
+    """Unlike Polars, pyarrow compares each page with its checksum, if it has one."""
+    with columnar.reading(path, "Parquet"), pa.OSFile(str(path)) as source:
+        file = pq.ParquetFile(
+            source, metadata=footer, buffer_size=_BUFFER_BYTES, pre_buffer=False, page_checksum_verification=True
+        )
+        counts = []
+        for batch in file.iter_batches(rows, columns=names):
+            counts.append(len(batch))
+            yield batch
+        columnar.check_rows(footer.num_rows, counts)
 
 
 def _nanos_in(array: pa.Array) -> pl.Series:
