@@ -71,10 +71,13 @@ kind("strings in NOT IN", 10_000)(partial(in_list, "s not in", "'s{}'"))
 kind("tuples in IN", 10_000)(partial(in_list, "(n, s) in", "({0}, 's{0}')"))
 
 
-@kind("dates in IN", 10_000)
-def dates(size: int) -> Work:
-    items = ", ".join(f"date '{date(2000, 1, 1) + timedelta(days)}'" for days in evens(size))
-    return Work(f"select sum(n) from t where date_add('2000-01-01', n) in ({items})", [(110,)])
+def dates(type_name: str, time: str, size: int) -> Work:
+    items = ", ".join(f"{type_name} '{date(2000, 1, 1) + timedelta(days)}{time}'" for days in evens(size))
+    return Work(f"select sum(n) from t where {type_name}(date_add('2000-01-01', n)) in ({items})", [(110,)])
+
+
+kind("dates in IN", 10_000)(partial(dates, "date", ""))
+kind("timestamps in IN", 10_000)(partial(dates, "timestamp", " 00:00:00"))
 
 
 @kind("ORs", 1_000)

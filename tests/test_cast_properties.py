@@ -95,3 +95,13 @@ def test_a_timestamp_is_seconds_but_comes_from_milliseconds(hive):
         "bigint(timestamp(a))": lambda a: a // 1000,
     }
     check(hive, rows, models)
+
+
+def test_a_constant_date_or_timestamp_is_cast_as_a_column_is(hive):
+    texts = ["1900-01-01", "1969-12-31 23:59:59.5", "2020-02-29 10:00:00", "2999-12-31 23:59:59.000000001"]
+    texts += ["2021-02-29", "2020-01-01 24:00:00", "2020-01-01 00:00:60", "1582-10-10", "2021-03-14 02:30:00.100"]
+    casts = "cast({0} as date), cast({0} as timestamp), string(cast({0} as date)), string(cast({0} as timestamp))"
+    hive.execute("set hive.local.time.zone=America/New_York")
+    constants = hive.execute(" union all ".join(f"select {casts.format(repr(text))}" for text in texts))
+    columns = hive.execute(f"select {casts.format('a')} from (select explode(array{tuple(texts)}) as a) q")
+    assert sorted(constants.to_lines()) == sorted(columns.to_lines())

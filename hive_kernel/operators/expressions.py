@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import operator
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
-from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,10 +16,10 @@ from hive_kernel.functions.registry import Function
 from hive_kernel.syntax.nodes import Frame
 from hive_kernel.types.casts import cast
 from hive_kernel.types.holding import literal, struct_field
-from hive_kernel.types.model import DATE, DOUBLE, STRING, VOID, ArrayType, HiveType, fits
+from hive_kernel.types.model import DATE, VOID, ArrayType, HiveType
+from hive_kernel.types.quick_casts import quick_cast
 from hive_kernel.types.staging import built_in_turn, each, project, shared, staged_in
 
-_MODERN_DATE = re.compile(r"(19|2[0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}")
 _DEEPEST_TREE = 32  # levels in one Polars expression; some hundreds overflow the stack of its threads
 
 
@@ -115,13 +112,8 @@ class Cast(Expression):
         source = self.arguments[0]
         if source.type == VOID or source.value is None:
             return None
-        # The commonest conversions, without a trip through Polars.
-        if source.type.is_integer and (self.type == DOUBLE or (self.type.is_integer and fits(source.value, self.type))):
-            return float(source.value) if self.type == DOUBLE else source.value
-        if (source.type, self.type) == (STRING, DATE) and _MODERN_DATE.fullmatch(source.value):
-            with suppress(ValueError):
-                return (date.fromisoformat(source.value) - date(1970, 1, 1)).days
-        return super().value
+        quick = quick_cast(source.value, source.type, self.type)
+        return super().value if quick is None else quick
 
     def _build(self) -> pl.Expr:
         source = self.arguments[0]

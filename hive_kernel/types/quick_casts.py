@@ -1,0 +1,46 @@
+"""The commonest casts of one constant. A trip through Polars takes milliseconds, and a list may have thousands."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Any
+
+from hive_kernel.types.model import DATE, DOUBLE, STRING, TIMESTAMP, HiveType, fits
+
+_EPOCH, _YEARS = datetime(1970, 1, 1), range(1900, 3000)
+_SECOND, _DAY = 10**9, 86_400 * 10**9
+_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)(?:( [0-2]\d:\d\d:\d\d)(?:\.(\d{1,9}))?)?", re.ASCII)
+
+
+def quick_cast(value: Any, source: HiveType, target: HiveType) -> Any:
+    """None leaves the answer to `casts.cast`, as for any odd date."""
+    if source.is_integer and target == DOUBLE:
+        return float(value)
+    if source.is_integer and target.is_integer and fits(value, target):
+        return value
+    with suppress(ValueError, OverflowError):
+        if source == STRING and target in (DATE, TIMESTAMP):
+            return _read(value, target)
+        if source in (DATE, TIMESTAMP) and target == STRING:
+            return _written(value, source)
+    return None
+
+
+def _read(text: str, target: HiveType) -> int | None:
+    if not (found := _MOMENT.fullmatch(text)):
+        return None
+    day, time, fraction = found.groups("")
+    if (moment := datetime.fromisoformat(day + time)).year not in _YEARS:
+        return None
+    if target == DATE:
+        return None if time else (moment - _EPOCH).days
+    return (moment - _EPOCH) // timedelta(seconds=1) * _SECOND + int(fraction.ljust(9, "0"))
+
+
+def _written(value: int, source: HiveType) -> str | None:
+    seconds, nanos = divmod(value * _DAY if source == DATE else value, _SECOND)
+    if (moment := _EPOCH + timedelta(seconds=seconds)).year not in _YEARS:
+        return None
+    return str(moment.date()) if source == DATE else f"{moment}.{nanos:09}".rstrip("0").removesuffix(".")
