@@ -33,6 +33,7 @@ class Result:
         *,
         plan: Callable[[], Plan] | None = None,
         mappers: Callable[[], int] = int,
+        is_plan_costly: bool = False,
         unpadded: Collection[int] = (),
         note: str = "",
     ) -> None:
@@ -40,6 +41,7 @@ class Result:
         self._rows = pl.DataFrame() if rows is None else rows
         self._make_plan = plan
         self._count_mappers = mappers
+        self._is_plan_costly = is_plan_costly  # beside the statement itself, so that no output waits for it
         self._unpadded = unpadded  # the columns that print without trailing zeros or spaces
         self._note = note  # what a statement without rows did, or what an EXPLAIN supposes
         self._is_plan = False
@@ -68,7 +70,7 @@ class Result:
     def _mappers_if_known(self) -> int | None:
         """A plan that is too large to make must not keep the rows from being shown."""
         try:
-            return self.mappers
+            return None if self._is_plan_costly else self.mappers
         except HiveError:
             return None
 

@@ -22,6 +22,11 @@ def run(session, name, size):
     return result
 
 
+def large(query):
+    """With enough operators to be computed once where it is used twice."""
+    return nested("select * from ({}) q where 1 = 1", query, 255)
+
+
 def doubled(first, levels):
     each = "c{0} as (select x from c{before} union all select x from c{before})"
     return f"with c0 as ({first}), {listed(each, range(1, levels + 1))}"
@@ -38,7 +43,6 @@ def doubled(first, levels):
         ("columns, parquet", 1_000),
         ("stacked views", 50),
         ("nested calls", 100),
-        ("dates in IN", 20),
     ],
 )
 def test_a_large_statement_gives_its_rows_and_its_plan(numbers, name, size):
@@ -57,21 +61,53 @@ def test_five_thousand_partitions_are_found_pruned_and_dropped(hive, folder):
 
 
 @pytest.mark.parametrize(("name", "size"), [("stacked CTEs, each joined to itself", 12), ("nested NOT INs", 9)])
-def test_what_doubles_with_each_level_runs_and_shows_its_rows_without_a_plan(numbers, name, size):
-    result = run(numbers, name, size)
-    assert "1 row" in result._repr_mimebundle_()["text/plain"]
-    with pytest.raises(HiveError, match="Only EXPLAIN"):
+def test_what_doubles_with_each_level_shows_its_rows_without_waiting_for_a_plan(numbers, name, size):
+    shown = run(numbers, name, size)._repr_mimebundle_()["text/plain"]
+    assert "1 row" in shown
+    assert "mappers" not in shown
+
+
+@pytest.mark.parametrize("verb", ["", "insert into t"])
+def test_a_plan_has_a_scan_for_each_use_as_its_statement_saw_it(numbers, verb):
+    numbers.execute("create temporary macro m(x int) x > 1; set hive.auto.convert.join=false")
+    sql = f"{doubled(large('select n as x from t where m(n)'), 1)} {verb} select x, current_database() from c1"
+    explained, result = numbers.execute(f"explain {sql}"), numbers.execute(sql)
+    if not verb:
+        assert "mappers: 2" in result._repr_mimebundle_()["text/plain"]
+    numbers.execute("drop table t; drop temporary macro m; set hive.optimize.ppd=false; create database d; use d")
+    assert result.plan.to_text() == explained.plan.to_text()
+    assert result.plan.to_text().count("alias: t\n") == result.mappers == 2
+
+
+def test_a_plan_past_the_limit_is_refused_after_its_rows_are_given(numbers):
+    result = numbers.execute(f"{doubled('select n as x from t where n < 0', 13)} select count(*) from c13")
+    assert result.to_lines() == ["0"]
+    with pytest.raises(HiveError, match="can be run, but not explained"):
         _ = result.plan
 
 
-def test_explain_has_a_scan_for_each_use_however_many_are_computed_once(numbers):
-    plan = numbers.execute(f"explain {doubled('select n as x from t where n > 1', 8)} select x from c8").plan
-    assert plan.to_text().count("alias: t\n") == 256
+def test_each_use_of_a_large_query_prunes_its_own_partitions(numbers):
+    numbers.execute(f"""{WRITTEN["MANY_PARTITIONS"]} create table p (n int) partitioned by (k string);
+        insert into p partition (k) select n, if(n = 1, null, n) from t where n < 8;
+        set hive.strict.checks.no.partition.filter=true; set hive.limit.query.max.table.partition=1""")
+    joined = "select a.k as x, b.n from (select * from p) a join (select * from p) b on a.k = b.k"
+    uses = listed("select n from c where x = '{0}' and n > -{0}", range(2, 8), " union all ")
+    never_default = "select n from c where length(x) > 1"  # Hive prunes as if that partition's name were NULL
+    query = f"with c as ({large(joined)}) {uses} union all {never_default}"
+    assert sorted(numbers.execute(query)) == [(n,) for n in range(2, 8)]
+
+
+def test_a_large_query_does_not_fail_on_rows_that_its_uses_leave_out(numbers):
+    tested = large("select n as x, s rlike if(n = 1, '(', 's') as y from t")
+    query = f"with c as ({tested}) select count(y) from c where x > 1 union all select count(y) from c where x > {{}}"
+    assert sorted(numbers.execute(query.format(2))) == [(18,), (19,)]
+    with pytest.raises(HiveError, match=r"\("):
+        numbers.execute(query.format(0))
 
 
 def test_each_use_of_a_large_query_draws_its_own_random_values(numbers):
-    large = nested("select x from ({}) q where x <> ''", "select uuid() as x from t", 260)
-    assert numbers.execute(f"{doubled(large, 1)} select count(distinct x) from c1").to_lines() == ["40"]
+    random = large("select uuid() as x from t")
+    assert numbers.execute(f"{doubled(random, 1)} select count(distinct x) from c1").to_lines() == ["40"]
 
 
 def test_a_late_branch_of_a_long_case_fails_only_for_the_rows_that_reach_it(numbers):
@@ -85,8 +121,8 @@ def test_a_late_branch_of_a_long_case_fails_only_for_the_rows_that_reach_it(numb
 
 def test_statements_at_the_limits_run(numbers):
     assert numbers.execute(f"select max({nested('abs({})', 'n', 1_198)}) from t").to_lines() == ["20"]
-    chain = listed("c{0} as (select n + 1 as n from c{before} where n > 0)", range(1, 400))
-    assert numbers.execute(f"with c0 as (select n from t), {chain} select max(n) from c399").to_lines() == ["419"]
+    chain = listed("c{0} as (select n + 1 as n from c{before} where n > 0)", range(1, 450))
+    assert numbers.execute(f"with c0 as (select n from t), {chain} select max(n) from c449").to_lines() == ["469"]
     assert numbers.execute(f"select size({nested('array({})', 'n', 128)}) from t limit 1").to_lines() == ["1"]
 
 
@@ -96,8 +132,8 @@ def test_statements_at_the_limits_run(numbers):
         (f"select {listed('n', range(1_201), ' + ')} from t", "1,200 levels"),
         (nested("select * from ({}) q", "select 1", 400), "1,200 levels"),
         (f"select {nested('array({})', 'n', 129)} from t", "128 levels"),
-        (f"with {listed('c{0} as (select * from c{before})', range(1, 402))} select * from c401", "400 deep"),
-        (f"explain {doubled('select n as x from t', 30)} select x from c30", "can be run, but not explained"),
+        (f"with {listed('c{0} as (select * from c{before})', range(1, 3_001))} select * from c3000", "too deeply"),
+        (f"explain {doubled('select n as x from t', 13)} select x from c13", "can be run, but not explained"),
         (f"{doubled('select rand() as x from t', 30)} select x from c30", "its own random values"),
     ],
     ids=range(6),

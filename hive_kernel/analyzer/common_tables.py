@@ -9,8 +9,6 @@ from hive_kernel.analyzer.context import Context, Definition
 from hive_kernel.errors import HiveError
 from hive_kernel.syntax.nodes import CommonTable, TableName
 
-MOST_DEPTH = 400
-
 
 def defining(context: Context, tables: Sequence[CommonTable]) -> Context:
     """Each sees all the others, later ones too."""
@@ -32,6 +30,4 @@ def look_up(context: Context, name: TableName) -> tuple[CommonTable, Context] | 
     if any(table is each for each in context.expanding):
         advice = f"For a table of that name, write {context.namespace.current}.{table.name}."
         raise HiveError(f"{table.name} refers to itself, and Hive has no recursive queries. {advice}", name.span)
-    if len(context.expanding) >= MOST_DEPTH:
-        raise HiveError(f"The queries of WITH can be stacked {MOST_DEPTH} deep.", name.span)
     return table, replace(context, definitions=visible, expanding=(*context.expanding, table))

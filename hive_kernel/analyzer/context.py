@@ -16,7 +16,7 @@ from hive_kernel.operators.expressions import Call
 from hive_kernel.settings import Settings
 from hive_kernel.storage.folders import Folder
 from hive_kernel.storage.warehouse import Warehouse
-from hive_kernel.syntax.nodes import CommonTable
+from hive_kernel.syntax.nodes import CommonTable, TableName
 from hive_kernel.syntax.tokens import quoted
 
 # Hive visits the scans of a block in this order. CONDITIONS are the subqueries in expressions.
@@ -57,6 +57,7 @@ class Context:
     is_explained: bool = False
     may_reuse: bool = True  # see `repeats`
     first_uses: dict[Hashable, Relation] = field(default_factory=dict)  # of each view and each query of WITH
+    _tables: dict[tuple[str | None, str], Table] = field(default_factory=dict)
     _folders: dict[str, tuple[Folder, ...]] = field(default_factory=dict)
     _counts: Counter[Hashable] = field(default_factory=Counter)
 
@@ -69,6 +70,12 @@ class Context:
         around = self.block[:-1]
         block = (*around[:-1], f"{around[-1] if around else 'null'}{place}", f"_u{union}{place}")
         return replace(self, block=block, rank=(*self.rank, at))
+
+    def table(self, name: TableName) -> Table:
+        """Kept, like its folders, so that the statement can be analyzed again once the catalog has closed."""
+        if (key := (name.database, name.name)) not in self._tables:
+            self._tables[key] = self.namespace.table(name)
+        return self._tables[key]
 
     def folders_of(self, table: Table) -> tuple[Folder, ...]:
         """Read from the catalog once, however many scans the statement has."""

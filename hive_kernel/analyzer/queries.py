@@ -159,7 +159,7 @@ def _source(
             common, seen = found
             rows = _with_column_names(use_of_name(seen, common.span, lambda: analyze_query(seen, common.query)), common)
         case syntax.TableSource():
-            table = context.namespace.table(source.table)
+            table = context.table(source.table)
             context.respell(source.table.span, (table.database, table.name))
             context.inputs.append(Input((context.rank, position), table, context.views))
             if not table.view:

@@ -22,7 +22,7 @@ def check_has_files(table: Table, span: Span) -> None:
 
 
 def table_target(context: Context, into: IntoTable) -> Target:
-    table, span = context.namespace.table(into.table), (into.partition or into.table).span
+    table, span = context.table(into.table), (into.partition or into.table).span
     check_has_files(table, into.table.span)
     if table.is_external and not context.settings.enabled("hive.insert.into.external.tables"):
         raise HiveError(f"{table.name} is external, and hive.insert.into.external.tables=false.", span, 10071)

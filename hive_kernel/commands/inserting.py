@@ -9,7 +9,7 @@ from hive_kernel.activity import current_activity
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.sinks import to_targets
 from hive_kernel.commands.batches import staged
-from hive_kernel.commands.previews import LazyStages
+from hive_kernel.commands.lazy_stages import LazyStages
 from hive_kernel.commands.quotas import check_reads, check_writes
 from hive_kernel.commands.state import State
 from hive_kernel.commands.writing import Batch, deliver
@@ -30,16 +30,16 @@ def write(state: State, analyze: Callable[[Context], Sinks]) -> Result:
     with state.warehouse.staging() as staging:
         current_activity().staging = staging
         with state.reading() as namespace:
-            sinks = optimize(analyze(state.context(namespace)), state.settings)
+            sinks = optimize(analyze(context := state.context(namespace)), state.settings)
             work = None if _overwrites_what_it_reads(sinks) else _staged(state, sinks, staging)
         with state.committing() as change:
             if work is None:
-                sinks = optimize(analyze(change.context), state.settings)
+                sinks = optimize(analyze(context := change.context), state.settings)
                 work = _staged(state, sinks, staging)
             notes = [_note(target, batches) for target, batches in work if deliver(change, target, batches)]
-    stages = LazyStages(sinks, state.settings.snapshot())
+    stages = LazyStages(sinks, context, analyze)
     note = "; ".join(notes) or "The partition already exists"
-    return Result(plan=stages.plan, mappers=stages.mappers, note=note)
+    return Result(plan=stages.plan, mappers=stages.mappers, is_plan_costly=stages.is_costly, note=note)
 
 
 def _overwrites_what_it_reads(sinks: Sinks) -> bool:

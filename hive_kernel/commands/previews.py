@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import compress
 
 from hive_kernel.errors import execution_error
@@ -13,9 +13,7 @@ from hive_kernel.execution.lowering import Lowering
 from hive_kernel.explain.meaning.wording import listed
 from hive_kernel.explain.plan import Plan
 from hive_kernel.explain.tree import Line
-from hive_kernel.mapreduce import mappers_in
-from hive_kernel.mapreduce.compiling import Compiled, compiled
-from hive_kernel.mapreduce.describing import describe
+from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.lateral_views import LateralViewForward, LateralViewJoin
 from hive_kernel.mapreduce.meaning import LocalPlanner
 from hive_kernel.mapreduce.shuffles import FINAL_MODES, GroupByPhase
@@ -34,29 +32,11 @@ from hive_kernel.operators.nodes import (
 )
 from hive_kernel.operators.walking import Sinks, scans_of
 from hive_kernel.results import Result
-from hive_kernel.settings import Settings
 from hive_kernel.storage.formats.damage import naming_damaged_files
 from hive_kernel.types.times import clock_started
 
 _MOST_ROWS = 10
 _OWN_STATES = ("count", "sum", "min", "max", "collect_list", "collect_set")  # mappers send a result like the last
-
-
-class LazyStages:
-    """A statement's plan and mappers, from one compilation that is made when either is first wanted."""
-
-    def __init__(self, sinks: Sinks, settings: Settings) -> None:
-        self._sinks, self._settings = sinks, settings
-
-    @cached_property
-    def _stages(self) -> Compiled:
-        return compiled(self._sinks, self._settings)
-
-    def plan(self) -> Plan:
-        return as_plan(describe(self._stages), self._stages)
-
-    def mappers(self) -> int:
-        return mappers_in(self._stages)
 
 
 def as_plan(sections: list[Line], stages: Compiled) -> Plan:

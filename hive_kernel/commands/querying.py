@@ -5,7 +5,7 @@ from __future__ import annotations
 import polars as pl
 
 from hive_kernel.analyzer.sinks import to_user
-from hive_kernel.commands.previews import LazyStages
+from hive_kernel.commands.lazy_stages import LazyStages
 from hive_kernel.commands.quotas import check_reads
 from hive_kernel.commands.state import State
 from hive_kernel.execution.lowering import rows_of
@@ -23,17 +23,18 @@ from hive_kernel.types.staging import project
 def select(state: State, query: Query) -> Result:
     settings = state.settings.snapshot()
     with state.reading() as namespace:
-        sinks = optimize(to_user(state.context(namespace), query), settings)
+        sinks = optimize(to_user(context := state.context(namespace), query), settings)
         check_reads(sinks, settings)
         in_job = not plan_without_job(sinks, settings)
         [frame] = rows_of(sinks, settings, state.warnings, in_job=in_job)
         rows = (_through_result_file(frame, sinks[0]) if in_job else frame).collect()
-    stages = LazyStages(sinks, settings)
+    stages = LazyStages(sinks, context, lambda context: to_user(context, query))
     return Result(
         [(name, column.type) for name, column in zip(sinks[0].names, sinks[0].columns, strict=True)],
         rows,
         plan=stages.plan,
         mappers=stages.mappers,
+        is_plan_costly=stages.is_costly,
         unpadded=() if in_job else _unpadded_columns(sinks[0]),
     )
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from hive_kernel.display import markup
 from hive_kernel.display.grid.live import LiveGrid
 from hive_kernel.display.part import Json, Part, Question
-from hive_kernel.errors import HiveError
+from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.results import Result
 
 if TYPE_CHECKING:
@@ -56,5 +56,7 @@ def beside_diagram(rows_html: str, result: Result) -> str:
 def _diagram(result: Result) -> Diagram:
     from hive_kernel.display.plans.diagram import diagram_for_cell
 
+    if result._is_plan_costly:
+        raise execution_error("Hive's plan repeats a large part of this query for each use. EXPLAIN makes that plan.")
     assert result.plan
     return diagram_for_cell(result.plan)

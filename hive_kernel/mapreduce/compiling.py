@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from hive_kernel.errors import HiveError
 from hive_kernel.mapreduce.estimates import Estimate, estimate
 from hive_kernel.mapreduce.fetching import plan_without_job
 from hive_kernel.mapreduce.graph import StageGraph
@@ -15,7 +14,7 @@ from hive_kernel.mapreduce.merge_shuffles import merge_shuffles
 from hive_kernel.mapreduce.shuffles import GroupByPhase, add_shuffles
 from hive_kernel.mapreduce.stages import add_table_creation, cut_into_stages
 from hive_kernel.mapreduce.top_rows import mark_top_rows
-from hive_kernel.operators.nodes import Operator, ReduceSink, Reuse, TableScan
+from hive_kernel.operators.nodes import Operator, ReduceSink, TableScan
 from hive_kernel.operators.walking import Sinks, consumers, inputs_first
 from hive_kernel.optimizer import Rule, optimize
 from hive_kernel.optimizer.merge_neighbours import merge_neighbours
@@ -52,8 +51,6 @@ class Compiled:
 
 
 def compiled(sinks: Sinks, settings: Settings) -> Compiled:
-    if any(isinstance(node, Reuse) for node in inputs_first(sinks)):
-        raise HiveError("Hive plans a large part of this statement afresh for each use. Only EXPLAIN makes that plan.")
     fetch = plan_without_job(sinks, settings)
     sinks = optimize(add_shuffles(sinks, settings), settings, _RULES)
     if fetch:

@@ -9,7 +9,7 @@ from dataclasses import fields, replace
 from typing import TypeVar, cast
 
 from hive_kernel.operators.expressions import Expression
-from hive_kernel.operators.nodes import FileSink, Filter, JoinStep, Operator, TableScan
+from hive_kernel.operators.nodes import FileSink, Filter, JoinStep, Operator, Reuse, TableScan
 
 Sinks = tuple[FileSink, ...]
 AnyOperator = TypeVar("AnyOperator", bound=Operator)
@@ -32,6 +32,10 @@ def inputs_first(sinks: Iterable[Operator]) -> list[Operator]:
 
 def scans_of(sinks: Iterable[Operator]) -> list[TableScan]:
     return [node for node in inputs_first(sinks) if isinstance(node, TableScan)]
+
+
+def reuses_in(sinks: Iterable[Operator]) -> list[Reuse]:
+    return [node for node in inputs_first(sinks) if isinstance(node, Reuse)]
 
 
 def consumers(sinks: Iterable[Operator]) -> dict[Operator, list[Operator]]:

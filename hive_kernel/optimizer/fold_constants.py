@@ -7,7 +7,18 @@ from dataclasses import replace
 
 from hive_kernel.operators.calls import FALSE, TRUE, conjunction, conjuncts
 from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, cast_to, is_call
-from hive_kernel.operators.nodes import Filter, GroupBy, Join, Limit, Operator, ReduceSink, Select, Union, numbered
+from hive_kernel.operators.nodes import (
+    Filter,
+    GroupBy,
+    Join,
+    Limit,
+    Operator,
+    ReduceSink,
+    Reuse,
+    Select,
+    Union,
+    numbered,
+)
 from hive_kernel.operators.walking import Sinks, rebuild
 from hive_kernel.optimizer.simplification import simplify, without_implied_null_tests
 from hive_kernel.settings import Settings
@@ -60,7 +71,7 @@ def _fold(node: Operator, given: list[Constants]) -> tuple[Operator, Constants]:
             return node, {
                 name: value for name, value in given[0].items() if all(each.get(name) == value for each in given)
             }
-        case Limit():
+        case Limit() | Reuse():
             return node, given[0]
     return node, {}
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import cast
 
+from hive_kernel.errors import HiveError
 from hive_kernel.operators.calls import conjunction, conjuncts
 from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, column_names, substitute
 from hive_kernel.operators.nodes import (
@@ -16,7 +19,9 @@ from hive_kernel.operators.nodes import (
     LateralView,
     Operator,
     ReduceSink,
+    Reuse,
     Select,
+    TableScan,
     Union,
     numbered,
 )
@@ -25,19 +30,43 @@ from hive_kernel.optimizer.condition_order import in_hives_order, tables_read
 from hive_kernel.optimizer.copy_join_filters import on_other_keys
 from hive_kernel.settings import Settings
 
+_FEW_COPIES, _MOST_COPIES = 4, 200  # of one reused part
+
 
 def push_predicates(sinks: Sinks, settings: Settings) -> Sinks:
     readers = consumers(sinks)
     shared: dict[Operator, Operator] = {}
+    copies: dict[Operator, dict[frozenset[Expression], Operator]] = defaultdict(dict)
+    prunes = _pruning_test()
 
     def push(node: Operator, conditions: list[Expression]) -> Operator:
-        if len(readers[node]) < 2:
-            return through(node, conditions)
+        reuses = sum(isinstance(reader, Reuse) for reader in readers[node])
+        if len(readers[node]) - reuses < 2:
+            return into_copy(node, conditions) if reuses else through(node, conditions)
         if node not in shared:  # one reader's conditions must not reach the others
             shared[node] = through(node, [])
         return _filtered(shared[node], conditions)
 
+    def into_copy(node: Operator, conditions: list[Expression]) -> Operator:
+        """Uses with equal conditions share a copy. Once there are a few, only pruning partitions is worth another."""
+        made, stuck = copies[node], []
+        if frozenset(conditions) not in made and len(made) >= _FEW_COPIES:
+            stuck = [each for each in conditions if not prunes(node, each)]
+        passed = [each for each in conditions if each not in stuck]
+        if (key := frozenset(passed)) not in made:
+            if len(made) == _MOST_COPIES:
+                raise HiveError(
+                    f"A large part of this statement is used with over {_MOST_COPIES} different conditions on its"
+                    " partitions. Put it in a temporary table."
+                )
+            made[key] = through(node, passed)
+        return _filtered(made[key], stuck)
+
     def through(node: Operator, conditions: list[Expression]) -> Operator:
+        if isinstance(node, Reuse):
+            return replace(node, inputs=(into_copy(node.input, conditions),))
+        if isinstance(node, TableScan):
+            node = replace(node)  # each copy prunes its own
         if isinstance(node, Filter) and node.predicate.is_deterministic:
             return push(node.input, conjuncts(node.predicate) + conditions)
         passed: list[list[Expression]] = [[] for _ in node.inputs]
@@ -61,6 +90,27 @@ def push_predicates(sinks: Sinks, settings: Settings) -> Sinks:
         return _filtered(with_inputs(node, list(map(push, node.inputs, passed))), in_hives_order(stuck, node))
 
     return tuple(cast(FileSink, push(sink, [])) for sink in sinks)
+
+
+def _pruning_test() -> Callable[[Operator, Expression], bool]:
+    """Whether a condition on an operator's rows could come to test a partition key."""
+
+    def prunes(node: Operator, condition: Expression) -> bool:
+        return any(is_key(node, name) for name in column_names(condition))
+
+    @cache
+    def is_key(node: Operator, name: str) -> bool:
+        if isinstance(node, TableScan):
+            return any(key.name == name for key in node.table.partition_keys)
+        if isinstance(node, Filter | Reuse):
+            return is_key(node.input, name)
+        sources = [(at, columns[name]) for at, columns in _open_columns(node).items() if name in columns]
+        if isinstance(node, Join):
+            matched = [list(enumerate(keys)) for keys in zip(*node.keys, strict=True)]
+            sources += [key for keys in matched if any(source in keys for source in sources) for key in keys]
+        return any(prunes(node.inputs[at], value) for at, value in sources)
+
+    return prunes
 
 
 def _copied_to(join: Join, target: int, passed: list[list[Expression]]) -> list[Expression]:
