@@ -86,7 +86,7 @@ def test_a_plan_past_the_limit_is_refused_after_its_rows_are_given(numbers):
         _ = result.plan
 
 
-def test_each_use_of_a_large_query_prunes_its_own_partitions(numbers):
+def test_each_use_of_a_large_query_prunes_its_own_partitions(numbers, monkeypatch):
     numbers.execute(f"""{WRITTEN["MANY_PARTITIONS"]} create table p (n int) partitioned by (k string);
         insert into p partition (k) select n, if(n = 1, null, n) from t where n < 8;
         set hive.strict.checks.no.partition.filter=true; set hive.limit.query.max.table.partition=1""")
@@ -95,6 +95,11 @@ def test_each_use_of_a_large_query_prunes_its_own_partitions(numbers):
     never_default = "select n from c where length(x) > 1"  # Hive prunes as if that partition's name were NULL
     query = f"with c as ({large(joined)}) {uses} union all {never_default}"
     assert sorted(numbers.execute(query)) == [(n,) for n in range(2, 8)]
+    numbers.execute("set hive.strict.checks.no.partition.filter=false")
+    assert len(numbers.execute(f"{query} union all select n from c where 1 = 0").to_lines()) == 6
+    monkeypatch.setattr("hive_kernel.optimizer.push_predicates._MOST_COPIES", 6)
+    with pytest.raises(HiveError, match="over 6 different conditions"):
+        numbers.execute(query)
 
 
 def test_a_large_query_does_not_fail_on_rows_that_its_uses_leave_out(numbers):

@@ -9,7 +9,7 @@ from functools import cache
 from typing import cast
 
 from hive_kernel.errors import HiveError
-from hive_kernel.operators.calls import conjunction, conjuncts
+from hive_kernel.operators.calls import FALSE, conjunction, conjuncts
 from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, column_names, substitute
 from hive_kernel.operators.nodes import (
     FileSink,
@@ -51,7 +51,7 @@ def push_predicates(sinks: Sinks, settings: Settings) -> Sinks:
         """Uses with equal conditions share a copy. Once there are a few, only pruning partitions is worth another."""
         made, stuck = copies[node], []
         if frozenset(conditions) not in made and len(made) >= _FEW_COPIES:
-            stuck = [each for each in conditions if not prunes(node, each)]
+            stuck = [each for each in conditions if each != FALSE and not prunes(node, each)]
         passed = [each for each in conditions if each not in stuck]
         if (key := frozenset(passed)) not in made:
             if len(made) == _MOST_COPIES:
@@ -105,9 +105,10 @@ def _pruning_test() -> Callable[[Operator, Expression], bool]:
         if isinstance(node, Filter | Reuse):
             return is_key(node.input, name)
         sources = [(at, columns[name]) for at, columns in _open_columns(node).items() if name in columns]
-        if isinstance(node, Join):
-            matched = [list(enumerate(keys)) for keys in zip(*node.keys, strict=True)]
-            sources += [key for keys in matched if any(source in keys for source in sources) for key in keys]
+        if isinstance(node, Join) and sources:  # a condition on a key is copied to the other inputs
+            at, column = node.outputs[name]
+            matched = [keys for keys in zip(*node.keys, strict=True) if column.name in column_names(keys[at])]
+            sources += [source for keys in matched for source in enumerate(keys)]
         return any(prunes(node.inputs[at], value) for at, value in sources)
 
     return prunes
