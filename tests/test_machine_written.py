@@ -1,4 +1,5 @@
 import runpy
+from importlib import import_module
 
 import pytest
 from conftest import ROOT
@@ -97,7 +98,7 @@ def test_each_use_of_a_large_query_prunes_its_own_partitions(numbers, monkeypatc
     assert sorted(numbers.execute(query)) == [(n,) for n in range(2, 8)]
     numbers.execute("set hive.strict.checks.no.partition.filter=false")
     assert len(numbers.execute(f"{query} union all select n from c where 1 = 0").to_lines()) == 6
-    monkeypatch.setattr("hive_kernel.optimizer.push_predicates._MOST_COPIES", 6)
+    monkeypatch.setattr(import_module("hive_kernel.optimizer.push_predicates"), "_MOST_COPIES", 6)
     with pytest.raises(HiveError, match="over 6 different conditions"):
         numbers.execute(query)
 
