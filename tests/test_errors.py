@@ -73,6 +73,8 @@ def test_a_mistake_is_named(shop, sql, message):
         ("!ls", "A shell command"),
         ("create table t stored as avro tblproperties ('avro.schema.url'='t.avsc')", "STORED AS AVRO"),
         ("create table t (a int) stored as inputformat 'i' outputformat 'o' inputdriver 'd'", "INPUTDRIVER"),
+        ("create table t stored as inputformat 'a.In' outputformat 'a.Out'", "The input format a.In"),
+        ("drop table t for replication('1')", "FOR REPLICATION"),
         ("create table `in/out` (a int)", "A / in the name of a table"),
         ("alter table t not stored as directories", "ALTER TABLE … NOT STORED AS DIRECTORIES"),
         ("analyze table t cache metadata", "ANALYZE TABLE … CACHE METADATA"),

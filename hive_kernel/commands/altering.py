@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from hive_kernel.analyzer.context import Context
-from hive_kernel.analyzer.partition_specs import matching_partitions, one_partition
+from hive_kernel.analyzer.partition_specs import NOT_FOUND, matching_partitions, one_partition
 from hive_kernel.catalog.model import ACCURATE, Buckets, Stored, Table
 from hive_kernel.commands import compaction, constraints, partitions, renaming, statistics, transactional
 from hive_kernel.commands.altering_columns import with_changed_columns, with_changed_key
@@ -31,6 +31,7 @@ _ACTIONS: dict[type[Node], Callable[[Change, Table, Any], None]] = {
     nodes.AddPartitions: partitions.add,
     nodes.DropPartitions: partitions.drop,
 }
+_FOR_MANY_PARTITIONS = (nodes.AddColumns, nodes.ChangeColumn, nodes.UpdateStatistics, nodes.RowFormat, nodes.FileFormat)
 
 
 def alter(state: State, statement: nodes.AlterTable) -> Result:
@@ -63,12 +64,14 @@ def table_to_alter(context: Context, statement: nodes.AlterTable) -> Table:
 
 
 def affected_parts(context: Context, table: Table, statement: nodes.AlterTable) -> Sequence[Stored]:
-    spec = statement.partition
-    if spec and all(item.value for item in spec.items):
+    if not (spec := statement.partition):
+        return [table]
+    is_partial = sum(bool(item.value) for item in spec.items) < len(table.partition_keys)
+    if not (is_partial and isinstance(statement.change, _FOR_MANY_PARTITIONS)):
         return [one_partition(context, table, spec)]
-    if spec:
-        return matching_partitions(context, table, spec)
-    return [table]
+    if found := matching_partitions(context, table, spec):
+        return found
+    raise HiveError(f"{table.name} has no such partition. SHOW PARTITIONS lists them.", spec.span, NOT_FOUND)
 
 
 def _altered(change: Change, table: Table, part: Stored, wanted: Node) -> Stored:

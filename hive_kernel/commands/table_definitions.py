@@ -13,6 +13,7 @@ from hive_kernel.commands.change import location_in
 from hive_kernel.commands.constraints import with_constraints
 from hive_kernel.commands.transactional import as_declared
 from hive_kernel.errors import HiveError, did_you_mean
+from hive_kernel.storage.formats import format_name
 from hive_kernel.storage.formats.declared import as_its_serde_reports, declared_storage, with_file_format
 from hive_kernel.storage.locations import check_removable
 from hive_kernel.syntax.definition_nodes import ClusteredBy, ColumnDefinition, CreateTable, SkewedBy
@@ -27,7 +28,8 @@ def defined_table(context: Context, statement: CreateTable) -> Table:
     name = statement.table
     check_name(name.name, name.span)
     storage = declared_storage(statement.row_format, statement.file_format, default_format(context, statement))
-    _check_clauses(statement)  # second, since a format that we lack may bring its own columns
+    format_name(storage)  # refuses a format that we lack, which may bring its own columns
+    _check_clauses(statement)
     table = Table(
         context.namespace.database_of(name).name,
         name.name,

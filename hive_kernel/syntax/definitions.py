@@ -138,6 +138,7 @@ def parse_drop(cursor: Cursor) -> Node:
     if kind in ("TABLE", "VIEW"):
         table = parse_table_name(cursor)
         cursor.take("PURGE")  # there is no trash to bypass
+        cursor.refuse("FOR REPLICATION", "FOR METADATA REPLICATION")
         return nodes.DropTable(cursor.since(first), table, kind == "VIEW", if_exists)
     name, cascade = parse_database_name(cursor), cursor.take("CASCADE", "RESTRICT") == "CASCADE"
     return nodes.DropDatabase(cursor.since(first), name, if_exists, cascade)
