@@ -54,6 +54,7 @@ class Notebook:
 def shell(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # IPython puts its own there
+        patch.delenv("VIRTUAL_ENV", raising=False)  # IPython warns if another one is active
         config = Config({"HistoryManager": {"enabled": False}})
         shell = InteractiveShell.instance(config=config, ipython_dir=str(tmp_path_factory.mktemp("ipython")))
         shell.run_line_magic("load_ext", "hive_magics")
