@@ -59,3 +59,11 @@ def test_install_registers_this_python_for_another_jupyter(folder):
     assert main(["install", "--prefix", str(folder / "other")]) == 0
     spec = json.loads((folder / "other/share/jupyter/kernels/hive/kernel.json").read_text())
     assert spec["argv"][:3] == [sys.executable, "-m", "hive_kernel.kernel"]
+
+
+def test_a_text_table_needs_neither_the_orc_nor_the_parquet_library():
+    script = """
+import sys, hive_kernel
+hive_kernel.Session().execute("create table t (s string); load data local inpath 'data/regions.txt' into table t")
+print(sorted({"pyorc", "pyarrow.orc", "pyarrow.parquet"} & set(sys.modules)))"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

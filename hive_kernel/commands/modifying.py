@@ -12,7 +12,6 @@ import polars as pl
 from hive_kernel.activity import current_activity
 from hive_kernel.analyzer.modifications import FILE, PLACE, Role, table_to_modify, to_changes, to_old_rows
 from hive_kernel.catalog.model import Table
-from hive_kernel.commands import hidden_values
 from hive_kernel.commands.batches import checked, staged
 from hive_kernel.commands.change import Change
 from hive_kernel.commands.quotas import check_reads
@@ -93,6 +92,8 @@ def _by_folder(change: Change, table: Table, sinks: Sinks, found: Found) -> Iter
 
 def _rewritten(change: Change, folder: Folder, found: Found, staging: Path) -> Batch:
     """The rows that stay, and then the updated ones."""
+    from hive_kernel.commands import hidden_values  # which needs ORC's libraries, and a kernel starts without them
+
     context, table = change.context, folder.table
     reading, writing = to_old_rows(context, folder)
     [old] = rows_of((reading,), context.settings, context.warnings)

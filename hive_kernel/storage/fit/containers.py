@@ -3,24 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from itertools import accumulate
 
 from hive_kernel.errors import HiveError
-from hive_kernel.storage.compression import UNCOMPRESSED, codec_by_suffix
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.fit.definition import Definition
 from hive_kernel.storage.fit.sample import Finding
 from hive_kernel.storage.formats import FORMATS, format_name, format_of
-from hive_kernel.storage.formats.parquet_footers import footer_of
-from hive_kernel.storage.formats.parquet_reading import checked_batches
-from hive_kernel.storage.formats.sequencefile import batches_of
-from hive_kernel.storage.lines import contents
 from hive_kernel.storage.serdes import bytewise
 
 _MOST_CONTROLS = 24  # different ones; delimiters and line ends are far fewer
-_MOST_READ, _RECORD_COST = 32 << 20, 100  # bytes, decompressed; a record takes about as long as so many
-_BATCH_ROWS = 8192
+_MOST_READ = 32 << 20  # bytes, decompressed
 _SAVE_AS = 'Save it as UTF-8 text ("CSV UTF-8" in Excel), and load that in its place.'
 _UNPACK = "Unpack it, and load its files in its place."
 _RENAME = "Hive goes by the suffix: name it {stem}%s, and load that in its place."
@@ -49,14 +42,7 @@ def other_format(definition: Definition, file: DataFile) -> Finding | None:
 
 
 def damage(definition: Definition, file: DataFile) -> Finding | None:
-    """Not ORC, which has no checksums, and whose library can end the process at damage."""
-    sizes: Iterable[int] = ()
-    if format_name(definition.layout.storage) == "SEQUENCEFILE":
-        sizes = (sum(map(len, batch.values)) + _RECORD_COST * len(batch.values) for batch in batches_of(file))
-    elif format_name(definition.layout.storage) == "TEXTFILE" and codec_by_suffix(file.path) != UNCOMPRESSED:
-        sizes = map(len, contents(file.path))
-    elif format_name(definition.layout.storage) == "PARQUET":
-        sizes = (batch.nbytes for batch in checked_batches(file.path, footer_of(file.path).metadata, _BATCH_ROWS))
+    sizes = format_of(definition.layout.storage).checked_sizes(file)
     try:
         any(total > _MOST_READ for total in accumulate(sizes))
     except HiveError as error:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -43,6 +43,9 @@ class FileFormat(Protocol):
 
     def recognizes(self, path: Path) -> bool:
         """Whether LOAD DATA takes this file for one of the format's."""
+
+    def checked_sizes(self, file: DataFile) -> Iterable[int]:
+        """Reads the file piece by piece, if that can show damage. For each, its cost in decompressed bytes."""
 
     def scan(
         self, layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], settings: Settings

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -35,6 +35,11 @@ def recognizes(path: Path) -> bool:
     with suppress(HiveError), opened(path):
         return True
     return False
+
+
+def checked_sizes(file: DataFile) -> Iterable[int]:
+    """ORC has no checksums, and its library can end the process at damage."""
+    return ()
 
 
 def scan(layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:

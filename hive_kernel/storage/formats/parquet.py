@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -31,6 +31,7 @@ _CODECS = {
     "BROTLI": None,
 }
 _BLOCK_SIZE = 128 * 2**20
+_CHECKED_ROWS = 8192  # at a time
 _FEWEST_ROWS = 100  # Hive first looks at a row group's size after so many
 _PUNCTUATION = frozenset(" ,;{}()\n\t=")  # of the schema's text, which Hive prints and parses again
 
@@ -50,6 +51,11 @@ def recognizes(path: Path) -> bool:
         head = file.read(4)
         file.seek(-len(head), os.SEEK_END)
         return not head or head == file.read() == parquet_footers.MAGIC
+
+
+def checked_sizes(file: DataFile) -> Iterable[int]:
+    batches = parquet_reading.checked_batches(file.path, footer_of(file.path).metadata, _CHECKED_ROWS)
+    return (batch.nbytes for batch in batches)
 
 
 def scan(layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from hive_kernel.storage.formats.interface import Block, Extent
 from hive_kernel.storage.formats.textfile import MARGINS
 from hive_kernel.storage.serdes import serde_of
 
+_RECORD_COST = 100  # a record takes about as long as so many bytes
+
 
 def columns(layout: Layout) -> tuple[Column, ...]:
     for name in MARGINS:
@@ -31,6 +33,10 @@ def recognizes(path: Path) -> bool:
         return file.read(len(sequences.MAGIC)) == sequences.MAGIC
 
 
+def checked_sizes(file: DataFile) -> Iterable[int]:
+    return (sum(map(len, batch.values)) + _RECORD_COST * len(batch.values) for batch in _batches(file))
+
+
 def scan(layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:
     return records.decoded(serde_of(layout, settings), _lines(layout, files), files, wanted)
 
@@ -40,7 +46,7 @@ def is_splittable(layout: Layout, file: DataFile) -> bool:
 
 
 def row_offsets(layout: Layout, file: DataFile) -> pl.Series:
-    return pl.Series([offset for batch in batches_of(file) for offset in batch.offsets], dtype=pl.Int64)
+    return pl.Series([offset for batch in _batches(file) for offset in batch.offsets], dtype=pl.Int64)
 
 
 def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) -> tuple[Path, Extent]:
@@ -72,7 +78,7 @@ def blocks(layout: Layout, file: DataFile) -> list[Block]:
     return [records.whole_file(serde_of(layout), _lines(layout, [file]), compression)]
 
 
-def batches_of(file: DataFile) -> Iterator[sequences.Batch]:
+def _batches(file: DataFile) -> Iterator[sequences.Batch]:
     if file.size:
         with reading(file.path) as source:
             yield from sequences.read(source)
@@ -80,6 +86,6 @@ def batches_of(file: DataFile) -> Iterator[sequences.Batch]:
 
 def _lines(layout: Layout, files: Sequence[DataFile]) -> pl.LazyFrame:
     def values() -> Iterator[tuple[int, list[bytes]]]:
-        return ((number, batch.values) for number, file in enumerate(files) for batch in batches_of(file))
+        return ((number, batch.values) for number, file in enumerate(files) for batch in _batches(file))
 
     return records.streamed_texts(values, serde_of(layout).charset, sum(file.size for file in files))

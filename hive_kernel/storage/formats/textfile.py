@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -40,6 +40,10 @@ def recognizes(path: Path) -> bool:
         start = file.read(_END_BYTES)
         file.seek(max(len(start), path.stat().st_size - _END_BYTES))
         return not _OTHER_FORMATS.match(start + file.read())
+
+
+def checked_sizes(file: DataFile) -> Iterable[int]:
+    return map(len, contents(file.path)) if codec_by_suffix(file.path) != UNCOMPRESSED else ()
 
 
 def scan(layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:
