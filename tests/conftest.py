@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from hive_kernel import Session
+from hive_kernel import HiveError, Session
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
@@ -16,6 +16,12 @@ load data local inpath 'data/sales.txt' into table sales;
 create table regions (region string, manager string, quota int) row format delimited fields terminated by '\\t';
 load data local inpath 'data/regions.txt' into table regions;
 """
+
+
+def failure(session, sql):
+    with pytest.raises(HiveError) as caught:
+        session.execute(sql)
+    return caught.value
 
 
 @pytest.fixture(autouse=True)

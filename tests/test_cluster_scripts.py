@@ -1,8 +1,9 @@
 from pathlib import Path
 
 import pytest
+from conftest import failure
 
-from hive_kernel import HiveError, Session
+from hive_kernel import Session
 from hive_kernel.functions import FUNCTIONS
 from hive_kernel.functions.java_classes import BUILT_IN_CLASSES
 
@@ -57,12 +58,6 @@ select region, sales from mart.takings where dt = '${{day}}' order by 1 limit 9;
 exit;
 drop table mart.takings;
 """
-
-
-def failure(hive, sql):
-    with pytest.raises(HiveError) as caught:
-        hive.execute(sql)
-    return caught.value
 
 
 def test_a_nightly_job_runs_unedited_and_says_what_it_left_undone(shop):

@@ -1,14 +1,9 @@
 import pickle
 
 import pytest
+from conftest import failure
 
 from hive_kernel import HiveError
-
-
-def failure(session, sql):
-    with pytest.raises(HiveError) as caught:
-        session.execute(sql)
-    return caught.value
 
 
 def test_an_error_has_the_cause_the_line_a_caret_and_a_suggestion(shop):

@@ -1,8 +1,7 @@
 """Each verdict here is that of Apache Hive 2.3.9 under the same settings, but for Hive 4's check of offsets."""
 
 import pytest
-
-from hive_kernel import HiveError
+from conftest import failure
 
 TABLES = """
 create table t (id int, s string, b bigint, d double);
@@ -55,12 +54,6 @@ ALLOWED = [
 def hive(hive):
     hive.execute(TABLES)
     return hive
-
-
-def failure(hive, sql):
-    with pytest.raises(HiveError) as caught:
-        hive.execute(sql)
-    return caught.value
 
 
 @pytest.mark.parametrize("check", REFUSED)

@@ -15,7 +15,8 @@ from hive_kernel.analyzer.repeats import in_full_if_needed
 from hive_kernel.analyzer.scope import Relation
 from hive_kernel.analyzer.sinks import assigned, filled_columns, sink_into
 from hive_kernel.catalog.model import Column, Table
-from hive_kernel.errors import HiveError, Span, did_you_mean
+from hive_kernel.catalog.names import column_called
+from hive_kernel.errors import HiveError, Span
 from hive_kernel.operators.expressions import Field
 from hive_kernel.operators.nodes import (
     FILE_NAME,
@@ -134,10 +135,7 @@ def _new_values(table: Table, statement: Modify, assignments: Sequence[Assignmen
             raise HiveError(f"{name.name} is a partition column, and cannot be updated. {advice}", name.span, 10292)
         if name.name in table.buckets.columns:
             raise HiveError(f"{name.name} chooses a row's bucket, and cannot be updated. {advice}", name.span, 10302)
-        if name.name not in columns:
-            message = f"{table.name} has no column {name.name}.{did_you_mean(name.name, columns)}"
-            raise HiveError(message, name.span, 10408)
-        values[name.name] = _or_default(table, columns[name.name], value)
+        values[name.name] = _or_default(table, column_called(name, columns, table, 10408), value)
     return list(values.values())
 
 

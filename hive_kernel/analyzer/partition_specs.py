@@ -15,7 +15,7 @@ from hive_kernel.errors import HiveError, Span, did_you_mean
 from hive_kernel.operators.expressions import Expression
 from hive_kernel.syntax.definition_nodes import PartitionItem, PartitionSpec
 from hive_kernel.types.casts import can_cast, cast
-from hive_kernel.types.model import BOOLEAN, STRING
+from hive_kernel.types.model import BOOLEAN, STRING, HiveType
 from hive_kernel.types.staging import project
 
 NOT_FOUND = 10006
@@ -29,6 +29,11 @@ def key_of(table: Table, item: PartitionItem) -> Column:
         hint = did_you_mean(item.key, keys) or f" It is partitioned by {', '.join(keys)}."
         raise HiveError(f"{table.name} has no partition column {item.key}.{hint}", item.span)
     return keys[item.key]
+
+
+def check_key_type(hive_type: HiveType, span: Span) -> None:
+    if not hive_type.is_primitive:
+        raise HiveError(f"A partition column needs a primitive type, not {hive_type}.", span, 10126)
 
 
 def constant_of(context: Context, item: PartitionItem) -> Expression:

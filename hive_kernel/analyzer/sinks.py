@@ -9,12 +9,14 @@ from hive_kernel.analyzer import common_tables, sources
 from hive_kernel.analyzer.buckets import check_clustering, warn_of_hash
 from hive_kernel.analyzer.constraints import checks_of, default_of
 from hive_kernel.analyzer.context import Context
+from hive_kernel.analyzer.partition_specs import check_key_type
 from hive_kernel.analyzer.queries import analyze_branches, analyze_query
 from hive_kernel.analyzer.repeats import in_full_if_needed
 from hive_kernel.analyzer.scope import Relation, Scope
 from hive_kernel.analyzer.sorting import shuffle
 from hive_kernel.analyzer.targets import check_distinct, directory_target, table_target
 from hive_kernel.catalog.model import Column, Table
+from hive_kernel.catalog.names import column_called
 from hive_kernel.errors import HiveError, Span, did_you_mean, unsupported
 from hive_kernel.operators.calls import call
 from hive_kernel.operators.expressions import Constant, Expression, SortKey, cast_to
@@ -77,8 +79,7 @@ def _selected_keys(creation: CreateTable, columns: Sequence[Column]) -> tuple[Co
         if name.name not in left:
             raise HiveError(f"The query has no further column {name.name}.{did_you_mean(name.name, left)}", name.span)
         keys.append(key := left.pop(name.name))
-        if not key.type.is_primitive:
-            raise HiveError(f"A partition column needs a primitive type, not {key.type}.", name.span, 10126)
+        check_key_type(key.type, name.span)
         if not left:
             raise HiveError("A table needs a column beside its partition columns.", name.span, 10043)
     return tuple(keys)
@@ -160,12 +161,11 @@ def filled_columns(target: Target, listed: Sequence[Name], count: int, span: Spa
     table, dynamic = target.table.name, target.table.partition_keys[len(target.static_values) :]
     columns = [*target.table.columns, *dynamic]
     by_name = {column.name: column for column in columns}
+    filled = [] if listed else columns
     for at, name in enumerate(listed):
-        if name.name not in by_name:
-            raise HiveError(f"{table} has no column {name.name}.{did_you_mean(name.name, by_name)}", name.span)
+        filled.append(column_called(name, by_name, target.table))
         if name in listed[:at]:
             raise HiveError(f"The column {name.name} is named twice.", name.span)
-    filled = [by_name[name.name] for name in listed] or columns
     if count != len(filled):
         keys = f", ending with {', '.join(key.name for key in dynamic)}" * bool(dynamic and not listed)
         raise HiveError(f"{table} takes {len(filled)} columns here{keys}, but the rows have {count}.", span, 10044)

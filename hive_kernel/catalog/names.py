@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Protocol
 
-from hive_kernel.catalog.model import Database, Table
+from hive_kernel.catalog.model import Column, Database, Table
 from hive_kernel.catalog.store import Catalog
 from hive_kernel.errors import HiveError, Span, did_you_mean, unsupported
 from hive_kernel.syntax.nodes import Name, TableName
@@ -22,6 +22,13 @@ def check_name(name: str, span: Span | None) -> None:
         raise HiveError(
             "The name of a database or a table takes up to 128 ASCII letters, digits and underscores.", span
         )
+
+
+def column_called(name: Name, columns: Mapping[str, Column], table: Table, code: int | None = None) -> Column:
+    """`columns` are those of the table's that the statement may name."""
+    if name.name not in columns:
+        raise HiveError(f"{table.name} has no column {name.name}.{did_you_mean(name.name, columns)}", name.span, code)
+    return columns[name.name]
 
 
 class Visitors(Protocol):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from hive_kernel.analyzer.partition_specs import given_values, matching_partitions, one_partition
 from hive_kernel.analyzer.targets import check_has_files
+from hive_kernel.catalog.names import column_called
 from hive_kernel.commands.state import State
-from hive_kernel.errors import HiveError, did_you_mean
+from hive_kernel.errors import HiveError
 from hive_kernel.results import Result, text_result
 from hive_kernel.storage.formats import format_name
 from hive_kernel.syntax import script_nodes as nodes
@@ -37,13 +38,11 @@ def analyze_columns(state: State, statement: nodes.AnalyzeColumns) -> Result:
         names_one = all(given.get(key.name) for key in table.partition_keys)
         if spec and names_one and not matching_partitions(state.context(namespace), table, spec):
             raise HiveError(f"{table.name} has no such partition.", spec.span, 30007)
-    names = [column.name for column in table.columns]
+    known = {column.name: column for column in table.columns}
     for column in statement.columns:
         if column.name in (key.name for key in table.partition_keys):
             raise HiveError(f"{column.name} is a partition column, and has no statistics.", column.span, 30012)
-        if column.name not in names:
-            suggestion = did_you_mean(column.name, names)
-            raise HiveError(f"{table.name} has no column {column.name}.{suggestion}", column.span, 10002)
+        column_called(column, known, table, 10002)
     state.warnings.append(f"{statement.words} has no effect here, where plans use only the statistics of tables.")
     return Result()
 

@@ -9,6 +9,7 @@ from itertools import count
 from hive_kernel.analyzer.constraints import bound_check, bound_default, check_still_holds
 from hive_kernel.analyzer.context import Context
 from hive_kernel.catalog.model import Column, Constraint, Table
+from hive_kernel.catalog.names import column_called
 from hive_kernel.errors import HiveError, did_you_mean, execution_error
 from hive_kernel.syntax.constraints import INVALID_CONSTRAINT, INVALID_FOREIGN_KEY
 from hive_kernel.syntax.definition_nodes import AddColumns, ChangeColumn, ConstraintDefinition
@@ -87,9 +88,4 @@ def _referenced(context: Context, table: Table, definition: ConstraintDefinition
 
 def _columns(table: Table, names: Sequence[Name]) -> list[Column]:
     known = {column.name: column for column in table.all_columns}
-    for name in names:
-        if name.name not in known:
-            raise HiveError(
-                f"{table.name} has no column {name.name}.{did_you_mean(name.name, known)}", name.span, 10002
-            )
-    return [known[name.name] for name in names]
+    return [column_called(name, known, table, 10002) for name in names]

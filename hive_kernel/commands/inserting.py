@@ -14,6 +14,7 @@ from hive_kernel.commands.quotas import check_reads, check_writes
 from hive_kernel.commands.state import State
 from hive_kernel.commands.writing import Batch, deliver
 from hive_kernel.execution.lowering import rows_of
+from hive_kernel.explain.meaning.wording import counted
 from hive_kernel.operators.nodes import Target
 from hive_kernel.operators.walking import Sinks, scans_of
 from hive_kernel.optimizer import optimize
@@ -61,5 +62,5 @@ def _staged(state: State, sinks: Sinks, staging: Path) -> list[tuple[Target, lis
 
 def _note(target: Target, batches: list[Batch]) -> str:
     table, rows = target.table, sum(batch.extent.rows for batch in batches if batch.extent)
-    partitions = f"{len(batches):,} partition{'s' * (len(batches) != 1)} of " * bool(table.partition_keys)
-    return f"Wrote {rows:,} row{'s' * (rows != 1)} to {partitions}{table.full_name if table.database else table.name}"
+    partitions = f"{counted(len(batches), 'partition')} of " * bool(table.partition_keys)
+    return f"Wrote {counted(rows, 'row')} to {partitions}{table.full_name if table.database else table.name}"

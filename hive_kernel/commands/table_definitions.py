@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from hive_kernel.analyzer.context import Context
+from hive_kernel.analyzer.partition_specs import check_key_type
 from hive_kernel.catalog.model import BUCKETING_VERSION, Buckets, Column, Skew, Table
 from hive_kernel.catalog.names import check_name
 from hive_kernel.commands.change import location_in
@@ -63,8 +64,7 @@ def check_partition_key(key: ColumnDefinition, columns: Sequence[Column]) -> Non
     if any(column.name == key.name for column in columns):
         message = f"{key.name} is a partition column, whose values are folder names. Leave it out of the other columns."
         raise HiveError(message, key.span, 10035)
-    if not key.type.is_primitive:
-        raise HiveError(f"A partition column needs a primitive type, not {key.type}.", key.span, 10126)
+    check_key_type(key.type, key.span)
 
 
 def buckets_of(clause: ClusteredBy, columns: Sequence[Column]) -> Buckets:

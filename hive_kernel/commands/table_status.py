@@ -10,18 +10,10 @@ from hive_kernel.analyzer.partition_specs import one_partition
 from hive_kernel.catalog.model import Column, Stored, Table
 from hive_kernel.commands.showing import matching
 from hive_kernel.commands.state import State
+from hive_kernel.mapreduce.extended.files import THRIFT_TYPES
 from hive_kernel.results import Result, text_result
 from hive_kernel.storage.files import data_files
 from hive_kernel.syntax.script_nodes import ShowTableStatus
-
-_THRIFT_TYPES = {
-    "tinyint": "byte",
-    "smallint": "i16",
-    "int": "i32",
-    "bigint": "i64",
-    "boolean": "bool",
-    "array": "list",
-}
 
 
 def show(state: State, statement: ShowTableStatus) -> Result:
@@ -52,7 +44,7 @@ def _definition(table: Table, part: Stored, root: Path) -> Iterator[tuple[str, s
 
 def _as_thrift(name: str, columns: Sequence[Column]) -> str:
     def spelt(column: Column) -> str:  # a word before a colon is a field's name
-        return re.sub(r"\w+\b(?!:)", lambda word: _THRIFT_TYPES.get(word[0], word[0]), str(column.type))
+        return re.sub(r"\w+\b(?!:)", lambda word: THRIFT_TYPES.get(word[0], word[0]), str(column.type))
 
     return f"struct {name} {{ {', '.join(f'{spelt(column)} {column.name}' for column in columns)}}}"
 

@@ -8,9 +8,9 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from hive_kernel.types.model import DATE, DOUBLE, STRING, TIMESTAMP, HiveType, fits
+from hive_kernel.types.times import NANOS_PER_DAY, NANOS_PER_SECOND
 
 _EPOCH, _YEARS = datetime(1970, 1, 1), range(1900, 3000)
-_SECOND, _DAY = 10**9, 86_400 * 10**9
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)(?:( [0-2]\d:\d\d:\d\d)(?:\.(\d{1,9}))?)?", re.ASCII)
 
 
@@ -36,11 +36,11 @@ def _read(text: str, target: HiveType) -> int | None:
         return None
     if target == DATE:
         return None if time else (moment - _EPOCH).days
-    return (moment - _EPOCH) // timedelta(seconds=1) * _SECOND + int(fraction.ljust(9, "0"))
+    return (moment - _EPOCH) // timedelta(seconds=1) * NANOS_PER_SECOND + int(fraction.ljust(9, "0"))
 
 
 def _written(value: int, source: HiveType) -> str | None:
-    seconds, nanos = divmod(value * _DAY if source == DATE else value, _SECOND)
+    seconds, nanos = divmod(value * NANOS_PER_DAY if source == DATE else value, NANOS_PER_SECOND)
     if (moment := _EPOCH + timedelta(seconds=seconds)).year not in _YEARS:
         return None
     return str(moment.date()) if source == DATE else f"{moment}.{nanos:09}".rstrip("0").removesuffix(".")

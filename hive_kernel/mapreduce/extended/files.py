@@ -19,7 +19,7 @@ from hive_kernel.storage.locations import SCRATCH, cluster_path
 _NO_FILES = Storage(
     "org.apache.hadoop.hive.ql.io.NullRowsInputFormat", serde="org.apache.hadoop.hive.serde2.NullStructSerDe"
 )
-_THRIFT_TYPES = {
+THRIFT_TYPES = {
     "boolean": "bool",
     "tinyint": "byte",
     "smallint": "i16",
@@ -149,7 +149,7 @@ def _schema(
 
 
 def _in_thrift(column: Column) -> str:
-    return re.sub(r"\w+", lambda word: _THRIFT_TYPES.get(word[0], word[0]), str(column.type))
+    return re.sub(r"\w+", lambda word: THRIFT_TYPES.get(word[0], word[0]), str(column.type))
 
 
 def _pairs(title: str, values: Mapping[str, str]) -> Line:
