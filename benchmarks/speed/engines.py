@@ -33,4 +33,4 @@ def _duckdb(setup: str, query: str) -> Iterator[Trial]:
 
     with duckdb.connect() as connection:
         connection.execute(f"SET enable_progress_bar = false; {setup}")
-        yield Trial(lambda: connection.execute(query).to_arrow_table())
+        yield Trial(lambda: connection.sql(query).to_arrow_table())
