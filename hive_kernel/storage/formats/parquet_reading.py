@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial, reduce
+from hashlib import sha256
 from io import BytesIO
 from operator import or_
 from pathlib import Path
@@ -25,7 +26,8 @@ from hive_kernel.storage.formats import BY_POSITION, columnar, damage, int96, pa
 from hive_kernel.storage.formats.arrow_columns import Decoding
 from hive_kernel.storage.formats.evolution import Evolution, by_name, by_position, mismatch
 from hive_kernel.storage.formats.interface import FILE_NUMBER
-from hive_kernel.storage.formats.parquet_footers import Footer, footer_of
+from hive_kernel.storage.formats.parquet_footers import footer_of
+from hive_kernel.storage.formats.remembering import while_unchanged
 from hive_kernel.storage.serdes.bytewise import texts_of
 from hive_kernel.types import calendar, casts, importing, times
 from hive_kernel.types.calendar import REFORM
@@ -58,7 +60,16 @@ class _Run(NamedTuple):
 
     numbers: list[int]
     paths: list[Path]
-    footer: Footer  # of the first
+
+
+class _Shape(NamedTuple):
+    """What the files of a run have in common."""
+
+    names: list[str]
+    dtypes: list[pl.DataType]
+    timestamps: dict[int, int]  # for each INT96 leaf, the column of which it is part
+    has_optional_keys: bool
+    is_from_java: bool
 
 
 class _Habits(NamedTuple):
@@ -93,44 +104,64 @@ def frames(
             yield _rows(layout, run, wanted, settings)
         except _MayOverflowError:
             for number, path in zip(run.numbers, run.paths, strict=True):
-                yield _rows(layout, _Run([number], [path], footer_of(path)), wanted, settings)
+                yield _rows(layout, _Run([number], [path]), wanted, settings)
 
 
 def _runs(files: Sequence[DataFile]) -> list[_Run]:
-    def kind(footer: pq.FileMetaData) -> object:
-        return footer.schema, (footer.metadata or {}).get(b"ARROW:schema"), _is_from_java(footer)
-
     runs, last, in_run = list[_Run](), None, set[Path]()
     for number, file in enumerate(files):
-        if file.size and (footer := footer_of(file.path)).metadata.num_rows:
-            with columnar.reading(file.path, "Parquet"):
-                if last != (last := kind(footer.metadata)) or file.path in in_run:  # partitions may share a folder
-                    runs.append(_Run([], [], footer))
-                    in_run.clear()
+        if file.size and (kind := _kind(file.path)):
+            if last != (last := kind) or file.path in in_run:  # partitions may share a folder
+                runs.append(_Run([], []))
+                in_run.clear()
             in_run.add(file.path)
             runs[-1].numbers.append(number)
             runs[-1].paths.append(file.path)
     return runs
 
 
-def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:
-    path, (footer, has_optional_keys) = run.paths[0], run.footer
+@while_unchanged(most=16_384)
+def _kind(path: Path) -> bytes | None:
+    """A digest of the schema and the kind of writer, if the file has rows."""
+    footer = footer_of(path).metadata
+    if not footer.num_rows:
+        return None
+    with columnar.reading(path, "Parquet"):
+        schema = str(footer.schema).partition("\n")[2]  # the first line has the object's address
+        return sha256(
+            repr((schema, (footer.metadata or {}).get(b"ARROW:schema"), _is_from_java(footer))).encode()
+        ).digest()
+
+
+@while_unchanged(most=256)
+def _shape(path: Path) -> _Shape:
+    footer, has_optional_keys = footer_of(path)
     with columnar.reading(path, "Parquet"):
         stored = footer.schema.to_arrow_schema()
-        found = places(layout, stored.names, settings)
-        read = {name: at for name, column in wanted.items() if (at := found[column]) is not None}
-        read = {name: at for name, at in read.items() if not pa.types.is_null(stored.field(at).type)}
-        leaves = {leaf: footer.schema[leaf] for leaf, at in enumerate(leaf_owners(stored)) if at in read.values()}
-        timestamps = [at for at, leaf in leaves.items() if leaf.physical_type == "INT96"]
-        # Hive stores UTC, but takes the timestamps of any writer but Java's for wall-clock times.
-        skips = settings.enabled("hive.parquet.timestamp.skip.conversion")
-        zone = times.clock().zone if timestamps and (_is_from_java(footer) or not skips) else "UTC"
-        scan = pl.scan_parquet(run.paths, glob=False, hive_partitioning=False, include_file_paths=_PATH)
-        dtypes = _dtypes(pl.scan_parquet(_edited(run, path, [])) if has_optional_keys else scan, path)
-    is_edited = has_optional_keys or bool(timestamps)
+        owners = enumerate(leaf_owners(stored))
+        timestamps = {leaf: at for leaf, at in owners if footer.schema[leaf].physical_type == "INT96"}
+        dtypes = _dtypes(
+            pl.scan_parquet(_edited(path, has_optional_keys, [])) if has_optional_keys else _scan([path]), path
+        )
+        return _Shape(stored.names, dtypes, timestamps, has_optional_keys, _is_from_java(footer))
+
+
+def _scan(paths: Sequence[Path], path_column: str | None = None) -> pl.LazyFrame:
+    return pl.scan_parquet(list(paths), glob=False, hive_partitioning=False, include_file_paths=path_column)
+
+
+def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:
+    path, shape = run.paths[0], _shape(run.paths[0])
+    found, dtypes = places(layout, shape.names, settings), shape.dtypes
+    read = {name: at for name, column in wanted.items() if (at := found[column]) is not None and dtypes[at] != pl.Null}
+    timestamps = [leaf for leaf, at in shape.timestamps.items() if at in read.values()]
+    # Hive stores UTC, but takes the timestamps of any writer but Java's for wall-clock times.
+    skips = settings.enabled("hive.parquet.timestamp.skip.conversion")
+    zone = times.clock().zone if timestamps and (shape.is_from_java or not skips) else "UTC"
+    is_edited = shape.has_optional_keys or bool(timestamps)
     if not is_edited:
         damage.suspect(run.paths, partial(_read_through, list(read.values())))
-    has_julian_dates = is_edited or _may_have_julian_dates(scan, {at: dtypes[at] for at in read.values()})
+    has_julian_dates = is_edited or _may_have_julian_dates(run.paths, {at: dtypes[at] for at in read.values()})
     habits = _Habits(_is_by_position(layout, settings), has_julian_dates, zone)
     types, evolutions = {}, {}
     for name, at in read.items():
@@ -140,11 +171,11 @@ def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settin
         types[name] = type_
         evolutions[name] = _ParquetEvolution(run, column, type_, habits, dtypes[at].is_unsigned_integer())
     if is_edited:
-        names = [stored.names[at] for at in read.values()]
-        source = columnar.streamed(lambda: _pieces(run, names, timestamps), types, Decoding(_nanos_in))
+        names = [shape.names[at] for at in read.values()]
+        source = columnar.streamed(lambda: _pieces(run, shape, names, timestamps), types, Decoding(_nanos_in))
     else:
         columns = {name: pl.nth(at) for name, at in read.items()}
-        source = scan.select(_PATH, **columns).with_columns(_file_number(run).alias(FILE_NUMBER))
+        source = _scan(run.paths, _PATH).select(_PATH, **columns).with_columns(_file_number(run).alias(FILE_NUMBER))
 
     def value(name: str) -> pl.Expr:
         if name not in read:
@@ -178,20 +209,21 @@ def _file_number(run: _Run) -> pl.Expr:
 
 def _read_through(columns: list[int], path: Path) -> None:
     with columnar.reading(path, "Parquet"):
-        scan = pl.scan_parquet(path, glob=False, hive_partitioning=False, include_file_paths=_PATH)
-        scan.select(_PATH, pl.nth(columns)).sink_batches(lambda _: None)  # collect_batches would hide a panic
+        _scan([path], _PATH).select(_PATH, pl.nth(columns)).sink_batches(
+            lambda _: None
+        )  # collect_batches would hide a panic
 
 
-def _edited(run: _Run, path: Path, timestamps: Sequence[int]) -> BytesIO:
-    footer = parquet_footers.editable(path, maps_as_lists=run.footer.has_optional_keys)
+def _edited(path: Path, has_optional_keys: bool, timestamps: Sequence[int]) -> BytesIO:
+    footer = parquet_footers.editable(path, maps_as_lists=has_optional_keys)
     int96.disguise(footer, timestamps)
     return parquet_footers.as_file(footer)
 
 
-def _pieces(run: _Run, names: list[str], timestamps: Sequence[int]) -> Iterator[columnar.Piece]:
+def _pieces(run: _Run, shape: _Shape, names: list[str], timestamps: Sequence[int]) -> Iterator[columnar.Piece]:
     for number, path in zip(run.numbers, run.paths, strict=True):
         with columnar.reading(path, "Parquet"):
-            footer = pq.read_metadata(_edited(run, path, timestamps))
+            footer = pq.read_metadata(_edited(path, shape.has_optional_keys, timestamps))
         for batch in checked_batches(path, footer, columnar.BATCH_ROWS, names):
             yield number, len(batch), [batch[name] for name in names]
 
@@ -226,13 +258,19 @@ def _is_from_java(footer: pq.FileMetaData) -> bool:
     return bool(footer.created_by.startswith("parquet-mr"))
 
 
-def _may_have_julian_dates(scan: pl.LazyFrame, dtypes: Mapping[int, pl.DataType]) -> bool:
+def _may_have_julian_dates(paths: Sequence[Path], dtypes: Mapping[int, pl.DataType]) -> bool:
     """Without them a date needs no conversion, which would keep a filter from the scan. Statistics mostly tell."""
     if any(dtype.is_nested() for dtype in dtypes.values() if "Date" in str(dtype)):
         return True
-    dates = [pl.nth(at) for at, dtype in dtypes.items() if dtype == pl.Date]
+    dates = tuple(at for at, dtype in dtypes.items() if dtype == pl.Date)
+    return bool(dates) and _has_far_dates(tuple(paths), dates)
+
+
+@while_unchanged(most=256)
+def _has_far_dates(paths: tuple[Path, ...], columns: tuple[int, ...]) -> bool:
+    dates = [pl.nth(at) for at in columns]
     odd = [(date < pl.lit(REFORM, pl.Date)) | (date >= pl.lit(calendar.LAST_DAY, pl.Date)) for date in dates]
-    return bool(odd) and not scan.filter(reduce(or_, odd)).select(dates).head(1).collect().is_empty()
+    return not _scan(paths).filter(reduce(or_, odd)).select(dates).head(1).collect().is_empty()
 
 
 class _MayOverflowError(Exception):
