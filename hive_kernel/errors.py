@@ -6,13 +6,14 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from hive_kernel.immutable import immutable
 
 _CONTEXT = 60  # characters of a long line to show on each side of the caret
 _GAP = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`)|\s+""", re.S)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Source:
     """One statement's text, and the line of the script on which it starts."""
 
@@ -21,7 +22,7 @@ class Source:
     files: tuple[str, ...] = ()  # each SOURCE that led to it, the innermost last
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Span:
     source: Source
     start: int

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import NamedTuple
 
 from hive_kernel.analyzer.scope import Relation
@@ -12,6 +12,7 @@ from hive_kernel.catalog.model import Table
 from hive_kernel.catalog.names import Namespace
 from hive_kernel.errors import Span
 from hive_kernel.functions.registry import Function
+from hive_kernel.immutable import immutable
 from hive_kernel.operators.expressions import Call
 from hive_kernel.settings import Settings
 from hive_kernel.storage.folders import Folder
@@ -38,7 +39,7 @@ class Input(NamedTuple):
     through: tuple[Table, ...]  # the views that lead to it
 
 
-@dataclass(frozen=True)
+@immutable
 class Context:
     warehouse: Warehouse
     namespace: Namespace

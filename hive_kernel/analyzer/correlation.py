@@ -8,6 +8,7 @@ from functools import cached_property
 
 from hive_kernel.analyzer.grouping import aggregates_in
 from hive_kernel.errors import HiveError, unsupported
+from hive_kernel.immutable import immutable
 from hive_kernel.operators.calls import key_equality
 from hive_kernel.operators.expressions import (
     Aggregate,
@@ -28,7 +29,7 @@ INVALID_SUBQUERY, UNSUPPORTED_SUBQUERY = 10250, 10249
 _ON_NO_ROWS = {"count": 0, "regr_count": 0, "collect_list": [], "collect_set": []}  # any other aggregate is NULL
 
 
-@dataclass(frozen=True)
+@immutable
 class Outer(Expression):
     """A value of the query around this one."""
 
@@ -88,7 +89,7 @@ class Correlation:
         return None if is_correlated(part) or part.is_constant else _numbered("carried", self.carried, part)
 
 
-@dataclass(frozen=True)
+@immutable
 class Subquery(Expression):
     """Its arguments are the correlation's outer values, and then the operand of IN."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from hive_kernel.analyzer import literals, windows
 from hive_kernel.analyzer.context import Context
@@ -18,6 +18,7 @@ from hive_kernel.functions.comparisons import COMPARISONS
 from hive_kernel.functions.java_maps import has_map
 from hive_kernel.functions.missing import MISSING_FUNCTIONS
 from hive_kernel.functions.registry import Function
+from hive_kernel.immutable import immutable
 from hive_kernel.operators.calls import aggregate, bind, call, call_of, flattened, key_equality
 from hive_kernel.operators.expressions import Call, Cast, Constant, Expression, Field, Window, cast_to, is_call
 from hive_kernel.syntax import nodes as syntax
@@ -28,7 +29,7 @@ MISPLACED_WINDOW = "A window function cannot stand here. Select it in a subquery
 NOT_IN_NULL = "NOT IN is never true where its values include a NULL. Leave the NULLs out, or use NOT EXISTS."
 
 
-@dataclass(frozen=True)
+@immutable
 class Binder:
     """Besides names, it knows what may stand in its clause."""
 

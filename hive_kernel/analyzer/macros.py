@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 
 import polars as pl
@@ -13,12 +13,13 @@ from hive_kernel.analyzer.scope import Scope, Visible
 from hive_kernel.errors import HiveError
 from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.registry import BY_CAUSE, Function
+from hive_kernel.immutable import immutable
 from hive_kernel.operators.expressions import ColumnRef, Expression, column_names, substitute
 from hive_kernel.syntax.definition_nodes import CreateMacro
 from hive_kernel.types.casts import can_cast
 
 
-@dataclass(frozen=True)
+@immutable
 class _Given(Expression):
     """An argument, computed once however often the body mentions it."""
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from hive_kernel.errors import HiveError, did_you_mean
+from hive_kernel.immutable import immutable
 from hive_kernel.operators.expressions import Expression
 from hive_kernel.operators.nodes import Operator
 from hive_kernel.syntax.nodes import UNNAMED, Name, Star
@@ -22,7 +23,7 @@ class UnknownNameError(HiveError):
         self.name = name
 
 
-@dataclass(frozen=True)
+@immutable
 class Visible:
     qualifier: str | None
     name: str

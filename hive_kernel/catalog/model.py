@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import NamedTuple, Self
 
 import polars as pl
 
+from hive_kernel.immutable import immutable
 from hive_kernel.types.model import HiveType
 
 DEFAULT_DATABASE = "default"
@@ -16,7 +17,7 @@ ACCURATE = "COLUMN_STATS_ACCURATE"
 BUCKETING_VERSION = "bucketing_version"
 
 
-@dataclass(frozen=True)
+@immutable
 class Database:
     name: str
     location: str
@@ -24,14 +25,14 @@ class Database:
     properties: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@immutable
 class Column:
     name: str
     type: HiveType
     comment: str | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class Storage:
     """The Java classes by which Hive names a file format, and their settings."""
 
@@ -52,14 +53,14 @@ class Layout(NamedTuple):
     properties: Mapping[str, str]  # the SerDe's and the table's together
 
 
-@dataclass(frozen=True)
+@immutable
 class Buckets:
     count: int = -1
     columns: tuple[str, ...] = ()
     order: tuple[tuple[str, bool], ...] = ()  # each sort column, and whether it descends
 
 
-@dataclass(frozen=True)
+@immutable
 class Skew:
     """A note of frequent values. It changes no file."""
 
@@ -67,7 +68,7 @@ class Skew:
     values: tuple[tuple[str, ...], ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Constraint:
     name: str
     kind: str  # such as NOT NULL or PRIMARY KEY
@@ -77,14 +78,14 @@ class Constraint:
     parents: tuple[str, ...]  # the full names of the columns that a FOREIGN KEY references
 
 
-@dataclass(frozen=True)
+@immutable
 class View:
     original: str
     expanded: str  # with each * spelt out and each name qualified, so that it keeps its meaning
     bases: tuple[str, ...]  # the tables and views that it names
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Stored:
     """A table or a partition. Each has its own columns and format, so that a table can change and its old files not."""
 
@@ -111,13 +112,13 @@ class Stored:
         return self.with_properties({"transient_lastDdlTime": int(time.time())})
 
 
-@dataclass(frozen=True)
+@immutable
 class Partition(Stored):
     name: str  # such as dt=2024-05-01/h=3
     values: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Table(Stored):
     database: str
     name: str

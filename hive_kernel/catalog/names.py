@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Protocol
 
 from hive_kernel.catalog.model import Column, Database, Table
 from hive_kernel.catalog.store import Catalog
 from hive_kernel.errors import HiveError, Span, did_you_mean, unsupported
+from hive_kernel.immutable import immutable
 from hive_kernel.syntax.nodes import Name, TableName
 
 
@@ -41,7 +41,7 @@ class Visitors(Protocol):
         """What the name means, given what the catalog has under it."""
 
 
-@dataclass(frozen=True)
+@immutable
 class Namespace:
     """The catalog, seen from the current database."""
 

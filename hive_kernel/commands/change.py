@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from hive_kernel.analyzer.context import Context
@@ -10,12 +9,13 @@ from hive_kernel.catalog.model import Stored
 from hive_kernel.catalog.names import Namespace
 from hive_kernel.catalog.store import Catalog
 from hive_kernel.errors import HiveError
+from hive_kernel.immutable import immutable
 from hive_kernel.storage.commits import Commit
 from hive_kernel.storage.locations import location_of, resolve
 from hive_kernel.syntax.nodes import Literal
 
 
-@dataclass(frozen=True)
+@immutable
 class Change:
     context: Context
     files: Commit

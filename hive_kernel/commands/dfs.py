@@ -6,7 +6,6 @@ import shutil
 import stat
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -14,6 +13,7 @@ from zoneinfo import ZoneInfo
 from hive_kernel.commands.change import Change
 from hive_kernel.commands.state import State
 from hive_kernel.errors import HiveError, did_you_mean, execution_error, unsupported
+from hive_kernel.immutable import immutable
 from hive_kernel.results import Result, text_result
 from hive_kernel.storage.locations import PRIVATE_FOLDER, check_removable, cluster_path, expanded, location_of, resolve
 from hive_kernel.syntax.nodes import Literal
@@ -25,7 +25,7 @@ _SYNONYMS = {"copyFromLocal": "put", "cp": "put", "copyToLocal": "get", "rmr": "
 _OTHERS = "appendToFile checksum chgrp chmod chown count df find getmerge setrep stat tail test text touchz".split()
 
 
-@dataclass(frozen=True)
+@immutable
 class _Call:
     state: State
     flags: frozenset[str]

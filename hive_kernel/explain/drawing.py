@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import graphviz
 
@@ -13,6 +13,7 @@ from hive_kernel.explain import dataflow, labels, palette, structure
 from hive_kernel.explain.boxes import Flag, box_label, edge_label, escaped, tooltip
 from hive_kernel.explain.dataflow import Node
 from hive_kernel.explain.tree import Line
+from hive_kernel.immutable import immutable
 
 _FONT = "Helvetica,Arial,sans-serif"
 _VERTEX_FILLS = {"Map": palette.MAP, "Red": palette.REDUCE, "Loc": palette.LOCAL}  # by the name's first letters
@@ -26,7 +27,7 @@ _EDGE_STYLES = {
 _MOST_BOXES, _MOST_TIDY, _WIDEST_EDGE = 1000, 150, 5
 
 
-@dataclass(frozen=True)
+@immutable
 class Annotations:
     """What a notebook adds to the diagram. The mappings go by the id of an operator's line, or of a stage's work."""
 

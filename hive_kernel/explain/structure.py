@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, Line
+from hive_kernel.immutable import immutable
 
 IS_ROOT = " is a root stage"
 # What a line of STAGE DEPENDENCIES may say, as JSON and as text.
@@ -28,7 +28,7 @@ _SIDES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Vertex:
     """Operators that run in one task. In MapReduce it is a side of a stage: Map, Reduce, Local or Fetch."""
 
@@ -39,7 +39,7 @@ class Vertex:
     union: str = ""  # the Tez union that it is part of
 
 
-@dataclass(frozen=True)
+@immutable
 class Stage:
     name: str
     work: Line  # such as Map Reduce, Tez, or Fetch Operator

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import polars as pl
 
+from hive_kernel.immutable import immutable
 from hive_kernel.types.conversion import common_type
 from hive_kernel.types.model import HiveType
 from hive_kernel.types.staging import Reach
@@ -38,7 +38,7 @@ class ArgumentError(Exception):
         self.code = code
 
 
-@dataclass(frozen=True)
+@immutable
 class Bound:
     """`build` gets each argument converted to its type in `takes`; an empty `takes` leaves them as they are."""
 
@@ -52,7 +52,7 @@ class Bound:
     is_unpadded: bool = False  # Hive leaves a char result short of its length, until a job writes it
 
 
-@dataclass(frozen=True)
+@immutable
 class BoundAggregate:
     """`reduce` gives one or more values for each group, from which `finish` makes the result."""
 
@@ -64,7 +64,7 @@ class BoundAggregate:
     follows_order: bool = False  # the order of the rows shows in the result
 
 
-@dataclass(frozen=True)
+@immutable
 class BoundTable:
     """`build` gives, for each row, a list of structs: one for each row to come out."""
 
@@ -90,7 +90,7 @@ class Place(NamedTuple):
     frame: Extent
 
 
-@dataclass(frozen=True)
+@immutable
 class BoundWindow:
     """`build` gets the row's `Place`, and then whole columns of arguments."""
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 
 import polars as pl
@@ -13,6 +12,7 @@ import regex
 
 from hive_kernel.errors import HiveError, unsupported
 from hive_kernel.functions.regex_sets import POSIX_SETS, SETS, OpenSet
+from hive_kernel.immutable import immutable
 from hive_kernel.types.utf16 import halves
 
 LINE_ENDS = r"\n\r\u0085\u2028\u2029"
@@ -44,7 +44,7 @@ _TOKEN = re.compile(
 _SET_TOKEN = re.compile(_ESCAPE + r"|(?P<open>\[\^?\]?)|(?P<both>&&)|(?P<other>.)", re.S | re.X)
 
 
-@dataclass(frozen=True)
+@immutable
 class JavaRegex:
     native: str | None  # for Polars
     python: regex.Pattern[str]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import ROUND_HALF_EVEN
 
 import polars as pl
@@ -12,6 +12,7 @@ from hive_kernel.errors import HiveError, unsupported
 from hive_kernel.functions.binding import WRONG_ARGUMENTS, Argument, Bound, require
 from hive_kernel.functions.parameters import Parameter, bind_parameters, fixed
 from hive_kernel.functions.registry import generic
+from hive_kernel.immutable import immutable
 from hive_kernel.types import decimals, numerals
 from hive_kernel.types.conversion import as_decimal
 from hive_kernel.types.model import INT, STRING, HiveType
@@ -26,7 +27,7 @@ _SUBPATTERN = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@immutable
 class _Pattern:
     least_places: int
     most_places: int

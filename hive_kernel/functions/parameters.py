@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
 from hive_kernel.functions.binding import Argument, Bound, require
+from hive_kernel.immutable import immutable
 from hive_kernel.types.casts import can_cast, to_string
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.holding import literal, polars_type
@@ -17,7 +18,7 @@ from hive_kernel.types.rowwise import per_batch
 from hive_kernel.types.staging import project, where_reached
 
 
-@dataclass(frozen=True)
+@immutable
 class Parameter:
     description: str
     accepts: Callable[[HiveType], bool]

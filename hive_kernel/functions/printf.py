@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import decimal
 import re
-from dataclasses import dataclass
 
 import polars as pl
 
@@ -13,6 +12,7 @@ from hive_kernel.functions.binding import Argument, Bound
 from hive_kernel.functions.parameters import TEXT, Parameter, bind_parameters, fixed, java_text
 from hive_kernel.functions.registry import generic
 from hive_kernel.functions.sizes import LONGEST_STRING, affordable
+from hive_kernel.immutable import immutable
 from hive_kernel.types import numerals, times
 from hive_kernel.types.casts import cast
 from hive_kernel.types.hashing import hash_code
@@ -35,7 +35,7 @@ _TIME_FIELDS |= {"k": "%-H", "l": "%-I", "e": "%-d", "p": "%P", "L": "%3f"}
 _USUAL_WIDTH = 1000
 
 
-@dataclass(frozen=True)
+@immutable
 class _Specifier:
     written: str
     flags: str

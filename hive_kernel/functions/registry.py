@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple, TypedDict, TypeVar, Unpack
 
@@ -12,6 +12,7 @@ import polars as pl
 
 from hive_kernel.functions.binding import WRONG_ARGUMENTS, WRONG_COUNT, WRONG_TYPE, AnyBound
 from hive_kernel.functions.parameters import Parameter, bind_parameters
+from hive_kernel.immutable import immutable
 from hive_kernel.types.model import HiveType
 
 Kind = Literal["scalar", "aggregate", "table", "window"]
@@ -52,7 +53,7 @@ def template(text: str) -> Spelling:
     return lambda _, arguments: text.format(*arguments)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Function:
     kind: Kind
     names: tuple[str, ...]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
+from hive_kernel.immutable import immutable
 from hive_kernel.mapreduce.estimates import Estimate, estimate
 from hive_kernel.mapreduce.fetching import plan_without_job
 from hive_kernel.mapreduce.graph import StageGraph
@@ -30,7 +30,7 @@ _RULES: tuple[Rule, ...] = (
 )
 
 
-@dataclass(frozen=True)
+@immutable
 class Compiled:
     sinks: Sinks  # with the shuffles; each operator's `origin` is the one that Polars runs for it
     graph: StageGraph

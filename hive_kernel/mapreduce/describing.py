@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 from hive_kernel.errors import HiveError
 from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, Line
+from hive_kernel.immutable import immutable
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.mapreduce.compiling import Compiled
 from hive_kernel.mapreduce.graph import Fetch, Job, LocalWork, MapInput, Stage, TableWork
@@ -48,7 +49,7 @@ def _dependencies(stage: Stage, parents: list[Stage], is_root: bool) -> Line:
     return Line(stage.name + waits + backup + options)
 
 
-@dataclass(frozen=True)
+@immutable
 class _Printer:
     compiled: Compiled
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from math import ceil, prod
 from typing import Literal
 
 import numpy as np
 
+from hive_kernel.immutable import immutable
 from hive_kernel.mapreduce import widths
 from hive_kernel.mapreduce.column_statistics import ColumnStatistics, Known, combined, of_values, size_of
 from hive_kernel.mapreduce.selectivity import passing_rows
@@ -25,7 +26,7 @@ _BYTES_PER_TASK = 256_000_000
 State = Literal["NONE", "PARTIAL", "COMPLETE"]
 
 
-@dataclass(frozen=True)
+@immutable
 class Estimate:
     rows: int
     size: int

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from hive_kernel.immutable import immutable
 from hive_kernel.operators.calls import conjunction, conjuncts
 from hive_kernel.operators.expressions import ColumnRef, Expression, column_names, substitute
 from hive_kernel.operators.nodes import UDTF, Columns, Filter, LateralView, Operator, Select, numbered
 from hive_kernel.operators.walking import AnyOperator
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class LateralViewForward(Operator):
     pass
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class LateralViewJoin(Operator):
     schema: Columns
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Set
-from dataclasses import dataclass
 
 from hive_kernel.functions.comparisons import ORDERINGS
+from hive_kernel.immutable import immutable
 from hive_kernel.mapreduce.column_statistics import Known
 from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, is_call
 
@@ -15,7 +15,7 @@ def passing_rows(condition: Expression, rows: int, known: Known, unread: Set[str
     return _Guess(known, unread).passing(condition, rows) if rows > 1 else 1
 
 
-@dataclass(frozen=True)
+@immutable
 class _Guess:
     known: Known
     unread: Set[str]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 
+from hive_kernel.immutable import immutable
 from hive_kernel.mapreduce.lateral_views import LateralViewJoin, filtered_after_function, forked
 from hive_kernel.operators.calls import call
 from hive_kernel.operators.expressions import Aggregate, ColumnRef, Constant, Expression, SortKey, column_names
@@ -30,7 +31,7 @@ FINAL_MODES = ("complete", "mergepartial", "final")
 _MERGING_MODES = ("mergepartial", "partials", "final")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class GroupByPhase(Operator):
     """One of the Group By Operators that together make a GroupBy."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ import polars as pl
 from hive_kernel.errors import HiveError, Span
 from hive_kernel.functions.binding import Bound, BoundAggregate, BoundWindow
 from hive_kernel.functions.registry import Function
+from hive_kernel.immutable import immutable
 from hive_kernel.syntax.nodes import Frame
 from hive_kernel.types.casts import cast
 from hive_kernel.types.holding import literal, struct_field
@@ -28,14 +29,14 @@ def frame_name(column: str) -> str:
     return f":{column}"
 
 
-@dataclass(frozen=True)
+@immutable
 class Expression:
     type: HiveType
     arguments: tuple[Expression, ...] = field(default=(), kw_only=True)
     span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
 
     def __init_subclass__(cls) -> None:
-        cls.__hash__ = Expression.__hash__  # type: ignore[method-assign]  # or `dataclass` would write its own
+        cls.__hash__ = Expression.__hash__  # type: ignore[method-assign]  # or `immutable` would give it its own
 
     def __hash__(self) -> int:
         return self._hash
@@ -75,7 +76,7 @@ class Expression:
         raise NotImplementedError
 
 
-@dataclass(frozen=True)
+@immutable
 class ColumnRef(Expression):
     name: str
 
@@ -87,7 +88,7 @@ class ColumnRef(Expression):
         return pl.col(frame_name(self.name))
 
 
-@dataclass(frozen=True)
+@immutable
 class Constant(Expression):
     constant: Any
 
@@ -105,7 +106,7 @@ class Constant(Expression):
         return literal(self.constant, self.type)
 
 
-@dataclass(frozen=True)
+@immutable
 class Cast(Expression):
     @cached_property
     def value(self) -> Any:
@@ -120,12 +121,12 @@ class Cast(Expression):
         return cast(source.to_polars(), source.type, self.type)
 
 
-@dataclass(frozen=True)
+@immutable
 class Widened(Cast):
     """A join key given more digits or a greater length, which Hive does without a cast in the plan."""
 
 
-@dataclass(frozen=True)
+@immutable
 class Field(Expression):
     """Of a struct, or of each struct in an array."""
 
@@ -139,7 +140,7 @@ class Field(Expression):
         return struct_field(source.to_polars(), self.position)
 
 
-@dataclass(frozen=True)
+@immutable
 class Call(Expression):
     function: Function
     bound: Bound = field(compare=False, repr=False)
@@ -165,7 +166,7 @@ class Call(Expression):
             raise error._at(self.span) from None
 
 
-@dataclass(frozen=True)
+@immutable
 class Aggregate(Expression):
     """Only a GroupBy computes it."""
 
@@ -184,7 +185,7 @@ class SortKey(NamedTuple):
     nulls_first: bool = True
 
 
-@dataclass(frozen=True)
+@immutable
 class Window(Expression):
     """Only a PTF computes it. Its arguments are the function's, then the partition's keys, then the order's."""
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from hive_kernel.catalog.model import Stored, Table
 from hive_kernel.errors import Span
 from hive_kernel.functions.binding import BoundTable
+from hive_kernel.immutable import immutable
 from hive_kernel.operators.expressions import Aggregate, ColumnRef, Expression, SortKey, Window, column_names
 from hive_kernel.storage.folders import Folder
 from hive_kernel.syntax.definition_nodes import CreateTable
@@ -38,7 +39,7 @@ def columns_for(values: Mapping[str, Expression]) -> Columns:
     return tuple(ColumnRef(value.type, name) for name, value in values.items())
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Operator:
     inputs: tuple[Operator, ...]
     spans: tuple[Span, ...] = field(default=(), kw_only=True, repr=False)  # the SQL that it came from
@@ -58,7 +59,7 @@ class Operator:
         return 1 + sum(each.size_as_tree for each in self.inputs)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class TableScan(Operator):
     """A table's rows, from its files or from memory."""
 
@@ -90,7 +91,7 @@ class TableScan(Operator):
         return self.schema
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Filter(Operator):
     """The input's rows for which the predicate is true; NULL drops the row."""
 
@@ -102,7 +103,7 @@ class Filter(Operator):
         return tuple(column for column in self.input.columns if self.needed is None or column.name in self.needed)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Select(Operator):
     """One row of values for each row of the input."""
 
@@ -119,7 +120,7 @@ class Select(Operator):
         return columns_for(self.values)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class GroupBy(Operator):
     """The keys and aggregates of each group. `mapreduce` splits it into a map and a reduce phase."""
 
@@ -141,7 +142,7 @@ class GroupBy(Operator):
         return columns_for(numbered([*self.keys, *self.aggregates]))
 
 
-@dataclass(frozen=True)
+@immutable
 class JoinStep:
     """How input `right` joins what came before. Its keys are matched with those of input `left`."""
 
@@ -161,7 +162,7 @@ class JoinSource(NamedTuple):
     column: ColumnRef
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Join(Operator):
     """Two or more inputs that share their keys, so that one shuffle serves all."""
 
@@ -190,7 +191,7 @@ class Join(Operator):
         return list(dict.fromkeys([*column_names(*self.keys[position]), *self.carried(position)]))
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class ReduceSink(Operator):
     """The input's rows, sorted by the keys. We run as if there were one reducer."""
 
@@ -211,17 +212,17 @@ class ReduceSink(Operator):
         return columns_for(self.emitted)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Forward(Operator):
     """Hands a shuffle's rows to several readers."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Reuse(Forward):
     """Rows that another part of the statement reads too, where Hive would plan them afresh. No plan shows it."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Limit(Operator):
     """At most `count` rows, after skipping `offset`."""
 
@@ -230,7 +231,7 @@ class Limit(Operator):
     is_final: bool = True  # otherwise each task has its own, and a final Limit follows
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class UDTF(Operator):
     """The rows that a table function makes from the input's columns."""
 
@@ -243,7 +244,7 @@ class UDTF(Operator):
         return tuple(ColumnRef(*pair) for pair in zip(self.bound.types, self.bound.names, strict=True))
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class LateralView(Operator):
     """Each row of the input beside each row that a table function makes from it."""
 
@@ -259,7 +260,7 @@ class LateralView(Operator):
         return (*columns_for(self.passed), *self.made)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class PTF(Operator):
     """Window functions over rows that arrive sorted by the partition and the order that they all share."""
 
@@ -270,7 +271,7 @@ class PTF(Operator):
         return (*columns_for(self.functions), *self.input.columns)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Union(Operator):
     """The rows of all its inputs, each of which has these columns."""
 
@@ -289,7 +290,7 @@ class Check(NamedTuple):
     message: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Target:
     """Where rows are written. A directory is described as a table that the catalog never learns of."""
 
@@ -302,7 +303,7 @@ class Target:
     checks: tuple[Check, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class FileSink(Operator):
     """The end of a statement: rows for a target, or for the user if there is none."""
 

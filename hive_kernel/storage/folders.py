@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from pathlib import Path
 
 from hive_kernel.catalog.model import Column, Layout, Partition, Stored, Table
 from hive_kernel.catalog.partitions import value_in_folder_name
 from hive_kernel.errors import execution_error, unsupported
+from hive_kernel.immutable import immutable
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile, data_files, is_hidden
 from hive_kernel.storage.formats import FORMATS
@@ -20,7 +21,7 @@ RECURSIVE = "mapreduce.input.fileinputformat.input.dir.recursive"
 _ACID_FOLDER = re.compile(r"(base_\d+|(delete_)?delta_\d+_\d+(_\d+)?)(_v\d+)?")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Folder:
     """It is listed only when its files are first asked for, which a pruned partition's never are."""
 

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from hive_kernel.errors import Span
+from hive_kernel.immutable import immutable
 from hive_kernel.syntax.nodes import Literal, Name, Node, Query, TableName
 from hive_kernel.types.model import HiveType
 
 
-@dataclass(frozen=True)
+@immutable
 class ColumnDefinition(Node):
     name: str
     type: HiveType
     comment: str | None
 
 
-@dataclass(frozen=True)
+@immutable
 class ConstraintDefinition(Node):
     """In ALTER TABLE, it is the change that adds it."""
 
@@ -30,7 +30,7 @@ class ConstraintDefinition(Node):
     is_enabled: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class PartitionItem(Node):
     """A key without a value is dynamic. Only DROP PARTITION has other operators than =."""
 
@@ -39,12 +39,12 @@ class PartitionItem(Node):
     value: Node | None
 
 
-@dataclass(frozen=True)
+@immutable
 class PartitionSpec(Node):
     items: tuple[PartitionItem, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class RowFormat(Node):
     """ROW FORMAT DELIMITED names no SerDe."""
 
@@ -52,7 +52,7 @@ class RowFormat(Node):
     properties: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@immutable
 class FileFormat(Node):
     """By its name, or by its classes."""
 
@@ -62,20 +62,20 @@ class FileFormat(Node):
     serde: str | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class ClusteredBy(Node):
     count: int
     columns: tuple[Name, ...]
     order: tuple[tuple[Name, bool], ...]  # each sort column, and whether it descends
 
 
-@dataclass(frozen=True)
+@immutable
 class SkewedBy(Node):
     columns: tuple[Name, ...]
     values: tuple[tuple[str, ...], ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class CreateDatabase(Node):
     name: Name
     if_not_exists: bool
@@ -84,20 +84,20 @@ class CreateDatabase(Node):
     properties: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@immutable
 class AlterDatabase(Node):
     name: Name
     properties: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@immutable
 class DropDatabase(Node):
     name: Name
     if_exists: bool
     cascade: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class CreateTable(Node):
     table: TableName
     is_temporary: bool
@@ -119,7 +119,7 @@ class CreateTable(Node):
     query: Query | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class CreateView(Node):
     """Also ALTER VIEW … AS, for which the view must exist."""
 
@@ -136,27 +136,27 @@ class CreateView(Node):
     properties: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@immutable
 class DropTable(Node):
     table: TableName
     is_view: bool
     if_exists: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class CreateMacro(Node):
     name: str
     parameters: tuple[ColumnDefinition, ...]
     body: Node
 
 
-@dataclass(frozen=True)
+@immutable
 class DropMacro(Node):
     name: str
     if_exists: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class AlterTable(Node):
     table: TableName
     is_view: bool
@@ -164,12 +164,12 @@ class AlterTable(Node):
     change: Node
 
 
-@dataclass(frozen=True)
+@immutable
 class RenameTable(Node):
     to: TableName
 
 
-@dataclass(frozen=True)
+@immutable
 class SetProperties(Node):
     """None removes a property."""
 
@@ -177,36 +177,36 @@ class SetProperties(Node):
     if_exists: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class SetLocation(Node):
     location: Literal
 
 
-@dataclass(frozen=True)
+@immutable
 class SetBucketCount(Node):
     count: int
 
 
-@dataclass(frozen=True)
+@immutable
 class Unset(Node):
     """NOT CLUSTERED, NOT SORTED or NOT SKEWED."""
 
     what: str
 
 
-@dataclass(frozen=True)
+@immutable
 class UpdateStatistics(Node):
     statistics: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@immutable
 class AddColumns(Node):
     columns: tuple[ColumnDefinition, ...]
     replaces: bool
     cascade: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class ChangeColumn(Node):
     old: Name
     new: ColumnDefinition
@@ -216,39 +216,39 @@ class ChangeColumn(Node):
     constraints: tuple[ConstraintDefinition, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class DropConstraint(Node):
     name: Name
 
 
-@dataclass(frozen=True)
+@immutable
 class Compact(Node):
     pass
 
 
-@dataclass(frozen=True)
+@immutable
 class ChangePartitionKey(Node):
     key: ColumnDefinition
 
 
-@dataclass(frozen=True)
+@immutable
 class AddPartitions(Node):
     partitions: tuple[tuple[PartitionSpec, Literal | None], ...]  # each with its location
     if_not_exists: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class DropPartitions(Node):
     partitions: tuple[PartitionSpec, ...]
     if_exists: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class RenamePartition(Node):
     to: PartitionSpec
 
 
-@dataclass(frozen=True)
+@immutable
 class ExchangePartition(Node):
     partition: PartitionSpec
     source: TableName

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from itertools import takewhile
 
 from hive_kernel.errors import HiveError, Source, Span
+from hive_kernel.immutable import immutable
 from hive_kernel.syntax import drafts
 from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.drafts import CARET, Clause, Group, Item, between_commas, symbol, word_of
@@ -73,7 +74,7 @@ class _Probe(Cursor):
         return self.is_at_end
 
 
-@dataclass(frozen=True)
+@immutable
 class Expected:
     """`wanted` is in the words of the grammar's errors, such as "a table name"."""
 

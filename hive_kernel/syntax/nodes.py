@@ -4,28 +4,29 @@ from __future__ import annotations
 
 import typing
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import Any, NamedTuple
 
 from hive_kernel.errors import Span
+from hive_kernel.immutable import immutable
 from hive_kernel.types.model import HiveType
 
 UNNAMED = "_u1"  # the alias of a subquery that the grammar itself adds
 
 
-@dataclass(frozen=True)
+@immutable
 class Node:
     span: Span = field(compare=False, repr=False)
 
 
-@dataclass(frozen=True)
+@immutable
 class Literal(Node):
     type: HiveType
     value: Any
 
 
-@dataclass(frozen=True)
+@immutable
 class TypedString(Node):
     """DATE '…' or TIMESTAMP '…'."""
 
@@ -33,12 +34,12 @@ class TypedString(Node):
     text: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Name(Node):
     name: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Dot(Node):
     """A table's column, or a struct's field."""
 
@@ -46,12 +47,12 @@ class Dot(Node):
     member: Name
 
 
-@dataclass(frozen=True)
+@immutable
 class Star(Node):
     qualifier: str | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Call(Node):
     """A function, an operator, CASE or a subscript: all go by the name of a function."""
 
@@ -62,7 +63,7 @@ class Call(Node):
     over: Window | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class Subquery(Node):
     """A query in an expression. Only IN has an operand."""
 
@@ -71,25 +72,25 @@ class Subquery(Node):
     operand: Node | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class Cast(Node):
     value: Node
     type: HiveType
 
 
-@dataclass(frozen=True)
+@immutable
 class TableName(Node):
     database: str | None
     name: str
 
 
-@dataclass(frozen=True)
+@immutable
 class SplitSample(Node):
     unit: typing.Literal["percent", "bytes", "rows"]
     amount: float
 
 
-@dataclass(frozen=True)
+@immutable
 class BucketSample(Node):
     """Without ON, it goes by the columns that the table is clustered by."""
 
@@ -101,20 +102,20 @@ class BucketSample(Node):
 Sample = SplitSample | BucketSample
 
 
-@dataclass(frozen=True)
+@immutable
 class TableSource(Node):
     table: TableName
     alias: str
     sample: Sample | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class SubquerySource(Node):
     query: Query | SetOperation
     alias: str
 
 
-@dataclass(frozen=True)
+@immutable
 class LateralView(Node):
     function: Call
     alias: str
@@ -149,7 +150,7 @@ class JoinKind(Enum):
         return self in (JoinKind.SEMI, JoinKind.ANTI)
 
 
-@dataclass(frozen=True)
+@immutable
 class JoinClause(Node):
     kind: JoinKind
     source: TableSource | SubquerySource
@@ -157,27 +158,27 @@ class JoinClause(Node):
     using: tuple[Name, ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable
 class From(Node):
     first: TableSource | SubquerySource
     joins: tuple[JoinClause, ...] = ()
     lateral_views: tuple[LateralView, ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable
 class SelectItem(Node):
     value: Node
     aliases: tuple[str, ...]  # several for a table function
 
 
-@dataclass(frozen=True)
+@immutable
 class Ordering(Node):
     value: Node
     descending: bool = False
     nulls_first: bool = True
 
 
-@dataclass(frozen=True)
+@immutable
 class Limit(Node):
     count: int
     offset: int
@@ -195,7 +196,7 @@ class Frame(NamedTuple):
         return self.start is None and self.end is None
 
 
-@dataclass(frozen=True)
+@immutable
 class Window(Node):
     """What it leaves out comes from the named window `base`."""
 
@@ -205,26 +206,26 @@ class Window(Node):
     frame: Frame | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class GroupingSets(Node):
     kind: typing.Literal["ROLLUP", "CUBE", "GROUPING SETS"]
     sets: tuple[tuple[Node, ...], ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable
 class Hint(Node):
     name: str
     tables: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class CommonTable(Node):
     name: str
     columns: tuple[str, ...]
     query: Query
 
 
-@dataclass(frozen=True)
+@immutable
 class Query(Node):
     items: tuple[SelectItem, ...]
     source: From | None
@@ -243,7 +244,7 @@ class Query(Node):
     common_tables: tuple[CommonTable, ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable
 class SetOperation(Node):
     """It stands only as the source of a SELECT *, which takes any ORDER BY or LIMIT."""
 

@@ -2,74 +2,73 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from hive_kernel.immutable import immutable
 from hive_kernel.syntax.definition_nodes import PartitionSpec
 from hive_kernel.syntax.nodes import Name, Node, TableName
 
 
-@dataclass(frozen=True)
+@immutable
 class Unplanned(Node):
     """It changes no table here, and has no plan."""
 
     words: str  # that name the kind of statement, such as ADD JAR
 
 
-@dataclass(frozen=True)
+@immutable
 class Resources(Unplanned):
     """ADD, DELETE or LIST of JAR, FILE or ARCHIVE."""
 
     paths: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class SourceFile(Unplanned):
     path: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Exit(Unplanned):
     pass
 
 
-@dataclass(frozen=True)
+@immutable
 class CreateFunction(Unplanned):
     function: TableName
     is_temporary: bool
     java_class: str
 
 
-@dataclass(frozen=True)
+@immutable
 class DropFunction(Unplanned):
     function: TableName
     is_temporary: bool
     if_exists: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class ReloadFunctions(Unplanned):
     pass
 
 
-@dataclass(frozen=True)
+@immutable
 class AccessControl(Unplanned):
     """GRANT, REVOKE, or a statement about a role."""
 
 
-@dataclass(frozen=True)
+@immutable
 class AnalyzeColumns(Unplanned):
     table: TableName
     partition: PartitionSpec | None
     columns: tuple[Name, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Concatenate(Unplanned):
     table: TableName
     partition: PartitionSpec | None
 
 
-@dataclass(frozen=True)
+@immutable
 class ShowTableStatus(Unplanned):
     database: Name | None
     pattern: str

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from hive_kernel.immutable import immutable
 from hive_kernel.syntax.definition_nodes import FileFormat, PartitionSpec, RowFormat
 from hive_kernel.syntax.nodes import (
     CommonTable,
@@ -18,7 +17,7 @@ from hive_kernel.syntax.nodes import (
 )
 
 
-@dataclass(frozen=True)
+@immutable
 class Set(Node):
     """Without a value it shows the setting, and without a name all of them."""
 
@@ -26,12 +25,12 @@ class Set(Node):
     value: str | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Reset(Node):
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class SupposedSize(Node):
     """It has the rows, the bytes on disk, or both."""
 
@@ -40,14 +39,14 @@ class SupposedSize(Node):
     size: int | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Explain(Node):
     statement: Node
     forms: frozenset[str]  # such as EXTENDED, or VECTORIZATION and DETAIL
     suppositions: tuple[SupposedSize | Set, ...] = ()  # after WHAT IF
 
 
-@dataclass(frozen=True)
+@immutable
 class Compare(Node):
     """It stands only in an EXPLAIN, whose forms and suppositions hold for both sides."""
 
@@ -55,7 +54,7 @@ class Compare(Node):
     right: Explain
 
 
-@dataclass(frozen=True)
+@immutable
 class Values(Node):
     """Hive writes each value to a text file, so all are strings or NULL."""
 
@@ -63,12 +62,12 @@ class Values(Node):
     defaults: frozenset[tuple[int, int]] = frozenset()  # the row and column of each NULL that stands for DEFAULT
 
 
-@dataclass(frozen=True)
+@immutable
 class Default(Node):
     """The keyword, in place of a column's value."""
 
 
-@dataclass(frozen=True)
+@immutable
 class IntoTable(Node):
     table: TableName
     overwrite: bool
@@ -77,7 +76,7 @@ class IntoTable(Node):
     columns: tuple[Name, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class IntoDirectory(Node):
     path: Literal
     is_local: bool
@@ -85,7 +84,7 @@ class IntoDirectory(Node):
     file_format: FileFormat | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Insert(Node):
     """Several targets take their rows from one FROM, to which each query may add lateral views."""
 
@@ -97,7 +96,7 @@ class Insert(Node):
 Assignment = tuple[Name, Node]
 
 
-@dataclass(frozen=True)
+@immutable
 class WhenMatched(Node):
     """Without assignments, it deletes."""
 
@@ -105,14 +104,14 @@ class WhenMatched(Node):
     assignments: tuple[Assignment, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class WhenNotMatched(Node):
     condition: Node | None
     columns: tuple[Name, ...]
     values: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Modify(Node):
     """A MERGE. An UPDATE or a DELETE is one without a source, in which every row is matched."""
 
@@ -124,7 +123,7 @@ class Modify(Node):
     unmatched: WhenNotMatched | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class LoadData(Node):
     path: Literal
     is_local: bool
@@ -133,13 +132,13 @@ class LoadData(Node):
     partition: PartitionSpec | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Truncate(Node):
     table: TableName
     partition: PartitionSpec | None
 
 
-@dataclass(frozen=True)
+@immutable
 class CheckTable(Node):
     """MSCK."""
 
@@ -148,80 +147,80 @@ class CheckTable(Node):
     drops: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class Dfs(Node):
     words: tuple[Literal, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Use(Node):
     name: Name
 
 
-@dataclass(frozen=True)
+@immutable
 class AnalyzeTable(Node):
     table: TableName
     partition: PartitionSpec | None
     scan: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class ShowDatabases(Node):
     pattern: str | None
 
 
-@dataclass(frozen=True)
+@immutable
 class ShowTables(Node):
     database: Name | None
     pattern: str | None
     only_views: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class ShowPartitions(Node):
     table: TableName
     partition: PartitionSpec | None
 
 
-@dataclass(frozen=True)
+@immutable
 class ShowFiles(Node):
     table: TableName
     partition: PartitionSpec | None
 
 
-@dataclass(frozen=True)
+@immutable
 class ShowCreateTable(Node):
     table: TableName
 
 
-@dataclass(frozen=True)
+@immutable
 class ShowColumns(Node):
     table: TableName
 
 
-@dataclass(frozen=True)
+@immutable
 class ShowProperties(Node):
     table: TableName
     name: str | None
 
 
-@dataclass(frozen=True)
+@immutable
 class ShowFunctions(Node):
     pattern: str | None
 
 
-@dataclass(frozen=True)
+@immutable
 class ShowActivity(Node):
     subject: str  # COMPACTIONS or TRANSACTIONS
 
 
-@dataclass(frozen=True)
+@immutable
 class DescribeDatabase(Node):
     name: Name
     extended: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class DescribeTable(Node):
     table: TableName
     form: str | None  # FORMATTED or EXTENDED
@@ -229,7 +228,7 @@ class DescribeTable(Node):
     column: tuple[Name, ...]  # a column, and the fields within it
 
 
-@dataclass(frozen=True)
+@immutable
 class DescribeFunction(Node):
     name: str
     extended: bool

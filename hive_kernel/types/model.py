@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from hive_kernel.immutable import immutable
 
 MAX_PRECISION = 38
 LONGEST_TEXT = {"char": 255, "varchar": 65535}
 
 
-@dataclass(frozen=True)
+@immutable
 class HiveType:
     name: str
 
@@ -44,7 +46,7 @@ class HiveType:
         return self.name not in ("array", "map", "struct", "uniontype")
 
 
-@dataclass(frozen=True)
+@immutable
 class DecimalType(HiveType):
     name: str = field(default="decimal", init=False)
     precision: int
@@ -54,7 +56,7 @@ class DecimalType(HiveType):
         return f"decimal({self.precision},{self.scale})"
 
 
-@dataclass(frozen=True)
+@immutable
 class BoundedText(HiveType):
     """CHAR or VARCHAR."""
 
@@ -64,7 +66,7 @@ class BoundedText(HiveType):
         return f"{self.name}({self.length})"
 
 
-@dataclass(frozen=True)
+@immutable
 class ArrayType(HiveType):
     name: str = field(default="array", init=False)
     element: HiveType
@@ -73,7 +75,7 @@ class ArrayType(HiveType):
         return f"array<{self.element}>"
 
 
-@dataclass(frozen=True)
+@immutable
 class MapType(HiveType):
     name: str = field(default="map", init=False)
     key: HiveType
@@ -83,7 +85,7 @@ class MapType(HiveType):
         return f"map<{self.key},{self.value}>"
 
 
-@dataclass(frozen=True)
+@immutable
 class StructType(HiveType):
     name: str = field(default="struct", init=False)
     names: tuple[str, ...]
@@ -93,7 +95,7 @@ class StructType(HiveType):
         return f"struct<{','.join(f'{name}:{type_}' for name, type_ in zip(self.names, self.types, strict=True))}>"
 
 
-@dataclass(frozen=True)
+@immutable
 class UnionType(HiveType):
     name: str = field(default="uniontype", init=False)
     types: tuple[HiveType, ...]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 
 from hive_kernel.analyzer.context import Context
@@ -11,6 +11,7 @@ from hive_kernel.analyzer.sinks import to_new_table, to_targets, to_user
 from hive_kernel.commands.explaining.counts import Counts
 from hive_kernel.commands.explaining.sizes import SupposedTable, resized
 from hive_kernel.commands.table_definitions import defined_table
+from hive_kernel.immutable import immutable
 from hive_kernel.mapreduce.compiling import Compiled, compiled
 from hive_kernel.operators.walking import Sinks
 from hive_kernel.optimizer import optimize
@@ -19,7 +20,7 @@ from hive_kernel.syntax.nodes import Node, Query
 from hive_kernel.syntax.statement_nodes import Insert
 
 
-@dataclass(frozen=True)
+@immutable
 class Subject:
     context: Context
     statement: Node

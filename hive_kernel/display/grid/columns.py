@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import polars as pl
 
 from hive_kernel.explain.meaning.wording import cut
+from hive_kernel.immutable import immutable
 from hive_kernel.results import Result
 from hive_kernel.types.model import DATE, TIMESTAMP, DecimalType, HiveType
 from hive_kernel.types.times import NANOS_PER_DAY, NANOS_PER_MILLI
@@ -18,7 +19,7 @@ Texts = list[str | None]
 _CELLS_IN_BATCH = 2_000_000
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Column:
     name: str
     type: HiveType

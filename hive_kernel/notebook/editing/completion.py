@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 
 from hive_kernel.errors import Source
+from hive_kernel.immutable import immutable
 from hive_kernel.notebook.editing import commands, names
 from hive_kernel.notebook.editing.candidates import Candidate, Offer, fitting, in_case_of
 from hive_kernel.notebook.editing.place import Place
@@ -26,7 +26,7 @@ _NOT_IN_THE_GRAMMAR = ("SET", "RESET", "DFS")
 _SUPPOSED = re.compile(r"\bwhat\s+if\s(?:[^()]*,)?\s*(?P<setting>[\w:]+\.[\w.]*(?:\s*=\s*[^\s,]*)?)\Z", re.I)
 
 
-@dataclass(frozen=True)
+@immutable
 class Draft:
     """A statement with the caret in place of the word that is being typed."""
 

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from hive_kernel.errors import Source
+from hive_kernel.immutable import immutable
 from hive_kernel.syntax.drafts import left_open
 from hive_kernel.syntax.script import split_script, takes_free_text
 
 _MARK = "\ufdd0"  # Unicode keeps it out of texts
 
 
-@dataclass(frozen=True)
+@immutable
 class Place:
     """The statement's text on each side of the caret, with comments blanked, and the statements before it."""
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from hive_kernel.catalog.model import Column, Table
+from hive_kernel.immutable import immutable
 from hive_kernel.types.model import ArrayType, HiveType, StructType
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Field:
     name: str
     find_type: Callable[[], HiveType | None]
@@ -22,7 +22,7 @@ class Field:
         return self.find_type()
 
 
-@dataclass(frozen=True)
+@immutable
 class Relation:
     name: str
     fields: Sequence[Field]

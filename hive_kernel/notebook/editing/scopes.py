@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache, partial
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from hive_kernel.catalog.model import Column
 from hive_kernel.errors import HiveError
+from hive_kernel.immutable import immutable
 from hive_kernel.notebook.editing.relations import Field, Relation, field_of
 from hive_kernel.syntax import drafts
 from hive_kernel.syntax.drafts import Clause, Group, Item, between_commas, holds_caret, name_of, word_of
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 _SEE_ALIASES = ("HAVING", "QUALIFY", *drafts.SORTINGS)
 
 
-@dataclass(frozen=True)
+@immutable
 class Scope:
     schema: Schema
     common_tables: Mapping[str, Callable[[], Relation]] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import all_values, given_values, matching_partitions
@@ -12,6 +12,7 @@ from hive_kernel.commands.explaining.outlines.model import Access, Outline, of_p
 from hive_kernel.commands.explaining.outlines.tables import dropping
 from hive_kernel.commands.table_definitions import position_of, skew_of
 from hive_kernel.errors import unsupported
+from hive_kernel.immutable import immutable
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.mapreduce.creation import catalog_task, column_list, declared_classes, pairs, qualified
 from hive_kernel.storage.formats.declared import with_file_format
@@ -19,7 +20,7 @@ from hive_kernel.syntax import definition_nodes as nodes
 from hive_kernel.syntax.nodes import Name
 
 
-@dataclass(frozen=True)
+@immutable
 class _Kind:
     operation: str
     type: str

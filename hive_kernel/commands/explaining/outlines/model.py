@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from hive_kernel.analyzer.context import Context
 from hive_kernel.catalog.model import Partition, Stored, Table
 from hive_kernel.explain.tree import Line
+from hive_kernel.immutable import immutable
 from hive_kernel.storage.locations import cluster_path, location_of, resolve
 from hive_kernel.syntax import nodes
 
@@ -16,7 +16,7 @@ from hive_kernel.syntax import nodes
 Access = Literal["shared", "exclusive", "append", "unlocked"]
 
 
-@dataclass(frozen=True)
+@immutable
 class Entity:
     """A database, a table, a partition or a path."""
 
@@ -28,7 +28,7 @@ class Entity:
     parents: tuple[str, ...] = ()  # the views that read it
 
 
-@dataclass(frozen=True)
+@immutable
 class Outline:
     operation: str
     inputs: Sequence[Entity] = ()

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hive_kernel.catalog.model import Column
 from hive_kernel.commands.explaining.relational.spelling import spelt
+from hive_kernel.immutable import immutable
 from hive_kernel.operators.expressions import ColumnRef, Expression, substitute
 
 
-@dataclass(frozen=True)
+@immutable
 class Relation:
     kind: str
     terms: tuple[tuple[str, str], ...]
@@ -48,7 +49,7 @@ class Relation:
             yield from each.lines(f"{margin}  ")
 
 
-@dataclass(frozen=True)
+@immutable
 class Rows:
     """An operator's columns as values over a relation. They become a HiveProject only when something needs that."""
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hive_kernel.commands.explaining.syntax_tree import written
 from hive_kernel.commands.explaining.syntax_tree.types import type_tree
 from hive_kernel.commands.explaining.syntax_tree.written import Tree, after, before, is_word, within
+from hive_kernel.immutable import immutable
 from hive_kernel.syntax import nodes
 from hive_kernel.syntax.nodes import Call, Node, Ordering
 from hive_kernel.syntax.tokens import Kind
@@ -25,7 +26,7 @@ _INTERVAL_TOKENS = {  # the tree has the number of each unit's token in Hive 4.0
 }
 
 
-@dataclass(frozen=True)
+@immutable
 class Expressions:
     query: Callable[[nodes.Query], Tree]
 
