@@ -107,6 +107,37 @@ class Queries:
         select = self.select(f"{aliases[0]}.id", *(self.value(*aliases) for _ in COLUMNS))
         return f"{select} from {clause} where {self.pick(['1 = 1', self.condition(*aliases)])}"
 
+    def listed(self):
+        """Three or four sources, of which the WHERE says how they join, in any order."""
+        aliases, clause, conditions = [], "", []
+        for _ in range(self.pick([2, 3, 3, 4])):
+            alias, source = self.source(0)
+            if self.pick([0, 0, 1]):
+                keys = self.pick(["a, b", "a, 0 b"])
+                source = (
+                    f"(select {keys}, max(c) c from {self.table('x')} group by {keys.removesuffix(', 0 b')}) {alias}"
+                )
+            if aliases and self.pick([0, 0, 1]):
+                key = self.column(alias)
+                extra = self.pick(["1 = 1", self.condition(alias), self.condition(*aliases, alias)])
+                clause += f" left join {source} on {self.column(*aliases)} = {key} and {extra}"
+                if self.pick([0, 1]):
+                    conditions.append(f"{self.pick([key, key, self.column(alias)])} is null")
+                    continue
+            else:
+                clause += f", {source}" if aliases else source
+                conditions += [self.condition(alias)] * self.pick([0, 0, 1])
+            aliases.append(alias)
+        for _ in aliases[1:]:
+            left, right = map(self.column, self.random.sample(aliases, 2))
+            branches = (
+                f"({left} = {right} and {self.condition(*aliases)} or {right} = {left} and {self.condition(*aliases)})"
+            )
+            conditions.append(self.pick([f"{left} = {right}", f"{left} = {right}", f"{left} + 1 = {right}", branches]))
+        conditions += [self.subquery_condition(self.pick(aliases))] * self.pick([0, 1])
+        select = self.select("0", *(self.value(*aliases) for _ in COLUMNS))
+        return f"{select} from {clause} where {' and '.join(conditions) or '1 = 1'}"
+
     def grouped(self, depth):
         alias, source = self.source(depth)
         total = f"cast({self.pick(['sum(', 'count(', 'count(distinct '])}{self.column(alias)}) as int)"

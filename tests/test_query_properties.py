@@ -29,6 +29,18 @@ def test_random_queries_give_the_rows_of_standard_sql(hive, seed):
             assert "Stage-0" in result.plan.to_text()
 
 
+@pytest.mark.parametrize("seed", range(2 * ROUNDS))
+def test_joins_in_any_order_give_the_rows_of_standard_sql(hive, seed):
+    random = Random(f"listed {seed}")
+    with closing(sqlite3.connect(":memory:")) as standard:
+        for statement in inserts(random):
+            hive.execute(statement)
+            standard.execute(statement)
+        for _ in range(QUERIES):
+            sql = Queries(random).listed()
+            assert Counter(hive.execute(sql)) == Counter(standard.execute(sql)), sql
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_optional_rules_never_change_an_answer(hive, seed):
     random = Random(f"rules {seed}")

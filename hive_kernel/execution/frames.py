@@ -21,5 +21,5 @@ def keep(frame: pl.LazyFrame, predicate: Expression) -> pl.LazyFrame:
         staging = Staging()
         with staged_in(staging):
             test = condition.to_polars()
-        frame = staging.apply(frame).filter(test).drop(staging.names)
+        frame = staging.apply(frame).filter(test).drop(staging.names) if staging.names else frame.filter(test)
     return frame

@@ -11,7 +11,7 @@ import polars as pl
 from hive_kernel.errors import execution_error
 from hive_kernel.execution.frames import compute, keep
 from hive_kernel.execution.keys import as_bytes, with_copied_maps
-from hive_kernel.operators.calls import conjunction
+from hive_kernel.operators.calls import TRUE, conjunction
 from hive_kernel.operators.expressions import Expression, frame_name
 from hive_kernel.operators.nodes import Join, JoinStep, columns_for
 from hive_kernel.syntax.nodes import JoinKind
@@ -43,20 +43,44 @@ def height_with_all_matches(joined: pl.DataFrame) -> int:
 
 def _input(node: Join, at: int, source: pl.LazyFrame) -> pl.LazyFrame:
     values: dict[str, Expression] = {name: source.column for name, source in node.outputs.items() if source.input == at}
-    keys = {f"key {at} {n}": key for n, key in enumerate(node.keys[at])}
+    keys = {name: key for name, key in zip(_key_names(node, at), node.keys[at], strict=True) if name not in values}
     values |= keys
     for step in node.steps:
         if conditions := [condition for position, condition in step.filters if position == at]:
             values[f"passes {at} {step.right}"] = conjunction(conditions)
-    rows = with_copied_maps(compute(source, values), columns_for(values)).drop("row", strict=False)
-    compared = (as_bytes(key.to_polars(), key.type).alias(frame_name(key.name)) for key in columns_for(keys))
-    return rows.with_columns(*compared, pl.lit(True).alias(f"present {at}"))
+    values |= {f"present {at}": TRUE} if _marks_rows(node) or not values else {}
+    rows = with_copied_maps(compute(source, values), columns_for(values))
+    floats = {frame_name(c.name): as_bytes(c.to_polars(), c.type) for c in columns_for(keys) if c.type.is_floating}
+    return rows.with_columns(**floats) if floats else rows
+
+
+def _key_names(node: Join, at: int) -> list[str]:
+    """Polars can reorder joins, and filter a scan by the other side's keys, only if they are plain columns."""
+    passed: dict[Expression, str] = {
+        column: name for name, (source, column) in node.outputs.items() if source == at and not column.type.is_floating
+    }
+    # Each name serves once, since Polars refuses a pair of keys twice.
+    return [passed.pop(key, f"key {at} {n}") for n, key in enumerate(node.keys[at])]
+
+
+def _marks_rows(node: Join) -> bool:
+    return any(step.is_not_in or _has_extra_key(node, step) for step in node.steps)
+
+
+def _has_extra_key(node: Join, step: JoinStep) -> bool:
+    return bool(step.filters) or any(node.null_safe) or not (node.null_safe or step.kind == JoinKind.INNER)
+
+
+def _present(at: int) -> pl.Expr:
+    return pl.col(frame_name(f"present {at}"))
 
 
 def _step(node: Join, step: JoinStep, left: pl.LazyFrame, right: pl.LazyFrame, ordered: bool) -> pl.LazyFrame:
     left_keys, right_keys = _keys(node, step, step.left, -1), _keys(node, step, step.right, -2)
 
     def matched(left: pl.LazyFrame, right: pl.LazyFrame, kind: JoinKind) -> pl.LazyFrame:
+        if not left_keys:
+            return left.join(right, how="cross", maintain_order="left_right" if ordered else "none")
         return left.join(
             right,
             how=_HOW[kind],
@@ -68,12 +92,13 @@ def _step(node: Join, step: JoinStep, left: pl.LazyFrame, right: pl.LazyFrame, o
         )
 
     if step.is_not_in:
-        is_unknown, present = left_keys[0].is_null(), pl.col(f"present {step.right}")
+        is_unknown, present = left_keys[0].is_null(), _present(step.right)
         left = left.join(right.head(1), how="anti", left_on=is_unknown, right_on=present, maintain_order="left")
     if not step.residual:
-        keys = [frame_name(f"key {step.right} {n}") for n in range(len(node.null_safe))]
+        keys = [*map(frame_name, _key_names(node, step.right))]
         return _with_single_matches(matched(left, _first_matches(right, keys, step), step.kind), step)
-    left, right = left.with_row_index(_LEFT_ROW).cache(), right.with_row_index(_RIGHT_ROW).cache()
+    left = left.with_row_index(_LEFT_ROW).cache()
+    right = right if step.kind.hides_right else right.with_row_index(_RIGHT_ROW).cache()
     pairs = keep(matched(left, right, JoinKind.INNER), conjunction(step.residual))
     if step.kind.hides_right:
         return left.join(pairs, on=_LEFT_ROW, how=_HOW[step.kind], maintain_order="left").drop(_LEFT_ROW)
@@ -104,11 +129,11 @@ def _with_single_matches(rows: pl.LazyFrame, step: JoinStep) -> pl.LazyFrame:
 
 def _keys(node: Join, step: JoinStep, at: int, refusal: int) -> list[pl.Expr]:
     """An input's keys. One more, which differs between the sides, keeps a row from matching at all."""
-    keys = [pl.col(frame_name(f"key {at} {n}")) for n in range(len(node.null_safe))]
-    if keys and not step.filters and not any(node.null_safe):
+    keys = [pl.col(frame_name(name)) for name in _key_names(node, at)]
+    if not _has_extra_key(node, step):
         return keys
     tests = [key.is_not_null() for key, is_safe in zip(keys, node.null_safe, strict=True) if not is_safe]
     if any(position == at for position, _ in step.filters):
         tests.append(pl.col(frame_name(f"passes {at} {step.right}")))
-    may_match = pl.all_horizontal(pl.col(f"present {at}"), *tests)
+    may_match = pl.all_horizontal(_present(at), *tests)
     return [*keys, pl.when(may_match).then(0).otherwise(refusal)]

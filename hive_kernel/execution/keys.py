@@ -16,7 +16,8 @@ _MAGNITUDE = 2**63 - 1
 
 def with_copied_maps(rows: pl.LazyFrame, columns: Columns) -> pl.LazyFrame:
     """A copy of a map has its keys in another order, the same for all maps that are equal."""
-    return rows.with_columns(**{frame_name(c.name): as_sent(c.to_polars(), c.type) for c in columns if has_map(c.type)})
+    copies = {frame_name(c.name): as_sent(c.to_polars(), c.type) for c in columns if has_map(c.type)}
+    return rows.with_columns(**copies) if copies else rows
 
 
 def as_bytes(value: pl.Expr, hive_type: HiveType) -> pl.Expr:

@@ -10,6 +10,7 @@ from hive_kernel.execution.frames import compute, keep
 from hive_kernel.execution.grouping import group
 from hive_kernel.execution.joins import join
 from hive_kernel.execution.keys import sortable, with_copied_maps
+from hive_kernel.execution.replanning import replanned
 from hive_kernel.execution.scans import scan
 from hive_kernel.execution.unions import first_rows
 from hive_kernel.execution.windows import with_windows
@@ -42,6 +43,7 @@ _LONGEST_CHAIN = 32  # operators; Polars takes the cube of their number to push 
 
 def rows_of(sinks: Sinks, settings: Settings, warnings: list[str], *, in_job: bool = True) -> list[pl.LazyFrame]:
     """For each sink, exactly its columns, in order. Adds to `warnings`."""
+    sinks = replanned(sinks)
     lowering = Lowering(sinks, settings, warnings, in_job)
     return [lowering.rows(sink.input, ordered=True).select(frame_name(c.name) for c in sink.columns) for sink in sinks]
 

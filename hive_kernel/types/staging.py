@@ -78,8 +78,10 @@ def project(frame: pl.LazyFrame, build: Callable[[], dict[str, pl.Expr]]) -> pl.
         columns = build() or {"row": pl.lit(True)}  # a frame without columns would lose its height
     # A select of literals alone would have one row. The columns are made under new names, because Polars' optimizer may
     # move one that replaces a column ahead of another that reads the old values.
-    made = staging.apply(frame).with_columns(value.alias(f"made {name}") for name, value in columns.items())
-    return made.select(pl.col(f"made {name}").alias(name) for name in columns)
+    made = {f"made {name}": value for name, value in columns.items() if not value.meta.is_column()}
+    frame = staging.apply(frame).with_columns(**made) if made else staging.apply(frame)
+    kept = {name: pl.col(f"made {name}") if f"made {name}" in made else value for name, value in columns.items()}
+    return frame.select(value.alias(name) for name, value in kept.items())
 
 
 def built_in_turn(builders: Iterable[Callable[[], pl.Expr]], reaches: Reach | None, subjects: int) -> list[pl.Expr]:

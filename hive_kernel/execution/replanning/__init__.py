@@ -1,0 +1,30 @@
+"""Operators that give the same rows sooner. Only Polars gets them; EXPLAIN keeps Hive's."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+from typing import cast
+
+from hive_kernel.execution.replanning.disjunctions import with_implied_conditions
+from hive_kernel.execution.replanning.join_graphs import graph_of
+from hive_kernel.execution.replanning.join_order import joined
+from hive_kernel.execution.replanning.subqueries import with_cheaper_subqueries
+from hive_kernel.operators.nodes import Operator
+from hive_kernel.operators.walking import Sinks, consumers, with_inputs
+
+
+def replanned(sinks: Sinks) -> Sinks:
+    shared = {node for node, readers in consumers(sinks).items() if len(readers) > 1}
+
+    @cache
+    def replan(node: Operator) -> Operator:
+        graph = graph_of(node, shared)
+        if graph is None:
+            return with_inputs(node, [replan(each) for each in node.inputs])
+        graph.conditions = with_implied_conditions(graph.conditions, graph.members)
+        graph = with_cheaper_subqueries(graph, shared)
+        graph.members = [replace(member, rows=replan(member.rows)) for member in graph.members]
+        return joined(graph)
+
+    return cast(Sinks, tuple(map(replan, sinks)))

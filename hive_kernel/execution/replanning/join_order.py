@@ -1,0 +1,87 @@
+"""The members of a graph, joined in the order written, except that one waits until a key leads to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from hive_kernel.execution.replanning.join_graphs import JoinGraph, Keys, Member, keys_in
+from hive_kernel.operators.calls import conjunction
+from hive_kernel.operators.expressions import Expression, column_names
+from hive_kernel.operators.nodes import Columns, Filter, Join, JoinSource, Operator, Select
+from hive_kernel.syntax.nodes import JoinKind
+
+
+class _Condition(NamedTuple):
+    test: Expression
+    reads: frozenset[str]
+    sides: tuple[tuple[Keys, frozenset[str], frozenset[str]], ...]  # of an equality, both ways round
+
+    @staticmethod
+    def of(test: Expression) -> _Condition:
+        keys = keys_in(test)
+        ways = [keys, Keys(keys.right, keys.left, keys.null_safe)] if keys else []
+        return _Condition(test, _names(test), tuple((way, _names(way.left), _names(way.right)) for way in ways))
+
+
+def joined(graph: JoinGraph) -> Operator:
+    conditions = [*map(_Condition.of, dict.fromkeys(graph.conditions))]
+    waiting = _with_early_semi_joins(graph.members)
+    first = waiting.pop(0)
+    rows, known = _filtered(first.rows, first.names, conditions), set(first.names)
+    while waiting:
+        ready = (each for each in waiting if any(_keys(conditions, known, each)) or _is_free(each, known))
+        waiting.remove(member := next(ready, waiting[0]))
+        if member.is_inner:
+            own, keys = _filtered(member.rows, member.names, conditions), dict(_keys(conditions, known, member))
+            conditions = [each for each in conditions if each.test not in keys]
+            member = Member(own, keys=tuple(dict.fromkeys(keys.values())))
+        known |= member.names
+        rows = _filtered(join_of(rows, member), known, conditions)
+    return Select((rows,), graph.outputs)
+
+
+def join_of(left: Operator, right: Member, passed: Columns | None = None) -> Operator:
+    """Its columns keep their names. Of the left ones it has those `passed`, or all."""
+    passed = left.columns if passed is None else passed
+    outputs = {column.name: JoinSource(0, column) for column in passed}
+    if not right.step.kind.hides_right or right.step.residual:
+        outputs |= {column.name: JoinSource(1, column) for column in right.rows.columns}
+    keys = tuple(each.left for each in right.keys), tuple(each.right for each in right.keys)
+    join = Join((left, right.rows), keys, tuple(each.null_safe for each in right.keys), (right.step,), outputs, (), ())
+    return Select((join,), {c.name: c for c in passed}) if right.step.kind.hides_right and right.step.residual else join
+
+
+def _with_early_semi_joins(members: Sequence[Member]) -> list[Member]:
+    """One on the columns of a single table is a filter of that table."""
+    kept: list[Member] = []
+    for member in members:
+        owners = [at for at, each in enumerate(kept) if each.is_inner and member.reads <= each.names]
+        if owners and member.step.kind == JoinKind.SEMI and member.keys and not member.step.residual:
+            kept[owners[0]] = replace(kept[owners[0]], rows=join_of(kept[owners[0]].rows, member))
+        else:
+            kept.append(member)
+    return kept
+
+
+def _is_free(member: Member, known: set[str]) -> bool:
+    return not member.is_inner and member.reads <= known
+
+
+def _keys(conditions: Sequence[_Condition], known: set[str], member: Member) -> Iterator[tuple[Expression, Keys]]:
+    for condition in conditions if member.is_inner else ():
+        for keys, left, right in condition.sides:
+            if right <= member.names and left <= known:
+                yield condition.test, keys
+
+
+def _filtered(rows: Operator, known: set[str], conditions: list[_Condition]) -> Operator:
+    """Takes from `conditions` those that it applies."""
+    tests = [each.test for each in conditions if each.reads <= known]
+    conditions[:] = [each for each in conditions if not each.reads <= known]
+    return Filter((rows,), conjunction(tests)) if tests else rows
+
+
+def _names(expression: Expression) -> frozenset[str]:
+    return frozenset(column_names(expression))
