@@ -38,6 +38,9 @@ def _reduced(
     window: Window, bound: BoundAggregate, rows: pl.DataFrame, operands: list[pl.Expr], key: pl.Expr
 ) -> pl.DataFrame:
     parts = [part.alias(f"part {at}") for at, part in enumerate(reduced_parts(bound, operands, window.distinct))]
+    if key is PLACE.row:  # this engine is quicker with sorted groups, but would add up doubles in another order
+        groups = rows.lazy().group_by(key.set_sorted(), maintain_order=True)
+        return groups.agg(parts).drop("row").collect(engine="in-memory")
     return rows.lazy().group_by(group=key, maintain_order=True).agg(parts).drop("group").collect()
 
 
@@ -73,7 +76,11 @@ def _from_totals(
 
 def _total(rows: pl.DataFrame, terms: pl.Series) -> pl.Series:
     """The running total at the frame's end, less that before its start."""
-    running = rows.with_columns(term=terms).select(pl.col("term").cum_sum().over(PLACE.partition.start)).to_series()
+    if terms.dtype.is_integer():  # exact, so the total may run on through all partitions
+        totals = pl.lit(terms.clear(1).fill_null(0).append(terms.fill_null(0).cum_sum()).rechunk())
+        return rows.select(totals.gather(_END) - totals.gather(_START)).to_series()
+    by_partition = pl.col("term").cum_sum().over(PLACE.partition.start.set_sorted())
+    running = rows.with_columns(term=terms).select(by_partition).to_series()
 
     def before(position: pl.Expr) -> pl.Expr:
         return pl.lit(running).gather(pl.when(position > PLACE.partition.start).then(position - 1)).fill_null(0)

@@ -12,6 +12,7 @@ from hive_kernel.execution.joins import join
 from hive_kernel.execution.keys import sortable, with_copied_maps
 from hive_kernel.execution.replanning import replanned
 from hive_kernel.execution.scans import scan
+from hive_kernel.execution.sorting import in_order, sorted_by
 from hive_kernel.execution.unions import first_rows
 from hive_kernel.execution.windows import with_windows
 from hive_kernel.functions.binding import BoundTable
@@ -81,7 +82,8 @@ class Lowering:
             case Join():
                 return self._join(node, ordered)
             case ReduceSink():
-                return _sorted(node, compute(self.rows(node.input, ordered), node.emitted), ordered)
+                rows = compute(self.rows(node.input, ordered), node.emitted)
+                return _sorted(node, rows, self._feeds_windows(node)) if ordered and node.keys else rows
             case Forward():
                 return self.rows(node.input, ordered)
             case Limit():
@@ -100,6 +102,10 @@ class Lowering:
         assert isinstance(node, UDTF)
         return _made(self.rows(node.input, ordered), node.bound, node.input.columns, node.columns, {}, is_outer=False)
 
+    def _feeds_windows(self, node: Operator) -> bool:
+        readers = self._readers[node]
+        return any(isinstance(r, PTF) or (isinstance(r, Select) and self._feeds_windows(r)) for r in readers)
+
     def _join(self, node: Join, ordered: bool) -> pl.LazyFrame:
         sources = [self.rows(source, ordered) for source in node.inputs]
         for step in node.steps:
@@ -114,16 +120,10 @@ def _past_which_no_filter_moves(rows: pl.LazyFrame) -> pl.LazyFrame:
     return rows.map_batches(lambda batch: batch, predicate_pushdown=False, projection_pushdown=False, streamable=True)
 
 
-def _sorted(node: ReduceSink, rows: pl.LazyFrame, ordered: bool) -> pl.LazyFrame:
-    if not (ordered and node.keys):
-        return rows
+def _sorted(node: ReduceSink, rows: pl.LazyFrame, at_once: bool) -> pl.LazyFrame:
     columns = node.columns[: len(node.keys)]
-    rows = rows.sort(
-        [sortable(column.to_polars(), key) for column, key in zip(columns, node.keys, strict=True)],
-        descending=[key.descending for key in node.keys],
-        nulls_last=[not key.nulls_first for key in node.keys],
-        maintain_order=True,
-    )
+    values = [sortable(column.to_polars(), key) for column, key in zip(columns, node.keys, strict=True)]
+    rows = in_order(rows.collect(), values, node.keys).lazy() if at_once else sorted_by(rows, values, node.keys)
     return with_copied_maps(rows, columns)
 
 

@@ -10,6 +10,7 @@ from hive_kernel.functions.parameters import Parameter
 from hive_kernel.types import times
 from hive_kernel.types.casts import cast, to_string
 from hive_kernel.types.model import DATE, TIMESTAMP, VOID, HiveType
+from hive_kernel.types.rowwise import where_present
 from hive_kernel.types.staging import shared
 
 DATE_AND_TIME = "yyyy-MM-dd HH:mm:ss"
@@ -32,7 +33,10 @@ def _as_timestamp(value: pl.Expr, given: HiveType) -> pl.Expr:
     exact = shared(cast(value, given, TIMESTAMP))
     if not given.is_text:
         return exact
-    return shared(pl.coalesce(exact, times.midnight(as_date(shared(pl.when(exact.is_null()).then(value)), given))))
+    others = pl.when(exact.is_null()).then(value)
+    return shared(
+        pl.coalesce(exact, where_present(lambda text: times.midnight(as_date(text, given)), pl.Int128(), others))
+    )
 
 
 A_DATE = Parameter(_DESCRIPTION, is_dated, None, as_date)

@@ -5,15 +5,28 @@ from __future__ import annotations
 import polars as pl
 
 from hive_kernel.errors import unsupported
-from hive_kernel.functions.date_patterns import DAYS, Piece, pieces, zone_names
-from hive_kernel.types import calendar, times, zones
+from hive_kernel.functions.date_patterns import DAYS, Piece, pieces, plain_layout, zone_names
+from hive_kernel.types import calendar, plain_times, times, zones
+from hive_kernel.types.rowwise import with_shortcut
 from hive_kernel.types.staging import shared
 
 _CYCLE = pl.lit(calendar.DAYS_IN_400_YEARS * times.NANOS_PER_DAY, pl.Int128)
+_FAR_MICROS = 10**18  # some 30,000 years
 
 
 def format_timestamp(timestamp: pl.Expr, pattern: str, instant: pl.Expr | None = None) -> pl.Expr:
     """The instant, if it is known, tells apart the two hours that look the same when summer time ends."""
+    if not plain_times.can_write(layout := plain_layout(pattern)):
+        return _by_fields(timestamp, pattern, instant)
+
+    def shortcut(timestamps: pl.Series) -> pl.Series:
+        micros = (timestamps // 1000).clip(-_FAR_MICROS, _FAR_MICROS).cast(pl.Int64)
+        return plain_times.written(micros.cast(pl.Datetime("us")), layout)
+
+    return with_shortcut(shortcut, lambda others: _by_fields(others, pattern, None), pl.String(), timestamp)
+
+
+def _by_fields(timestamp: pl.Expr, pattern: str, instant: pl.Expr | None) -> pl.Expr:
     timestamp, parts = shared(timestamp), pieces(pattern)
     # Microseconds taken for seconds lead far beyond Polars' calendar, but it repeats every 400 years.
     cycles = shared((timestamp // _CYCLE - 1).cast(pl.Int64).clip(0))

@@ -7,8 +7,9 @@ from datetime import date
 
 import polars as pl
 
-from hive_kernel.functions.date_patterns import DAYS, MONTHS, Piece, pieces, zone_names
-from hive_kernel.types import calendar, times
+from hive_kernel.functions.date_patterns import DAYS, MONTHS, Piece, pieces, plain_layout, zone_names
+from hive_kernel.types import calendar, plain_times, times
+from hive_kernel.types.rowwise import with_shortcut
 from hive_kernel.types.staging import shared
 
 _Fields = Mapping[str, pl.Expr]  # by pattern letter, in the order in which they were last read
@@ -31,6 +32,16 @@ def parse_timestamp(text: pl.Expr, pattern: str) -> pl.Expr:
 
 def _parse(text: pl.Expr, pattern: str) -> tuple[pl.Expr, pl.Expr | None]:
     """Lenient, as Hive's is: month 13 is January of the next year, and text after the pattern's end is ignored."""
+    if not plain_times.can_read(layout := plain_layout(pattern)):
+        return _by_fields(text, pattern)
+
+    def shortcut(texts: pl.Series) -> pl.Series:
+        return plain_times.read(texts, layout, ending="(?:[ -/:-~]|$)")
+
+    return with_shortcut(shortcut, lambda others: _by_fields(others, pattern)[0], pl.Int128(), text), None
+
+
+def _by_fields(text: pl.Expr, pattern: str) -> tuple[pl.Expr, pl.Expr | None]:
     parts = pieces(pattern)
     regex = "".join(_regex(piece, following) for piece, following in zip(parts, [*parts[1:], None], strict=False))
     groups = shared(text.str.replace_many(_WIDE_DIGITS).str.extract_groups(f"^(){regex}"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 
@@ -14,6 +15,8 @@ from hive_kernel.types import calendar, intervals, times
 from hive_kernel.types.casts import to_string
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.model import INT, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, STRING, TIMESTAMP, HiveType
+from hive_kernel.types.rowwise import where_present
+from hive_kernel.types.staging import shared
 
 _Extract = Callable[[pl.Expr], pl.Expr]
 _EXAMPLE = "'2021-07-08 09:10:11'"
@@ -24,8 +27,10 @@ _INTERVAL_WITH = dict.fromkeys(intervals.MONTHS_IN, INTERVAL_YEAR_MONTH) | dict.
 
 def _as_time(value: pl.Expr, given: HiveType) -> pl.Expr:
     if given != TIMESTAMP:
-        text = to_string(value, given)
-        value = pl.coalesce(date_parsing.parse_timestamp(text, pattern) for pattern in (DATE_AND_TIME, "HH:mm:ss"))
+        text = shared(to_string(value, given))
+        dated = shared(date_parsing.parse_timestamp(text, DATE_AND_TIME))
+        bare_time = partial(date_parsing.parse_timestamp, pattern="HH:mm:ss")
+        value = pl.coalesce(dated, where_present(bare_time, pl.Int128(), pl.when(dated.is_null()).then(text)))
     return times.to_datetime(value)
 
 

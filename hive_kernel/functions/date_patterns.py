@@ -12,6 +12,7 @@ MONTHS = "January February March April May June July August September October No
 DAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split()
 _PIECE = re.compile(r"(?P<field>([A-Za-z])\2*)|''|'(?P<quoted>(?:[^']|'')*+)'|(?P<plain>[^A-Za-z']+)|'")
 _LETTERS = "GyYMLwWDdFEuaHkKhmsSzZX"
+_PLAIN_FIELDS = {"yyyy": "%Y", "MM": "%m", "MMM": "%b", "dd": "%d", "HH": "%H", "mm": "%M", "ss": "%S"}
 
 
 class Piece(NamedTuple):
@@ -95,6 +96,13 @@ def pieces(pattern: str) -> list[Piece]:
         text = piece["field"] or piece["plain"] or (piece["quoted"] or "''").replace("''", "'")
         found.append(Piece(text[0].replace("L", "M") if piece["field"] else None, text))
     return found
+
+
+def plain_layout(pattern: str) -> str:
+    """For `types/plain_times.py`. A field that it does not know is %?."""
+    return "".join(
+        _PLAIN_FIELDS.get(text, "%?") if letter else text.replace("%", "%?") for letter, text in pieces(pattern)
+    )
 
 
 def likely_mistake(pattern: str) -> str | None:

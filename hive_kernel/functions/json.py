@@ -10,15 +10,17 @@ from typing import Any
 
 import polars as pl
 
+from hive_kernel.functions import json_spans
 from hive_kernel.functions.parameters import fixed
 from hive_kernel.functions.registry import scalar
 from hive_kernel.types import float_digits
 from hive_kernel.types.model import DOUBLE, STRING
-from hive_kernel.types.rowwise import per_distinct
+from hive_kernel.types.rowwise import per_distinct, where_present, with_shortcut
 from hive_kernel.types.staging import shared
 
 _NAME = r"[A-Za-z_]\w*"
-_PLAIN_PATH = re.compile(rf"\$(\.{_NAME}(\[[0-9]{{1,9}}\])*)+", re.A)
+_PLAIN_PATH = re.compile(rf"\$(\.{_NAME}|\[[0-9]{{1,9}}\])+", re.A)
+_STEP = re.compile(r"\.(\w+)|\[(\d+)\]")
 _KEY = re.compile(r"[\w\-:\s]+", re.A)
 _SUBSCRIPT = re.compile(r"\[([0-9]{1,9}|\*)\]")
 _NEEDLESS_BACKSLASH = re.compile(r'(\\["\\/bfnrtu])|\\(.)', re.S)
@@ -53,12 +55,28 @@ def top_member(json_: pl.Expr, key: str) -> pl.Expr:
 
 
 def _extract(json_: pl.Expr, path: str | None, find: Callable[[Any], Any]) -> pl.Expr:
+    """By the quickest means that is sure of Hive's answer: regular expressions, Polars' parser, or Python's."""
+    steps: list[json_spans.Step] = [name or int(position) for name, position in _STEP.findall(path or "")]
+    if not json_spans.can_follow(steps):
+        return _from_parsed(json_, path, find)
+
+    def from_others(documents: pl.Expr) -> pl.Expr:
+        unsure = pl.when(~json_spans.is_absent(documents, steps)).then(documents)
+        return where_present(lambda rest: _from_parsed(rest, path, find), pl.String(), unsure)
+
+    def shortcut(documents: pl.Series) -> pl.Series:
+        return json_spans.found(documents, steps)
+
+    return with_shortcut(shortcut, from_others, pl.String(), json_)
+
+
+def _from_parsed(json_: pl.Expr, path: str | None, find: Callable[[Any], Any]) -> pl.Expr:
     """Polars follows the path, if there is one that it knows, in each document on which it agrees with Hive."""
 
     def exactly(documents: pl.Expr) -> pl.Expr:
         return per_distinct(lambda document: _text(find(_parsed(document))), pl.String(), documents)
 
-    if path is None:
+    if path is None or path.startswith("$["):
         return exactly(json_)
     found = shared(json_.str.json_path_match(path))
     # Hive also looks inside arrays, and forgives more faults in the text.

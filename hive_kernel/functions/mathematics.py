@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import secrets
 from dataclasses import replace
 
 import numpy as np
@@ -188,11 +187,19 @@ def rand(seed: Argument | None = None) -> Bound:
         require(converts_implicitly(seed.type, BIGINT), "an integer", seed)
 
     def numbers(seeds: pl.Series) -> pl.Series:
-        first = (seeds.head(1).sum() if seed else secrets.randbits(48)) or 0  # Hive reads the seed once
+        first = seeds.head(1).sum() or 0  # Hive reads the seed once
         return pl.Series(java_random.doubles(int(first), len(seeds)))
+
+    def numbers_at(rows: pl.Series) -> pl.Series:
+        if seed is None or rows.null_count() == len(rows):
+            return pl.Series(np.random.default_rng().random(len(rows)))
+        first, last = rows.drop_nulls().gather([0, -1])
+        return pl.Series(java_random.doubles(seed.value or 0, last - first + 1, skip=first)).gather(rows - first)
 
     def build(given: pl.Expr | None = None) -> pl.Expr:
         rows = pl.int_range(pl.len(), dtype=pl.Int64)
-        return (rows if given is None else rows * 0 + given).map_batches(numbers, pl.Float64)
+        if seed and not (seed.is_constant and seed.type.is_integer):
+            return (rows * 0 + given).map_batches(numbers, pl.Float64)
+        return rows.map_batches(numbers_at, pl.Float64, is_elementwise=True)  # so that the rows stream
 
     return Bound(DOUBLE, build, [BIGINT] if seed else [])

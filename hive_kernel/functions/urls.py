@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
+
 import polars as pl
 
 from hive_kernel.functions.parameters import fixed
 from hive_kernel.functions.patterns import regexp_extract, rlike
 from hive_kernel.functions.registry import scalar
-from hive_kernel.types.blanks import BLANKS
+from hive_kernel.types.blanks import BLANKS, trimmed
 from hive_kernel.types.holding import literal
 from hive_kernel.types.model import STRING
+from hive_kernel.types.rowwise import where_present
 from hive_kernel.types.staging import shared
 
 _GROUP = "[0-9A-Fa-f]{1,4}"
@@ -27,6 +30,19 @@ _GRAMMAR = (
     rf"(?:(?P<BARE>(?:(?:////|/?[^/?#])[^?#]*?|/)??)|//(?P<AUTHORITY>{_AUTHORITY})(?P<ROOTED>/[^?#]*?)?)"
     rf"(?:\?(?P<QUERY>[^#]*?))?(?:#(?P<REF>.*?))?{BLANKS}$"
 )
+# Nearly every URL starts with a plain site, and the grammar is slow. For each part: the shape of a plain URL, unless
+# finding the part proves it, and where the part is.
+_HOST, _PORT, _SITE_END = r"[^/?#:@\[&]+", "(?::[0-9]{1,9})?", "(?:[/?#]|$)"
+_SITE = f"^https?://{_HOST}{_PORT}"
+_PLAIN_PARTS = {
+    "PROTOCOL": (None, f"^(https?)://{_HOST}{_PORT}{_SITE_END}"),
+    "AUTHORITY": (None, f"^https?://({_HOST}{_PORT}){_SITE_END}"),
+    "HOST": (None, f"^https?://({_HOST}){_PORT}{_SITE_END}"),
+    "PATH": (_SITE + _SITE_END, "^[^/]*//[^/?#]*(/[^?#]*|)"),
+    "FILE": (_SITE + _SITE_END, "^[^/]*//[^/?#]*([/?][^#]*|)"),
+    "QUERY": (_SITE + _SITE_END, r"^[^?#]*\?([^#]*)"),
+    "REF": (_SITE + _SITE_END, "#((?s:.*))"),
+}
 
 
 @scalar(
@@ -40,6 +56,20 @@ def parse_url(url: pl.Expr, part: str, key: str | None = None) -> pl.Expr:
 
     With QUERY and a key, the value of that parameter.
     """
+    if key is None and part in _PLAIN_PARTS:
+        shape, wanted = _PLAIN_PARTS[part]
+    elif key is not None and part == "QUERY" and re.fullmatch(r"[\w-]+", key):
+        shape, wanted = rf"{_SITE}(?:/[^?#&]*)?(?:\?[^?#]*)?(?:#[^?&]*)?$", f"[?&]{key}=([^&#]*)"
+    else:
+        return _by_grammar(url, part, key)
+    url = shared(trimmed(url))
+    plain = shared(url.str.extract(wanted))
+    is_plain = shared(url.str.contains(shape) if shape else plain.is_not_null())
+    others = where_present(lambda odd: _by_grammar(odd, part, key), pl.String(), pl.when(~is_plain).then(url))
+    return pl.when(is_plain).then(plain).otherwise(others)
+
+
+def _by_grammar(url: pl.Expr, part: str, key: str | None) -> pl.Expr:
     field = shared(url.str.extract_groups(_GRAMMAR)).struct.field
     protocol = shared(field("PROTOCOL").str.to_lowercase())
     path = shared(pl.coalesce(field("ROOTED"), field("BARE"), pl.lit("")))

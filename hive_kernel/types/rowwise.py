@@ -40,6 +40,26 @@ def always_staged(build: Callable[[pl.Expr], pl.Expr], dtype: pl.DataType, value
     return build(value) if is_staging() else per_batch(lambda items: computed(items, build), dtype, value)
 
 
+def with_shortcut(
+    shortcut: Callable[[pl.Series], pl.Series], build: Callable[[pl.Expr], pl.Expr], dtype: pl.DataType, value: pl.Expr
+) -> pl.Expr:
+    """`build(value)`, which is computed only for the unusual values: those for which the shortcut gives NULL."""
+
+    def answers(values: pl.Series) -> pl.Series:
+        usual = shortcut(values)
+        if usual.null_count() == values.null_count():
+            return usual
+        others = (usual.is_null() & values.is_not_null()).arg_true()
+        return usual.scatter(others, computed(values.gather(others), build))
+
+    return per_batch(answers, dtype, value)
+
+
+def where_present(build: Callable[[pl.Expr], pl.Expr], dtype: pl.DataType, value: pl.Expr) -> pl.Expr:
+    """`build(value)`, at no cost for a NULL, which stays."""
+    return with_shortcut(lambda values: pl.Series(dtype=dtype).clear(len(values)), build, dtype, value)
+
+
 def computed(items: pl.Series, build: Callable[[pl.Expr], pl.Expr]) -> pl.Series:
     """`build` over a column at hand, in a frame of its own."""
     frame = project(items.to_frame("item").lazy(), lambda: {"item": build(pl.col("item"))})

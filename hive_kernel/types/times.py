@@ -11,8 +11,9 @@ from typing import NamedTuple
 import polars as pl
 
 from hive_kernel.settings import Settings
-from hive_kernel.types import calendar, zones
+from hive_kernel.types import calendar, plain_times, zones
 from hive_kernel.types.blanks import BLANKS
+from hive_kernel.types.rowwise import with_shortcut
 from hive_kernel.types.staging import shared
 
 NANOS_PER_MILLI, NANOS_PER_SECOND = 10**6, 10**9
@@ -143,6 +144,17 @@ def parse_date(text: pl.Expr) -> pl.Expr:
 
 def parse_timestamp(text: pl.Expr, *, as_cast: bool) -> pl.Expr:
     """A cast also takes a bare date and anything after nine fractional digits. A text file may hold neither."""
+    if not as_cast:
+        return _any_timestamp(text, as_cast)
+    return with_shortcut(_plain_timestamps, lambda others: _any_timestamp(others, as_cast), pl.Int128(), text)
+
+
+def _plain_timestamps(texts: pl.Series) -> pl.Series:
+    has_time = (texts.str.len_bytes() > len("yyyy-MM-dd")).any()
+    return plain_times.read(texts, plain_times.DATE_AND_TIME if has_time else plain_times.DATE)
+
+
+def _any_timestamp(text: pl.Expr, as_cast: bool) -> pl.Expr:
     time_of_day = rf"(?:{_TIME}(?:\.([0-9]{{9}}.*|[0-9]{{1,8}}))?)?" if as_cast else rf"{_TIME}(?:\.([0-9]{{1,9}}))?"
     groups = shared(text.str.extract_groups(f"^{BLANKS}{_DATE}{time_of_day}{BLANKS}$"))
     hour, minute, second = (groups.struct.field(group).cast(pl.Int64).fill_null(0) for group in "456")
@@ -155,12 +167,22 @@ def _date_from_groups(groups: pl.Expr) -> pl.Expr:
 
 
 def date_text(date: pl.Expr) -> pl.Expr:
-    date = shared(date)
+    return with_shortcut(lambda dates: plain_times.written(dates, plain_times.DATE), _any_date_text, pl.String(), date)
+
+
+def _any_date_text(date: pl.Expr) -> pl.Expr:
     return calendar.year_of_era(date).cast(pl.String).str.zfill(4) + date.cast(pl.String).str.tail(len("-MM-dd"))
 
 
 def timestamp_text(timestamp: pl.Expr) -> pl.Expr:
     timestamp = shared(timestamp)
-    moment = shared(to_datetime(timestamp))
-    fraction = nanos_of_second(timestamp).cast(pl.String).str.zfill(9).str.strip_chars_end("0")
-    return (date_text(moment.dt.date()) + moment.dt.to_string(" %H:%M:%S.") + fraction).str.strip_suffix(".")
+    nanos = shared(nanos_of_second(timestamp))
+    fraction = pl.when(nanos > 0).then(nanos).cast(pl.String).str.zfill(9).str.strip_chars_end("0")
+    text = with_shortcut(
+        lambda moments: plain_times.written(moments, plain_times.DATE_AND_TIME),
+        lambda moment: _any_date_text(moment.dt.date()) + moment.dt.to_string(" %H:%M:%S"),
+        pl.String(),
+        to_datetime(timestamp),
+    )
+    text = shared(text)
+    return pl.coalesce(text + ("." + fraction), text)
