@@ -18,6 +18,7 @@ _QUOTED_CHARACTERS = 48
 class Activity:
     statement: Span | None = None
     inputs: dict[tuple[Path, int], int] = field(default_factory=dict)  # bytes to read, by file and first byte
+    streams: int = 0  # sources of rows that have a thread each
     rows_written: int = 0  # where they pass through Python
     staging: Path | None = None  # the folder of its new files
     is_waiting: bool = False  # for the warehouse's lock

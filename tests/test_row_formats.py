@@ -105,6 +105,18 @@ def test_small_and_big_files_keep_their_order(hive, folder):
     assert lines(hive, "select i from t where i > 148 limit 3") == ["149", "150", "151"]
 
 
+@pytest.mark.parametrize(("null", "start"), [(r"\\N", b"x^"), ("", "\ufeff\ufeff".encode())])
+def test_awkward_lines_read_the_same_in_a_big_table(hive, folder, null, start):
+    chance, fields = random.Random(1), [b"", b"", rb"\N", b"1", b" 2", b"3.5", b'"', b"\xff", b"4\x025"]
+    rows = (b",".join(chance.choices(fields, k=chance.randrange(7))) for _ in range(2000))
+    content = start + b"".join(row + chance.choice([b"\n", b"\r\n", b"\r"]) for row in rows)
+    load(hive, folder, {"a": content}, f"(a string, b int, c string, d array<int>) {COMMAS} null defined as '{null}'")
+    queries = [f"select {columns}, input__file__name from t" for columns in ("*", "a", "c", "b, d", "0")]
+    small = [lines(hive, query) for query in queries]
+    (folder / "warehouse/t/b").write_bytes(b"x" * 2**22)
+    assert [lines(hive, query)[:-1] for query in queries] == small
+
+
 @pytest.mark.parametrize("start", [b"x\x01", b"x^", b"ORC", b"PAR1", b"SEQ\x01"])
 def test_text_may_start_like_another_format(hive, folder, start):
     load(hive, folder, {"big": start + b"\n" + b"a" * 2**20}, f"(s string) {COMMAS}")

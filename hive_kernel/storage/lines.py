@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import os
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import groupby
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from hive_kernel.storage.compression import PIECE_BYTES, UNCOMPRESSED, codec_by_suffix, reading
+from hive_kernel.interrupts.threads import started
+from hive_kernel.storage.compression import UNCOMPRESSED, codec_by_suffix, reading
+from hive_kernel.storage.fields import Cutting, fields_in, line_count
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats.interface import FILE_NUMBER
-from hive_kernel.storage.records import LINE, streamed_texts
+from hive_kernel.storage.records import LINE, streamed, streamed_texts
 
-_BIG_FILE = 1 << 20  # from here on, a scan of its own pays for itself
-_COMPRESSION_MARKS = (b"x\x01", b"x^", b"x\x9c", b"x\xda", b"\x1f\x8b", b"(\xb5")  # Polars acts on these
+_FIRST_BYTES, _MOST_BYTES = 1 << 18, 1 << 23  # of a batch: little is read for a LIMIT, and a long scan has few batches
+_Batch = list[tuple[int, bytes]]  # whole lines, each piece after its file's number
 
 
 class Margins(NamedTuple):
@@ -31,28 +33,35 @@ class Margins(NamedTuple):
 def contents(path: Path) -> Iterator[bytes]:
     """Decompressed, piece by piece."""
     with reading(path) as source:
-        yield from codec_by_suffix(path).decompress(source)
+        codec = codec_by_suffix(path)
+        yield from _growing_pieces(source) if codec == UNCOMPRESSED else codec.decompress(source)
 
 
 def lines_of(files: Sequence[DataFile], margins: Margins, charset: str) -> pl.LazyFrame:
-    """LINE and FILE_NUMBER. Polars reads the big plain files itself, and each run of others is one source."""
+    """LINE and FILE_NUMBER."""
 
-    def suits_polars(numbered: tuple[int, DataFile]) -> bool:
-        return charset == "utf-8" and not margins.footer and _is_big_and_plain(numbered[1])
+    def texts() -> Iterator[tuple[int, list[bytes]]]:
+        for batch in _read_ahead(_batches(files, margins)):
+            yield from ((number, [lines[:-1]]) for number, lines in batch)
 
-    def texts(run: list[tuple[int, DataFile]]) -> Iterator[tuple[int, list[bytes]]]:
-        for number, file in run:
-            for lines in _within(margins, _whole_lines(file.path)):
-                yield number, [lines[:-1]]
+    pieces = streamed_texts(texts, charset, files)
+    return pieces.with_columns(pl.col(LINE).str.split("\n")).explode(LINE)
 
-    frames = []
-    for is_suited, group in groupby(enumerate(files), suits_polars):
-        run = list(group)
-        if is_suited:
-            frames += [_scanned(file.path, number).slice(margins.header) for number, file in run]
-        else:
-            frames.append(_split(streamed_texts(partial(texts, run), charset, sum(file.size for _, file in run)), "\n"))
-    return pl.concat(frames) if frames else pl.LazyFrame(schema={LINE: pl.String, FILE_NUMBER: pl.UInt32})
+
+def fields_of(files: Sequence[DataFile], margins: Margins, charset: str, cutting: Cutting) -> pl.LazyFrame:
+    """The wanted fields, as text, and FILE_NUMBER. Polars would map a whole file into memory, so it gets batches."""
+
+    def frame(batch: _Batch) -> pl.DataFrame:
+        numbers, pieces = zip(*batch, strict=True)
+        if cutting.wanted:
+            lines = b"".join(pieces)
+            fields = fields_in(lines if charset == "utf-8" else lines.decode(charset, "replace").encode(), cutting)
+            if numbers[0] == numbers[-1]:
+                return fields.with_columns(pl.lit(numbers[0], pl.UInt32).alias(FILE_NUMBER))
+        of_each_line = pl.Series(FILE_NUMBER, np.repeat(np.array(numbers, np.uint32), list(map(line_count, pieces))))
+        return fields.with_columns(of_each_line) if cutting.wanted else of_each_line.to_frame()
+
+    return streamed(lambda: map(frame, _read_ahead(_batches(files, margins))), cutting.wanted)
 
 
 def line_starts(path: Path, margins: Margins) -> pl.Series:
@@ -68,42 +77,52 @@ def line_starts(path: Path, margins: Margins) -> pl.Series:
     return pl.Series(np.concatenate(starts)[margins.header : -margins.footer or None], dtype=pl.Int64)
 
 
-def _is_big_and_plain(file: DataFile) -> bool:
-    if codec_by_suffix(file.path) != UNCOMPRESSED or file.size < _BIG_FILE:
-        return False
-    with file.path.open("rb") as source:
-        return not source.read(2).startswith(_COMPRESSION_MARKS)
+def _batches(files: Sequence[DataFile], margins: Margins) -> Iterator[_Batch]:
+    """Small files share one."""
+    batch, size, enough = _Batch(), 0, _FIRST_BYTES
+    for number, file in enumerate(files):
+        for lines in _within(margins, _whole_lines(file.path)):
+            batch.append((number, lines))
+            if (size := size + len(lines)) >= enough:
+                yield batch
+                batch, size, enough = [], 0, min(2 * enough, _MOST_BYTES // 2)
+    if batch:
+        yield batch
 
 
-def _scanned(path: Path, number: int) -> pl.LazyFrame:
-    lines = pl.scan_csv(
-        path,
-        schema={LINE: pl.String},
-        has_header=False,
-        separator="\n",
-        quote_char=None,
-        empty_string_is_null=False,
-        encoding="utf8-lossy",
-        glob=False,
-    )
-    return _split(lines.with_columns(pl.lit(number, pl.UInt32).alias(FILE_NUMBER)), "\r")
+def _read_ahead(batches: Iterator[_Batch]) -> Iterator[_Batch]:
+    """From the third on, a batch is read and decompressed while the one before is in use."""
+    yield from islice(batches, 1)
+    batch = next(batches, None)
+    while batch:
+        _, coming = started(lambda: next(batches, None))
+        yield batch
+        batch = coming.result()
 
 
-def _split(texts: pl.LazyFrame, line_end: str) -> pl.LazyFrame:
-    return texts.with_columns(pl.col(LINE).str.split(line_end)).explode(LINE)
+def _growing_pieces(source: BinaryIO) -> Iterator[bytes]:
+    """Each runs on to the end of a line if that is near, which saves copying it."""
+    size = _FIRST_BYTES
+    while True:
+        start = source.seek(size, os.SEEK_CUR) - size
+        rest_of_line = source.readline(_FIRST_BYTES)
+        source.seek(start)
+        if not (piece := source.read(size + len(rest_of_line))):
+            return
+        yield piece
+        size = min(2 * size, _MOST_BYTES)
 
 
 def _cut_at_line_ends(pieces: Iterable[bytes]) -> Iterator[bytes]:
     held: list[bytes] = []
     for piece in pieces:
-        for start in range(0, len(piece), PIECE_BYTES):
-            part = piece[start : start + PIECE_BYTES]
-            if end := 1 + (part.rfind(b"\n") if b"\n" in part else part.rfind(b"\r", 0, -1)):  # never inside a CRLF
-                yield b"".join([*held, part[:end]])
-                held = []
-            held.append(part[end:])
-    if rest := b"".join(held):
-        yield rest
+        if end := 1 + (piece.rfind(b"\n") if b"\n" in piece else piece.rfind(b"\r", 0, -1)):  # never inside a CRLF
+            yield b"".join([*held, piece[:end]])
+            held = []
+        if end < len(piece):
+            held.append(piece[end:])
+    if held:
+        yield b"".join(held)
 
 
 def _whole_lines(path: Path) -> Iterator[bytes]:
@@ -119,6 +138,9 @@ def _whole_lines(path: Path) -> Iterator[bytes]:
 def _within(margins: Margins, pieces: Iterable[bytes]) -> Iterator[bytes]:
     header, held = margins.header, b""  # the last lines so far may be the footer
     for piece in pieces:
+        if not (header or margins.footer):
+            yield piece
+            continue
         *skipped, lines = (held + piece).split(b"\n", header)
         header -= len(skipped)
         kept, *footer = lines.rsplit(b"\n", margins.footer + 1)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 import polars as pl
 from polars.io.plugins import register_io_source
 
+from hive_kernel.activity import current_activity
 from hive_kernel.storage.compression import PIECE_BYTES
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats.interface import FILE_NUMBER, Block, Extent
@@ -16,17 +17,26 @@ from hive_kernel.storage.streaming import batches_to_write
 from hive_kernel.types.staging import project
 
 LINE = "line"
-_STREAMED_FROM = 1 << 22  # bytes of files; Polars starts all streams at once, each with a thread and an open file
-_SCHEMA = pl.Schema({LINE: pl.String(), FILE_NUMBER: pl.UInt32()})
+_STREAMED_FROM = 1 << 22  # bytes of files
+_MOST_STREAMS = 128  # Polars gives each a thread from the start, and stalls when its 512 are taken
+
+
+def takes_stream(files: Sequence[DataFile]) -> bool:
+    """Whether the files get one of the statement's streams. Others are read in one go."""
+    activity = current_activity()
+    is_streamed = sum(file.size for file in files) >= _STREAMED_FROM and activity.streams < _MOST_STREAMS
+    activity.streams += is_streamed
+    return is_streamed
 
 
 def streamed_texts(
-    read: Callable[[], Iterable[tuple[int, list[bytes]]]], charset: str, file_bytes: int
+    read: Callable[[], Iterable[tuple[int, list[bytes]]]], charset: str, files: Sequence[DataFile]
 ) -> pl.LazyFrame:
     """LINE and FILE_NUMBER, from what `read` yields once the query runs. Small files share a batch."""
 
     def frame(texts: list[bytes], numbers: list[int]) -> pl.DataFrame:
-        return pl.DataFrame({LINE: texts_of(pl.Series(texts, dtype=pl.Binary), charset), FILE_NUMBER: numbers}, _SCHEMA)
+        lines = texts_of(pl.Series(texts, dtype=pl.Binary), charset)
+        return pl.DataFrame({LINE: lines, FILE_NUMBER: pl.Series(numbers, dtype=pl.UInt32)})
 
     def batches() -> Iterator[pl.DataFrame]:
         texts, numbers, size = list[bytes](), list[int](), 0
@@ -39,16 +49,26 @@ def streamed_texts(
                 texts, numbers, size = [], [], 0
         yield frame(texts, numbers)
 
-    if file_bytes < _STREAMED_FROM:
-        return _mapped(pl.LazyFrame({"start": [True]}), lambda _: pl.concat(batches()))
-    return _mapped(register_io_source(lambda *_: batches(), schema=_SCHEMA), lambda batch: batch)
+    if not takes_stream(files):
+        return _mapped(pl.LazyFrame({"start": [True]}), lambda _: pl.concat(batches()), _schema([LINE]))
+    return streamed(batches, [LINE])
 
 
-def _mapped(source: pl.LazyFrame, change: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.LazyFrame:
+def streamed(batches: Callable[[], Iterator[pl.DataFrame]], names: Iterable[str]) -> pl.LazyFrame:
+    """Texts under these names, and FILE_NUMBER. The batches are made off Polars' threads, so a scan may make them."""
+    schema = _schema(names)
+    return _mapped(register_io_source(lambda *_: batches(), schema=schema), lambda batch: batch, schema)
+
+
+def _schema(names: Iterable[str]) -> pl.Schema:
+    return pl.Schema({**dict.fromkeys(names, pl.String()), FILE_NUMBER: pl.UInt32()})
+
+
+def _mapped(source: pl.LazyFrame, change: Callable[[pl.DataFrame], pl.DataFrame], schema: pl.Schema) -> pl.LazyFrame:
     """Nothing may be pushed down into the source: Polars would have to pickle a filter that calls Python."""
     return source.map_batches(
         change,
-        schema=_SCHEMA,
+        schema=schema,
         predicate_pushdown=False,
         projection_pushdown=False,
         slice_pushdown=False,

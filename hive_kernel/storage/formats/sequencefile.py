@@ -88,4 +88,4 @@ def _lines(layout: Layout, files: Sequence[DataFile]) -> pl.LazyFrame:
     def values() -> Iterator[tuple[int, list[bytes]]]:
         return ((number, batch.values) for number, file in enumerate(files) for batch in _batches(file))
 
-    return records.streamed_texts(values, serde_of(layout).charset, sum(file.size for file in files))
+    return records.streamed_texts(values, serde_of(layout).charset, files)

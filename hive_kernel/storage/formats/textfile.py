@@ -14,9 +14,11 @@ from hive_kernel.settings import Settings
 from hive_kernel.storage import records
 from hive_kernel.storage.compression import BZIP2, UNCOMPRESSED, codec_by_suffix, output_codec
 from hive_kernel.storage.files import DataFile
-from hive_kernel.storage.formats.interface import Block, Extent
-from hive_kernel.storage.lines import Margins, contents, line_starts, lines_of
+from hive_kernel.storage.formats.interface import FILE_NUMBER, Block, Extent
+from hive_kernel.storage.lines import Margins, contents, fields_of, line_starts, lines_of
 from hive_kernel.storage.serdes import serde_of
+from hive_kernel.storage.serdes.delimited import DelimitedSerDe
+from hive_kernel.types.staging import project
 
 MARGINS = ("skip.header.line.count", "skip.footer.line.count")
 _RECORD_DELIMITER = "textinputformat.record.delimiter"
@@ -49,7 +51,15 @@ def checked_sizes(file: DataFile) -> Iterable[int]:
 def scan(layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:
     if settings.configuration.get(_RECORD_DELIMITER):
         raise unsupported(f"The setting {_RECORD_DELIMITER}")
-    return records.decoded(serde_of(layout, settings), _lines(layout, files), files, wanted)
+    serde = serde_of(layout, settings)
+    if not (isinstance(serde, DelimitedSerDe) and (cutting := serde.cutting(wanted)) and records.takes_stream(files)):
+        return records.decoded(serde, _lines(layout, files), files, wanted)
+
+    def values() -> dict[str, pl.Expr]:
+        decoded = {name: serde.decode_field(pl.col(name), at) for name, at in wanted.items()}
+        return {FILE_NUMBER: pl.col(FILE_NUMBER), **decoded}
+
+    return project(fields_of(files, _margins(layout), serde.charset, cutting), values)
 
 
 def head(file: DataFile, size: int) -> bytes:

@@ -12,7 +12,8 @@ from hive_kernel.catalog.model import Layout
 from hive_kernel.errors import HiveError, unsupported
 from hive_kernel.functions import charsets
 from hive_kernel.functions.encodings import unbase64
-from hive_kernel.storage.serdes import bytewise
+from hive_kernel.storage.fields import Cutting
+from hive_kernel.storage.serdes import bytewise, usual_forms
 from hive_kernel.storage.serdes.escaping import Escaping
 from hive_kernel.storage.serdes.interface import FROM_DESERIALIZER, SerDe
 from hive_kernel.storage.serdes.timestamp_formats import TimestampFormats
@@ -100,6 +101,18 @@ class DelimitedSerDe(SerDe):
         fields = self._columns_in(line, max(types, default=0))
         return [self._decode(fields[at], hive_type, 1) for at, hive_type in types.items()]
 
+    def cutting(self, wanted: Mapping[str, int]) -> Cutting | None:
+        """None unless every separator in a line ends a field."""
+        separator, takes_rest = self._separators[0], self._last_takes_rest and len(self.columns) - 1 in wanted.values()
+        if self._escaping or takes_rest or not separator.isascii() or separator in "\r\n":
+            return None
+        return Cutting(separator, self._null, wanted)
+
+    def decode_field(self, text: pl.Expr, at: int) -> pl.Expr:
+        """Of one that was cut as `cutting` says."""
+        hive_type = self.columns[at].type
+        return self._decode_primitive(text, hive_type) if hive_type.is_primitive else self._decode(text, hive_type, 1)
+
     def encode(self, values: Sequence[pl.Expr], types: Sequence[HiveType]) -> pl.Expr:
         return self._joined(values, types, 0)
 
@@ -152,19 +165,24 @@ class DelimitedSerDe(SerDe):
 
     def _decode_primitive(self, text: pl.Expr, hive_type: HiveType) -> pl.Expr:
         """Stricter than a cast. Only texts are unescaped."""
+        if hive_type == BINARY:
+            return self._decode_binary(shared(self._escaping.reveal(text)) if self._escaping else text)
+        if hive_type.is_text:
+            text = self._escaping.unescape(text) if self._escaping else text
+            return cast(bytewise.to_text(text) if self._is_bytewise else text, STRING, hive_type)
+        if hive_type.is_interval or (hive_type == TIMESTAMP and self._timestamps.has_patterns):
+            return self._parse(text, hive_type)
+        return usual_forms.parsed(text, hive_type, lambda odd: self._parse(odd, hive_type))
+
+    def _parse(self, text: pl.Expr, hive_type: HiveType) -> pl.Expr:
         if hive_type == BOOLEAN:
             return text.str.to_lowercase().replace_strict(self._booleans, default=None)
         if hive_type == DATE:
             return times.parse_date(text)
         if hive_type == TIMESTAMP:
             return self._timestamps.parse(pl.when(text.str.len_bytes() >= _SHORTEST_TIMESTAMP).then(text))
-        if hive_type == BINARY:
-            return self._decode_binary(shared(self._escaping.reveal(text)) if self._escaping else text)
         if isinstance(hive_type, DecimalType):
             return decimals.parse(text, hive_type)
-        if hive_type.is_text:
-            text = self._escaping.unescape(text) if self._escaping else text
-            text = bytewise.to_text(text) if self._is_bytewise else text
         return cast(text, STRING, hive_type)
 
     def _decode_binary(self, text: pl.Expr) -> pl.Expr:
@@ -225,6 +243,9 @@ class MultiDelimitSerDe(DelimitedSerDe):
 
     def raw_size(self, line: pl.Expr) -> pl.Expr:
         return SerDe.raw_size(self, line)
+
+    def cutting(self, wanted: Mapping[str, int]) -> None:
+        return None
 
     def _columns_in(self, line: pl.Expr, last: int) -> list[pl.Expr]:
         """The last column takes the rest, in which each delimiter has become Ctrl-A."""

@@ -24,6 +24,7 @@ class TimestampFormats:
         written = re.findall(r"(?:\\.|[^,])+", properties.get("timestamp.formats", ""))
         self._patterns = [re.sub(r"\\(.)", r"\1", pattern) for pattern in written]
         self._regexes = [_regex(pattern) for pattern in self._patterns]
+        self.has_patterns = bool(written)
 
     def parse(self, text: pl.Expr) -> pl.Expr:
         """By the first pattern that fits the whole text, or else in the standard form."""

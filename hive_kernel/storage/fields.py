@@ -1,0 +1,71 @@
+"""Cutting lines into fields with Polars' CSV reader, and mending where it differs from Hive."""
+
+from __future__ import annotations
+
+from codecs import BOM_UTF8
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+_MARKS = (BOM_UTF8, b"x\x01", b"x^", b"x\x9c", b"x\xda", b"\x1f\x8b", b"(\xb5")  # Polars acts on these at the start
+_CACHED_BYTES = 1 << 18
+
+
+class Cutting(NamedTuple):
+    separator: str  # one character of ASCII
+    null: str
+    wanted: Mapping[str, int]  # a name for the field at each position
+
+
+def fields_in(lines: bytes, cutting: Cutting) -> pl.DataFrame:
+    """Each line ends in LF, and there is no CR. A field that a line lacks is NULL."""
+    try:
+        fields = _read(lines, cutting)
+    except pl.exceptions.ComputeError:
+        fields = _read(lines.decode(errors="replace").encode(), cutting)
+    # To Polars a missing field is an empty one. A line that lacks any lacks the last.
+    name, last = max(cutting.wanted.items(), key=lambda each: each[1])
+    if last and (fields[name] == "").any():
+        separators = pl.Series(_count_in_each_line(lines, cutting.separator))
+        if (separators < last).any():
+            return fields.select(pl.when(separators >= at).then(name) for name, at in cutting.wanted.items())
+    return fields
+
+
+def line_count(lines: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(lines, np.uint8) == ord("\n")))
+
+
+def _read(lines: bytes, cutting: Cutting) -> pl.DataFrame:
+    if lines.startswith(_MARKS):
+        return _read(b"\n" + lines, cutting).slice(1)
+    fields = pl.scan_csv(
+        lines,
+        schema={str(at): pl.String for at in range(max(cutting.wanted.values()) + 1)},
+        has_header=False,
+        separator=cutting.separator,
+        quote_char=None,
+        null_values=cutting.null,
+        empty_string_is_null=cutting.null == "",
+        truncate_ragged_lines=True,
+        missing_columns="insert",
+        extra_columns="ignore",
+    )
+    return fields.select(pl.col(str(at)).alias(name) for name, at in cutting.wanted.items()).collect()
+
+
+def _count_in_each_line(lines: bytes, character: str) -> NDArray[np.int32]:
+    """A bit for each byte, so that 64 are counted at once."""
+    data = np.frombuffer(lines, np.uint8)
+    ends, bits = [], np.zeros(len(data) // 64 * 8 + 8, np.uint8)
+    for start in range(0, len(data), _CACHED_BYTES):
+        part = data[start : start + _CACHED_BYTES]
+        ends.append(start + np.flatnonzero(part == ord("\n")))
+        found = np.packbits(part == ord(character), bitorder="little")
+        bits[start // 8 :][: len(found)] = found
+    words, at = bits.view("<u8"), np.concatenate(ends)
+    up_to_word_end = np.cumsum(np.bitwise_count(words), dtype=np.int32)[at >> 6]
+    return np.diff(up_to_word_end - np.bitwise_count(words[at >> 6] >> (at & 63).view(np.uint64)), prepend=0)
