@@ -78,6 +78,7 @@ def dates(type_name: str, time: str, size: int) -> Work:
 
 kind("dates in IN", 10_000)(partial(dates, "date", ""))
 kind("timestamps in IN", 10_000)(partial(dates, "timestamp", " 00:00:00"))
+kind("calls in IN", 10_000)(partial(in_list, "date_add('2000-01-01', n) in", "date_add(to_date('2000-01-01'), {})"))
 
 
 @kind("ORs", 1_000)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from functools import partial
+from functools import cache, partial
 from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform, overload
 
@@ -31,8 +31,14 @@ def immutable(cls: Any = None, /, *, eq: bool = True, **options: bool) -> Any:
     return cls
 
 
+@cache
+def key_of(cls: type) -> Callable[[object], object]:
+    """What is compared of an instance."""
+    return attrgetter("__class__", *(each.name for each in fields(cls) if each.compare))
+
+
 def _comparisons(cls: type) -> dict[str, Callable[..., object]]:
-    key = attrgetter("__class__", *(each.name for each in fields(cls) if each.compare))
+    key = key_of(cls)
 
     def equals(self: object, other: object) -> bool:
         return self is other or (type(self) is type(other) and key(self) == key(other))

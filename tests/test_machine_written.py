@@ -147,3 +147,35 @@ def test_statements_at_the_limits_run(numbers):
 def test_a_statement_past_a_limit_is_refused(numbers, sql, message):
     with pytest.raises(HiveError, match=message):
         numbers.execute(sql)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "date_add(to_date({}), 1)",
+        "cast({} as timestamp)",
+        "substr({}, 3, 2) / 0.5",
+        "cast(substr({}, 1, 4) as decimal(5,2))",
+        "regexp_extract('2020-02-29', nvl({}, 'x'), 0)",
+    ],
+)
+def test_a_constant_in_a_long_list_has_the_value_that_it_has_alone(hive, call):
+    texts = ["2020-02-29", "2021-02-29", "1582-10-04 23:59:59.5", "9999-12-30", "0001-01-01", "", "-0.0", "1e2", "x"]
+    items = ", ".join(call.format(each) for each in [*(f"'{text}'" for text in texts), "string(null)"])
+    [[together]], [alone] = hive.execute(f"select array({items})"), hive.execute(f"select {items}")
+    assert tuple(together) == alone
+
+
+def test_a_constant_that_fails_in_a_long_list_is_named(hive):
+    items = ",\n".join(f"interval '-{amount}' day" for amount in "12345x6789")
+    with pytest.raises(HiveError, match="not '-x'") as failure:
+        hive.execute(f"select array({items})")
+    assert failure.value.line == 6
+
+
+@pytest.mark.parametrize("day", ["2020-01-31", "2020-02-29", "1900-01-15", "1582-11-10", "2999-12-01"])
+def test_months_move_a_constant_date_as_they_move_a_column(hive, day):
+    moves = ["+ interval '1' month", "- interval 1 month", "+ interval '1' year", "- interval '13' month"]
+    constants, columns = (", ".join(f"{date} {move}" for move in moves) for date in (f"date '{day}'", "d"))
+    from_column = hive.execute(f"select {columns} from (select explode(array(date '{day}')) d) t")
+    assert hive.execute(f"select {constants}").to_lines() == from_column.to_lines()

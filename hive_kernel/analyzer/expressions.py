@@ -20,6 +20,7 @@ from hive_kernel.functions.missing import MISSING_FUNCTIONS
 from hive_kernel.functions.registry import Function
 from hive_kernel.immutable import immutable
 from hive_kernel.operators.calls import aggregate, bind, call, call_of, flattened, key_equality
+from hive_kernel.operators.constant_lists import compute_together
 from hive_kernel.operators.expressions import Call, Cast, Constant, Expression, Field, Window, cast_to, is_call
 from hive_kernel.syntax import nodes as syntax
 from hive_kernel.types.casts import can_cast, cast_warning
@@ -81,6 +82,7 @@ class Binder:
         values: list[Expression] = []
         for node in nodes:
             values += [c.value for c in self.expand(node)] if isinstance(node, syntax.Star) else [self.bind(node)]
+        compute_together(values)
         return values
 
     def expand(self, star: syntax.Star) -> list[Visible]:
@@ -143,7 +145,7 @@ class Binder:
         if isinstance(node.base, syntax.Name):
             if node.base.name in self.scope.qualifiers:
                 self.context.respell(node.span, (node.base.name, node.member.name))
-                return replace(self.scope.resolve(node.member, node.base.name), span=node.span)
+                return replace(self.scope.find(node.member, node.base.name).value, span=node.span)
             if not (self.scope.has(node.base.name) or node.base.name in self.aliases):
                 raise self.scope.unknown_qualifier(node.base)
         base, name = self.bind(node.base), node.member.name

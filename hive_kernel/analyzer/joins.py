@@ -73,7 +73,7 @@ def join_sources(
     left = inputs[0]
     for group in merged(links):
         left = join_inputs(context, [left, *(inputs[link.right] for link in group)], group)
-    return Relation(left.operator, Scope(replace(column, value=left.localize(column.value)) for column in visible))
+    return Relation(left.operator, Scope(column.holding(left.localize(column.value)) for column in visible))
 
 
 def equalities(condition: syntax.Node | None) -> list[syntax.Node]:
@@ -91,7 +91,7 @@ def _links(
 ) -> tuple[list[Link], list[Visible]]:
     def placed(at: int) -> list[Visible]:
         names = placed_columns(sources[at].operator, at)
-        return [replace(column, value=substitute(column.value, names)) for column in sources[at].scope.columns]
+        return [column.holding(substitute(column.value, names)) for column in sources[at].scope.columns]
 
     links: list[Link] = []
     visible = placed(0)

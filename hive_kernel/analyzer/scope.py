@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from hive_kernel.errors import HiveError, did_you_mean
@@ -35,6 +36,9 @@ class Visible:
     def full_name(self) -> tuple[str | None, str]:
         return None if self.qualifier == UNNAMED else self.qualifier, self.name
 
+    def holding(self, value: Expression) -> Visible:
+        return Visible(self.qualifier, self.name, value, self.is_virtual, self.is_merged)
+
     def answers_to(self, qualifier: str | None) -> bool:
         return qualifier == self.qualifier if qualifier else not self.is_merged
 
@@ -45,10 +49,17 @@ class Scope:
         self._unknown_alias = 10009 if of_join_condition else UNKNOWN_NAME
         self._ambiguous = 10008 if of_join_condition else None
         self.columns = tuple(columns)
-        self.qualifiers = {column.qualifier for column in self.columns if column.qualifier}
-        self._by_name = defaultdict(list)
+
+    @cached_property
+    def qualifiers(self) -> set[str]:
+        return {column.qualifier for column in self.columns if column.qualifier}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Visible]]:
+        found = defaultdict(list)
         for column in self.columns:
-            self._by_name[column.name].append(column)
+            found[column.name].append(column)
+        return found
 
     def has(self, name: str) -> bool:
         return name in self._by_name
@@ -62,7 +73,7 @@ class Scope:
 
     def over(self, values: Iterable[Expression]) -> Scope:
         """The same names for other values."""
-        return Scope(replace(column, value=value) for column, value in zip(self.columns, values, strict=True))
+        return Scope(column.holding(value) for column, value in zip(self.columns, values, strict=True))
 
     def resolve(self, name: Name, qualifier: str | None = None) -> Expression:
         return replace(self.find(name, qualifier).value, span=name.span)

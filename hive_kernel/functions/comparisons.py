@@ -148,12 +148,15 @@ def is_in(x: Argument, first: Argument, *others: Argument) -> Bound:
     if not (common.is_primitive and all(item.is_constant for item in items)):
         return Bound(BOOLEAN, one_by_one, [common] * (len(items) + 1), warning=warning)
 
-    def converted(item_type: HiveType) -> pl.LazyFrame:
+    def converted(item_type: HiveType) -> pl.Series:
         values = pl.Series("item", [item.value for item in items if item.type == item_type], polars_type(item_type))
-        return project(values.to_frame().lazy(), lambda: {"item": cast(pl.col("item"), item_type, common)})
+        if item_type == common:
+            return values
+        cast_values = project(values.to_frame().lazy(), lambda: {"item": cast(pl.col("item"), item_type, common)})
+        return cast_values.collect().to_series()
 
     def build(value: pl.Expr, *_: pl.Expr) -> pl.Expr:
-        values = pl.concat(map(converted, {item.type for item in items})).collect().to_series()
+        values = pl.concat(map(converted, {item.type for item in items}))
         if common.is_floating and (values == 0).any():  # a set of Java's tells -0.0 from 0.0
             value, values = value.cast(pl.String), values.cast(pl.String)
         found = value.is_in(values.drop_nulls().implode())

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Sequence
+from functools import partial
 
 import polars as pl
 
@@ -13,6 +15,7 @@ from hive_kernel.types import calendar, decimals, intervals, times
 from hive_kernel.types.casts import SECONDS, cast, nanos_in, to_string
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import DATE, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, TIMESTAMP, VOID, HiveType
+from hive_kernel.types.quick_casts import quick_add_months
 from hive_kernel.types.rowwise import failing_where
 from hive_kernel.types.staging import shared
 
@@ -62,7 +65,11 @@ def interval(amount: Argument, unit: Argument) -> Bound:
         wanted = f"INTERVAL … {name.upper()} needs an amount such as {_FORMS.get(name, '1')}"
         return failing_where(read, pl.when(read.is_null()).then(text), polars_type(result), wanted + ", not '{}'.")
 
-    return Bound(result, build)
+    def quick(value: object, _: str) -> int | None:
+        length = (intervals.MONTHS_IN | intervals.NANOS_IN).get(name)
+        return int(str(value)) * length if length and re.fullmatch(r"[0-9]{1,8}", str(value)) else None
+
+    return Bound(result, build, quick=None if amount.type.name == "decimal" else quick)
 
 
 def _conversion(target: HiveType, written: str, example: tuple[str, str]) -> None:
@@ -124,4 +131,5 @@ def _moved(time: Argument, length: Argument, direction: int) -> Bound:
 
     if length.type == INTERVAL_DAY_TIME:
         return Bound(TIMESTAMP, by_nanos, (TIMESTAMP, length.type))
-    return Bound(time.type, by_months, (time.type, length.type))
+    quick = partial(quick_add_months, direction=direction) if time.type == DATE else None
+    return Bound(time.type, by_months, (time.type, length.type), quick=quick)

@@ -68,7 +68,7 @@ def flattened(name: str, operands: Iterable[Expression]) -> list[Expression]:
 
 
 def conjuncts(condition: Expression) -> list[Expression]:
-    return flattened("and", [condition])
+    return flattened("and", condition.arguments) if is_call(condition, "and") else [condition]
 
 
 def conjunction(conditions: Iterable[Expression]) -> Expression:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import field, fields, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ import polars as pl
 from hive_kernel.errors import HiveError, Span
 from hive_kernel.functions.binding import Bound, BoundAggregate, BoundWindow
 from hive_kernel.functions.registry import Function
-from hive_kernel.immutable import immutable
+from hive_kernel.immutable import immutable, key_of
 from hive_kernel.syntax.nodes import Frame
 from hive_kernel.types.casts import cast
 from hive_kernel.types.holding import literal, struct_field
@@ -36,7 +36,7 @@ class Expression:
     span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
 
     def __init_subclass__(cls) -> None:
-        cls.__hash__ = Expression.__hash__  # type: ignore[method-assign]  # or `immutable` would give it its own
+        cls.__hash__ = cls.__hash__  # type: ignore[method-assign]  # or `immutable` would give it another
 
     def __hash__(self) -> int:
         return self._hash
@@ -44,7 +44,7 @@ class Expression:
     @cached_property
     def _hash(self) -> int:
         """Kept, or looking up each part of a deep expression would take the square of its depth."""
-        return hash(tuple(getattr(self, each.name) for each in fields(self) if each.compare))
+        return hash(key_of(type(self))(self))  # type: ignore[arg-type]
 
     @cached_property
     def is_deterministic(self) -> bool:
@@ -57,20 +57,21 @@ class Expression:
     @cached_property
     def value(self) -> Any:
         """Of a constant. A date is a number of days, since Python's stop at the year 9999."""
+        return self.values_in(pl.LazyFrame(height=1))[0]
+
+    def values_in(self, rows: pl.LazyFrame) -> list[Any]:
         with staged_in(None):
-            column = project(pl.LazyFrame(height=1), lambda: {"value": self._build()}).collect(engine="in-memory")[
-                "value"
-            ]
-        return (column.to_physical() if self.type == DATE else column).to_list()[0]
+            column = project(rows, lambda: {"value": self._build()}).collect(engine="in-memory").to_series()
+        return (column.to_physical() if self.type == DATE else column).to_list()
 
     def to_polars(self) -> pl.Expr:
         if self.is_constant and self.type.is_primitive:
             return literal(self.value, self.type)
-        return self._build() if self._depth % _DEEPEST_TREE else shared(self._build())
+        return self._build() if self.depth % _DEEPEST_TREE else shared(self._build())
 
     @cached_property
-    def _depth(self) -> int:
-        return 1 + max((argument._depth for argument in self.arguments), default=0)
+    def depth(self) -> int:
+        return 1 + max((argument.depth for argument in self.arguments), default=0)
 
     def _build(self) -> pl.Expr:
         raise NotImplementedError
@@ -79,10 +80,10 @@ class Expression:
 @immutable
 class ColumnRef(Expression):
     name: str
+    is_constant, is_deterministic, depth = False, True, 1
 
-    @cached_property
-    def is_constant(self) -> bool:
-        return False
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def _build(self) -> pl.Expr:
         return pl.col(frame_name(self.name))
@@ -91,6 +92,8 @@ class ColumnRef(Expression):
 @immutable
 class Constant(Expression):
     constant: Any
+    is_constant, is_deterministic, depth = True, True, 1
+    __hash__ = Expression.__hash__
 
     def __eq__(self, other: object) -> bool:
         """0.0 is not -0.0, which prints otherwise."""
@@ -98,7 +101,7 @@ class Constant(Expression):
             return False
         return not self.type.is_floating or repr(self.constant).startswith("-") == repr(other.constant).startswith("-")
 
-    @cached_property
+    @property
     def value(self) -> Any:
         return self.constant
 
@@ -153,7 +156,8 @@ class Call(Expression):
     @cached_property
     def value(self) -> Any:
         try:
-            return super().value
+            quick = self.bound.quick and self.bound.quick(*(each.value for each in self.arguments))
+            return super().value if quick is None else quick
         except HiveError as error:
             raise error._in_constant(self.span) from None
 
@@ -237,14 +241,20 @@ def walk(expression: Expression) -> Iterator[Expression]:
 
 def column_names(*expressions: Expression) -> list[str]:
     """In the order of first use."""
-    return list(dict.fromkeys(part.name for each in expressions for part in walk(each) if isinstance(part, ColumnRef)))
+    names, pending = {}, [*reversed(expressions)]
+    while pending:
+        if isinstance(part := pending.pop(), ColumnRef):
+            names[part.name] = True
+        else:
+            pending += part.arguments[::-1]
+    return list(names)
 
 
 def rewrite(expression: Expression, replacement: Callable[[Expression], Expression | None]) -> Expression:
     """Replace the outermost parts for which there is a replacement."""
     replaced = replacement(expression)
-    if replaced is not None:
-        return replaced
+    if replaced is not None or not expression.arguments:
+        return replaced or expression
     return with_arguments(expression, [rewrite(argument, replacement) for argument in expression.arguments])
 
 
@@ -254,4 +264,6 @@ def with_arguments(expression: Expression, arguments: list[Expression]) -> Expre
 
 
 def substitute(expression: Expression, columns: Mapping[str, Expression]) -> Expression:
-    return rewrite(expression, lambda part: columns.get(part.name) if isinstance(part, ColumnRef) else None)
+    if isinstance(expression, ColumnRef):
+        return columns.get(expression.name, expression)
+    return with_arguments(expression, [substitute(argument, columns) for argument in expression.arguments])

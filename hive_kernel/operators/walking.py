@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
@@ -62,14 +61,15 @@ def expressions_of(holder: object) -> Iterator[Expression]:
 
 
 def with_inputs(node: AnyOperator, inputs: Sequence[Operator]) -> AnyOperator:
-    return node if all(map(operator.is_, inputs, node.inputs)) else replace(node, inputs=tuple(inputs))
+    return node if tuple(inputs) == node.inputs else replace(node, inputs=tuple(inputs))
 
 
 def rebuild(sinks: Sinks, change: Callable[[Operator, Operator], Operator]) -> Sinks:
     """Replace each operator, inputs first. `change` gets it with its new inputs, and as it was."""
     rebuilt: dict[Operator, Operator] = {}
     for node in inputs_first(sinks):
-        rebuilt[node] = change(with_inputs(node, [rebuilt[each] for each in node.inputs]), node)
+        inputs = tuple(map(rebuilt.__getitem__, node.inputs))
+        rebuilt[node] = change(node if inputs == node.inputs else replace(node, inputs=inputs), node)
     return tuple(cast(FileSink, rebuilt[sink]) for sink in sinks)
 
 

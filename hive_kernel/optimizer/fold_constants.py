@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -46,13 +47,15 @@ def _fold(node: Operator, given: list[Constants]) -> tuple[Operator, Constants]:
             return _fold_filter(node, given[0])
         case Select():
             values = _simplified(node.values, given[0])
-            return replace(node, values=values), _constants_in(values)
+            is_same = all(map(operator.is_, values.values(), node.values.values()))
+            return node if is_same else replace(node, values=values), _constants_in(values)
         case GroupBy() if not node.sets:  # a set that leaves a constant key out makes it NULL
             has_constant = any(
                 key.is_constant or (isinstance(key, ColumnRef) and key.name in given[0]) for key in node.keys
             )
             keys = tuple(simplify(key, given[0]) if has_constant else key for key in node.keys)
-            return replace(node, keys=keys), constant_keys(replace(node, keys=keys))
+            grouping = replace(node, keys=keys) if has_constant else node
+            return grouping, constant_keys(grouping)
         case ReduceSink():
             sink = replace(
                 node,

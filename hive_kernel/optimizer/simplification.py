@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from hive_kernel.errors import Span
 from hive_kernel.functions.comparisons import ORDERINGS
@@ -19,10 +19,14 @@ def simplify(expression: Expression, constants: Mapping[str, Constant], *, in_fi
     """`in_filter` says that NULL and false come to the same."""
     if isinstance(expression, ColumnRef):
         return constants.get(expression.name, expression)
+    if isinstance(expression, Constant):
+        return expression
     if is_call(expression, "not") and (negated := _negated(expression.arguments[0], expression.span)):
         return simplify(negated, constants, in_filter=in_filter)
     passes_on = in_filter and is_call(expression, "and", "or")
     arguments = [simplify(argument, constants, in_filter=passes_on) for argument in expression.arguments]
+    if expression.is_constant and expression.type.is_primitive and _are_constants(arguments):
+        return Constant(expression.type, expression.value, span=expression.span)  # which it may know already
     expression = simplify_outermost(with_arguments(expression, arguments))
     shorter = without_case(expression, in_filter=in_filter)
     return shorter if shorter and shorter.type == expression.type else expression
@@ -41,14 +45,17 @@ def _negated(condition: Expression, span: Span | None) -> Expression | None:
 
 
 def simplify_outermost(expression: Expression) -> Expression:
-    are_constants = all(isinstance(argument, Constant) for argument in expression.arguments)
-    if are_constants and expression.is_constant and expression.type.is_primitive:
+    if expression.is_constant and expression.type.is_primitive and _are_constants(expression.arguments):
         return Constant(expression.type, expression.value, span=expression.span)
     if is_call(expression, "and"):
         return _shortened(expression, neutral=TRUE, decisive=FALSE)
     if is_call(expression, "or"):
         return _shortened(expression, neutral=FALSE, decisive=TRUE)
     return expression
+
+
+def _are_constants(arguments: Sequence[Expression]) -> bool:
+    return all(isinstance(argument, Constant) for argument in arguments)
 
 
 def _shortened(logic: Expression, neutral: Constant, decisive: Constant) -> Expression:

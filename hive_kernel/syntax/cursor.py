@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -33,13 +34,16 @@ class Cursor:
     def __init__(self, source: Source) -> None:
         self._tokens = tokenize(source)
         self._at = 0
-        self._tried: dict[int, list[str]] = {}  # what the grammar would have taken at each token
+        self._tried: defaultdict[int, list[str]] = defaultdict(list)  # what the grammar would have taken at each token
         self.depth = 0
         self.warnings: list[str] = []
         self.aliases: list[Span] = []
 
     def peek(self, ahead: int = 0) -> Token:
-        return self._tokens[min(self._at + ahead, len(self._tokens) - 1)]
+        try:
+            return self._tokens[self._at + ahead]
+        except IndexError:
+            return self._tokens[-1]
 
     def advance(self) -> Token:
         token = self.peek()
@@ -54,13 +58,13 @@ class Cursor:
         for offset, word in enumerate(phrase.split(), ahead):
             token = self.peek(offset)
             if token.value != word or token.kind not in (Kind.WORD, Kind.SYMBOL):
-                self._tried.setdefault(self._at + offset, []).append(word)
+                self._tried[self._at + offset].append(word)
                 return False
         return True
 
     def could_also_be(self, *keywords: str) -> None:
         """Note keywords of which the next word may be a misspelling."""
-        self._tried.setdefault(self._at, []).extend(keywords)
+        self._tried[self._at] += keywords
 
     def take(self, *phrases: str) -> str | None:
         """Move past the first of the phrases that comes next."""

@@ -68,7 +68,8 @@ def tokenize(source: Source) -> list[Token]:
             spans.append(span)
         after_number = token.token_type == TokenType.NUMBER
     end = Span(source, len(source.text), len(source.text))
-    return _with_hints([*map(_classified, spans), Token(Kind.END, "", end)])
+    tokens = [*map(_classified, spans), Token(Kind.END, "", end)]
+    return _with_hints(tokens) if "/*+" in source.text else tokens
 
 
 def quoted(name: str) -> str:

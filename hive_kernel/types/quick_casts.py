@@ -1,4 +1,4 @@
-"""The commonest casts of one constant. A trip through Polars takes milliseconds, and a list may have thousands."""
+"""The commonest work on one constant. A trip through Polars takes milliseconds, and a list may have thousands."""
 
 from __future__ import annotations
 
@@ -25,6 +25,18 @@ def quick_cast(value: Any, source: HiveType, target: HiveType) -> Any:
             return _read(value, target)
         if source in (DATE, TIMESTAMP) and target == STRING:
             return _written(value, source)
+    return None
+
+
+def quick_add_months(days: int | None, months: int | None, direction: int) -> int | None:
+    """None leaves the answer to `calendar.add_months`, as for a day that the month lacks."""
+    if days is None or months is None:
+        return None
+    with suppress(ValueError, OverflowError):
+        start = _EPOCH + timedelta(days)
+        years, month = divmod(start.month - 1 + direction * months, 12)
+        end = start.replace(start.year + years, month + 1)
+        return (end - _EPOCH).days if start.year in _YEARS and end.year in _YEARS else None
     return None
 
 
