@@ -48,7 +48,8 @@ def _input(node: Join, at: int, source: pl.LazyFrame) -> pl.LazyFrame:
     for step in node.steps:
         if conditions := [condition for position, condition in step.filters if position == at]:
             values[f"passes {at} {step.right}"] = conjunction(conditions)
-    values |= {f"present {at}": TRUE} if _marks_rows(node) or not values else {}
+    if not values or any(_has_extra_key(node, step) for step in node.steps):
+        values[f"present {at}"] = TRUE
     rows = with_copied_maps(compute(source, values), columns_for(values))
     floats = {frame_name(c.name): as_bytes(c.to_polars(), c.type) for c in columns_for(keys) if c.type.is_floating}
     return rows.with_columns(**floats) if floats else rows
@@ -63,16 +64,8 @@ def _key_names(node: Join, at: int) -> list[str]:
     return [passed.pop(key, f"key {at} {n}") for n, key in enumerate(node.keys[at])]
 
 
-def _marks_rows(node: Join) -> bool:
-    return any(step.is_not_in or _has_extra_key(node, step) for step in node.steps)
-
-
 def _has_extra_key(node: Join, step: JoinStep) -> bool:
     return bool(step.filters) or any(node.null_safe) or not (node.null_safe or step.kind == JoinKind.INNER)
-
-
-def _present(at: int) -> pl.Expr:
-    return pl.col(frame_name(f"present {at}"))
 
 
 def _step(node: Join, step: JoinStep, left: pl.LazyFrame, right: pl.LazyFrame, ordered: bool) -> pl.LazyFrame:
@@ -92,8 +85,10 @@ def _step(node: Join, step: JoinStep, left: pl.LazyFrame, right: pl.LazyFrame, o
         )
 
     if step.is_not_in:
-        is_unknown, present = left_keys[0].is_null(), _present(step.right)
-        left = left.join(right.head(1), how="anti", left_on=is_unknown, right_on=present, maintain_order="left")
+        right = (values := right.collect()).lazy()
+        left = left.filter(left_keys[0].is_not_null()) if values.height else left
+    if step.kind.hides_right and not (node.null_safe or step.filters or step.residual):
+        return left if right.head(1).collect().is_empty() == step.kind.keeps_left else left.clear()
     if not step.residual:
         keys = [*map(frame_name, _key_names(node, step.right))]
         return _with_single_matches(matched(left, _first_matches(right, keys, step), step.kind), step)
@@ -135,5 +130,5 @@ def _keys(node: Join, step: JoinStep, at: int, refusal: int) -> list[pl.Expr]:
     tests = [key.is_not_null() for key, is_safe in zip(keys, node.null_safe, strict=True) if not is_safe]
     if any(position == at for position, _ in step.filters):
         tests.append(pl.col(frame_name(f"passes {at} {step.right}")))
-    may_match = pl.all_horizontal(_present(at), *tests)
+    may_match = pl.all_horizontal(pl.col(frame_name(f"present {at}")), *tests)
     return [*keys, pl.when(may_match).then(0).otherwise(refusal)]

@@ -11,6 +11,7 @@ from hive_kernel.execution.grouping import group
 from hive_kernel.execution.joins import join
 from hive_kernel.execution.keys import sortable, with_copied_maps
 from hive_kernel.execution.replanning import replanned
+from hive_kernel.execution.replanning.row_order import AnyOrder
 from hive_kernel.execution.scans import scan
 from hive_kernel.execution.sorting import in_order, sorted_by
 from hive_kernel.execution.unions import first_rows
@@ -44,9 +45,9 @@ _LONGEST_CHAIN = 32  # operators; Polars takes the cube of their number to push 
 
 def rows_of(sinks: Sinks, settings: Settings, warnings: list[str], *, in_job: bool = True) -> list[pl.LazyFrame]:
     """For each sink, exactly its columns, in order. Adds to `warnings`."""
-    sinks = replanned(sinks)
-    lowering = Lowering(sinks, settings, warnings, in_job)
-    return [lowering.rows(sink.input, ordered=True).select(frame_name(c.name) for c in sink.columns) for sink in sinks]
+    lowering = Lowering(quicker := replanned(sinks), settings, warnings, in_job)
+    frames = [lowering.rows(sink.input, ordered=True) for sink in quicker]
+    return [rows.select(frame_name(c.name) for c in sink.columns) for rows, sink in zip(frames, sinks, strict=True)]
 
 
 class Lowering:
@@ -86,6 +87,8 @@ class Lowering:
                 return _sorted(node, rows, self._feeds_windows(node)) if ordered and node.keys else rows
             case Forward():
                 return self.rows(node.input, ordered)
+            case AnyOrder():
+                return self.rows(node.input, ordered=False)
             case Limit():
                 rows = self.rows(node.input, ordered=True)
                 return rows.slice(node.offset, node.count) if node.is_final else rows.head(node.offset + node.count)

@@ -39,10 +39,10 @@ def _sum_type(number: DecimalType) -> DecimalType:
 
 
 def _decimal_parts(value: pl.Expr, number: DecimalType) -> list[pl.Expr]:
-    """The count and the sum. Where 128 bits could wrap around, a sum of doubles tells whether they did."""
+    """The count and the sum. Where 128 bits could wrap around, the sum of the upper 64 tells whether they did."""
     total = decimals.unscaled(value).sum()
     if number.precision + _SUM_DIGITS > MAX_PRECISION:
-        total = pl.when(decimals.unscaled(value).cast(pl.Float64).sum().abs() < 1.5e38).then(total)
+        total = pl.when((decimals.unscaled(value) // pl.lit(2**64, pl.Int128)).sum().abs() < 7 * 2**60).then(total)
     return [value.count(), total]
 
 

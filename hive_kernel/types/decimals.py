@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import decimal
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import polars as pl
 
@@ -111,16 +111,20 @@ def calculate(
 
     def by_size(a: pl.Series, b: pl.Series) -> pl.Series:
         """Types that allow more than 128 bits seldom hold such values."""
-        largest_a, largest_b = (column.abs().top_k(1).sum() or 1 for column in (a, b))
+        largest_a, largest_b = (cast(int, column.abs().max() or 1) for column in (a, b))
         terms = (*ratio(largest_a, largest_b), *ratio(largest_a, -largest_b))
-        if max(map(abs, terms)) >= 10**MAX_PRECISION:
-            return map_distinct(in_python, pl.Int128(), a, b)
-        return pl.DataFrame({"a": a, "b": b}).select(in_128_bits(pl.col("a"), pl.col("b"))).to_series()
+        largest = max(map(abs, terms))
+        if largest >= 10**MAX_PRECISION:
+            digits = pl.lit(map_distinct(in_python, pl.Int128(), a, b))
+        else:
+            digits = in_128_bits(pl.col("a"), pl.col("b"))
+        result = from_unscaled(digits, target, may_overflow=largest >= 10**target.precision)
+        return pl.DataFrame({"a": a, "b": b}).select(result).to_series()
 
     if digits_needed <= MAX_PRECISION:
         digits = in_128_bits(unscaled(left), unscaled(right))
         return from_unscaled(digits, target, may_overflow=digits_needed > target.precision)
-    return from_unscaled(per_batch(by_size, pl.Int128(), unscaled(left), unscaled(right)), target)
+    return per_batch(by_size, polars_type(target), unscaled(left), unscaled(right))
 
 
 def _rounded_in_steps(numerator: int, denominator: int, scale: int) -> int:

@@ -9,8 +9,10 @@ from typing import cast
 from hive_kernel.execution.replanning.disjunctions import with_implied_conditions
 from hive_kernel.execution.replanning.join_graphs import graph_of
 from hive_kernel.execution.replanning.join_order import joined
+from hive_kernel.execution.replanning.null_checks import without_null_checks
+from hive_kernel.execution.replanning.row_order import as_one_sort
 from hive_kernel.execution.replanning.subqueries import with_cheaper_subqueries
-from hive_kernel.operators.nodes import Operator
+from hive_kernel.operators.nodes import Operator, ReduceSink
 from hive_kernel.operators.walking import Sinks, consumers, with_inputs
 
 
@@ -19,10 +21,13 @@ def replanned(sinks: Sinks) -> Sinks:
 
     @cache
     def replan(node: Operator) -> Operator:
+        node = as_one_sort(node, shared) if isinstance(node, ReduceSink) else node
         graph = graph_of(node, shared)
         if graph is None:
             return with_inputs(node, [replan(each) for each in node.inputs])
         graph.conditions = with_implied_conditions(graph.conditions, graph.members)
+        required = graph.required_keys()
+        graph.members = [replace(each, rows=without_null_checks(each, required, shared)) for each in graph.members]
         graph = with_cheaper_subqueries(graph, shared)
         graph.members = [replace(member, rows=replan(member.rows)) for member in graph.members]
         return joined(graph)

@@ -46,4 +46,4 @@ def _with_one_zero(key: Expression) -> Expression:
 def _can_go_first(condition: Expression, member: Member) -> bool:
     """It will see rows that the rest of its branch would have kept from it."""
     calls = (part for part in walk(condition) if isinstance(part, Call))
-    return set(column_names(condition)) <= member.names and all(is_call(each, *_NEVER_FAILING) for each in calls)
+    return member.has(condition) and all(is_call(each, *_NEVER_FAILING) for each in calls)

@@ -43,6 +43,9 @@ class Member:
     def names(self) -> set[str]:
         return {column.name for column in self.rows.columns}
 
+    def has(self, value: Expression) -> bool:
+        return self.names.issuperset(column_names(value))
+
     @cached_property
     def reads(self) -> set[str]:
         """Of the other members."""
@@ -54,6 +57,11 @@ class JoinGraph:
     members: list[Member] = field(default_factory=list)
     conditions: list[Expression] = field(default_factory=list)
     outputs: dict[str, Expression] = field(default_factory=dict)
+
+    def required_keys(self) -> list[Keys]:
+        """Those that match in each row of the result."""
+        of_semi_joins = [keys for each in self.members if each.step.kind == JoinKind.SEMI for keys in each.keys]
+        return [*filter(None, map(keys_in, self.conditions)), *of_semi_joins]
 
 
 @immutable

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hive_kernel.execution.replanning.join_graphs import JoinGraph, Keys, Member, keys_in
+from hive_kernel.execution.replanning.row_order import AnyOrder
 from hive_kernel.operators.calls import conjunction
 from hive_kernel.operators.expressions import Expression, column_names
 from hive_kernel.operators.nodes import Columns, Filter, Join, JoinSource, Operator, Select
@@ -49,7 +50,8 @@ def join_of(left: Operator, right: Member, passed: Columns | None = None) -> Ope
     if not right.step.kind.hides_right or right.step.residual:
         outputs |= {column.name: JoinSource(1, column) for column in right.rows.columns}
     keys = tuple(each.left for each in right.keys), tuple(each.right for each in right.keys)
-    join = Join((left, right.rows), keys, tuple(each.null_safe for each in right.keys), (right.step,), outputs, (), ())
+    rows = AnyOrder((right.rows,)) if right.step.kind.hides_right or right.step.matches == "only" else right.rows
+    join = Join((left, rows), keys, tuple(each.null_safe for each in right.keys), (right.step,), outputs, (), ())
     return Select((join,), {c.name: c for c in passed}) if right.step.kind.hides_right and right.step.residual else join
 
 

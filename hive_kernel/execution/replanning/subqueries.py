@@ -6,10 +6,10 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from hive_kernel.execution.replanning.join_graphs import JoinGraph, Keys, Member, keys_in
+from hive_kernel.execution.replanning.join_graphs import JoinGraph, Keys, Member
 from hive_kernel.execution.replanning.join_order import join_of
 from hive_kernel.operators.calls import conjuncts
-from hive_kernel.operators.expressions import ColumnRef, Expression, column_names, is_call
+from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, column_names, is_call, substitute
 from hive_kernel.operators.nodes import Filter, GroupBy, JoinStep, Operator, Select, TableScan, numbered
 from hive_kernel.operators.walking import expressions_of, inputs_first, scans_of, with_inputs
 from hive_kernel.syntax.nodes import JoinKind
@@ -32,18 +32,26 @@ def with_cheaper_subqueries(graph: JoinGraph, shared: Container[Operator]) -> Jo
 
 
 def _as_anti_join(member: Member, graph: JoinGraph) -> Member | None:
-    """A left join of which only the rows without a match are wanted. Takes that condition from the graph."""
-    keys = [each.right for each in member.keys if not each.null_safe]
-    for condition in graph.conditions:
-        if is_call(condition, "isnull") and (column := condition.arguments[0]) in member.rows.columns:
-            source = _way_down(member.rows, column)[-1].value
-            others = [each for each in graph.conditions if each != condition]
-            read = {*column_names(*others, *graph.outputs.values())}.union(*(each.reads for each in graph.members))
-            is_never_null = column in keys or (source.is_constant and source.value is not None)
-            if is_never_null and member.step.matches != "only" and not read & member.names and not member.step.warning:
-                graph.conditions = others
-                return replace(member, step=replace(member.step, kind=JoinKind.ANTI, matches="all"))
-    return None
+    """A left join of which only the rows without a match are wanted. The graph gets NULLs for its columns."""
+    if member.step.matches == "only" or member.step.warning or any(each.reads & member.names for each in graph.members):
+        return None
+    wanted = [
+        each for each in graph.conditions if is_call(each, "isnull") and _is_in_any_match(each.arguments[0], member)
+    ]
+    if not wanted:
+        return None
+    nulls = {column.name: Constant(column.type, None) for column in member.rows.columns}
+    graph.conditions = [substitute(each, nulls) for each in graph.conditions if each not in wanted]
+    graph.outputs = {name: substitute(value, nulls) for name, value in graph.outputs.items()}
+    return replace(member, step=replace(member.step, kind=JoinKind.ANTI, matches="all"))
+
+
+def _is_in_any_match(value: Expression, member: Member) -> bool:
+    if value not in member.rows.columns:
+        return False
+    source = _way_down(member.rows, value)[-1].value
+    is_key = any(keys.right == value and not keys.null_safe for keys in member.keys)
+    return is_key or (source.is_constant and source.value is not None)
 
 
 def _without_counting(member: Member) -> Member:
@@ -89,9 +97,7 @@ def _with_semi_join(way: Sequence[_Place], wanted: Operator) -> Operator:
 
 def _partners(member: Member, graph: JoinGraph) -> Iterator[tuple[Expression, set[Expression]]]:
     """Each of its keys, with the values that it must equal in a row that matters."""
-    always = [keys for condition in graph.conditions if (keys := keys_in(condition))]
-    always += [keys for each in graph.members if each.step.kind == JoinKind.SEMI for keys in each.keys]
-    pairs = [{keys.left, keys.right} for keys in (*always, *member.keys) if not keys.null_safe]
+    pairs = [{keys.left, keys.right} for keys in (*graph.required_keys(), *member.keys) if not keys.null_safe]
     for key in member.rows.columns if member.is_inner else [keys.right for keys in member.keys if not keys.null_safe]:
         equal: set[Expression] = {key}
         while more := {value for pair in pairs if pair & equal for value in pair} - equal:
