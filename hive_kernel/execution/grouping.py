@@ -72,6 +72,8 @@ def once_for_each_set(rows: pl.LazyFrame, keys: Sequence[str], sets: Sequence[in
 
 
 def reduced_parts(bound: BoundAggregate, columns: list[pl.Expr], distinct: bool) -> list[pl.Expr]:
+    if distinct and bound.reduce_distinct:
+        return list(bound.reduce_distinct(*columns))
     if distinct and len(columns) == 1:
         columns = [columns[0].unique().sort() if bound.follows_order else columns[0].unique()]
     elif distinct:

@@ -55,7 +55,15 @@ def count(*values: Argument) -> BoundAggregate:
             return [pl.all_horizontal(column.is_not_null() for column in columns).sum()]
         return [columns[0].count() if columns else pl.len()]
 
-    return BoundAggregate(BIGINT, reduce, lambda rows: rows.cast(pl.Int64))
+    def reduce_distinct(*columns: pl.Expr) -> list[pl.Expr]:
+        whole = pl.all_horizontal(column.is_not_null() for column in columns)
+        value = pl.when(whole).then(make_struct(columns)) if len(columns) > 1 else columns[0]
+        return [value.n_unique() - (value.count() < value.len())]
+
+    is_flat = all(value.type.is_primitive for value in values)
+    return BoundAggregate(
+        BIGINT, reduce, lambda rows: rows.cast(pl.Int64), reduce_distinct=reduce_distinct if is_flat else None
+    )
 
 
 @generic("sum", kind="aggregate", example=("sum(2)", "2"))

@@ -63,6 +63,7 @@ class BoundAggregate:
     takes: Sequence[HiveType] = ()
     partial_type: HiveType | None = None  # what Hive's mappers send, if it is not the result's type
     follows_order: bool = False  # the order of the rows shows in the result
+    reduce_distinct: Callable[..., Sequence[pl.Expr]] | None = None  # if quicker than `reduce` of the distinct values
 
 
 @immutable
