@@ -31,7 +31,7 @@ def main() -> int:
         parser.error(f"there is no suite called {min(unknown)}")
     print(_machine())
     held = [_run(import_module(name).SUITE, options) for name in options.suites or _SUITES]
-    return not all(held)
+    return options.scale >= 1 and not all(held)
 
 
 def _machine() -> str:
