@@ -50,7 +50,12 @@ def _seconds() -> float:
 
 
 def _last_peak() -> int:
-    """Of this process, or of one that it started. Its own `ru_maxrss` would begin at its parent's."""
+    """Of this process, or of one that it started."""
     _opened.close()
-    [own] = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-    return 1024 * max(int(own), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+    return max(own_peak(), 1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+
+
+def own_peak() -> int:
+    """The pages of mapped files count. `ru_maxrss` would begin at the parent's peak."""
+    [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    return 1024 * int(kilobytes)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryFile, mkdtemp
 
 import polars as pl
 
+from hive_kernel.activity import current_activity
 from hive_kernel.analyzer.buckets import hashed
 from hive_kernel.catalog.model import Table
 from hive_kernel.catalog.partitions import value_text
@@ -18,6 +19,8 @@ from hive_kernel.operators.nodes import FileSink
 from hive_kernel.settings import Settings
 from hive_kernel.storage.formats import format_of
 from hive_kernel.storage.formats.interface import Extent
+from hive_kernel.storage.spilling import Groups
+from hive_kernel.storage.streaming import batches_to_write
 from hive_kernel.types.rowwise import failing_where
 from hive_kernel.types.staging import project
 
@@ -45,22 +48,30 @@ def staged(sink: FileSink, rows: pl.LazyFrame, staging: Path, settings: Settings
             "bucket": (code & (2**31 - 1)) % max(table.buckets.count, 1),
         }
 
-    frame = project(rows, sorted_out).collect()
-    partitions = frame.partition_by(keys, as_dict=True) if keys else {(): frame}
-    exceeded = [name for name, slack in _LIMITS.items() if len(partitions) > settings.number(name) + slack]
-    if keys and exceeded:
-        advice = "; ".join(f"SET {name}={len(partitions)}" for name in exceeded)
-        raise execution_error(
-            f"The rows make {len(partitions):,} partitions, more than Hive allows until you {advice}."
-        )
+    keyed, activity = project(rows, sorted_out), current_activity()
+    partitions: dict[tuple[str, ...], None] = {} if keys else {(): None}  # in the order in which they come
+    with TemporaryFile(dir=staging) as spill:
+        groups, written_before = Groups(keyed.collect_schema(), [*keys, "bucket"], spill), activity.rows_written
+        with batches_to_write(keyed) as batches:
+            for batch in batches:
+                partitions |= dict.fromkeys(batch.select(keys).unique(maintain_order=True).rows() if keys else ())
+                if not (keys and _exceeded(len(partitions), settings)):
+                    groups.add(batch)
+        activity.rows_written = written_before  # they are yet to reach their files
+        if keys and (exceeded := _exceeded(len(partitions), settings)):
+            advice = "; ".join(f"SET {name}={len(partitions)}" for name in exceeded)
+            raise execution_error(
+                f"The rows make {len(partitions):,} partitions, more than Hive allows until you {advice}."
+            )
 
-    def buckets(part: pl.DataFrame) -> Iterable[pl.LazyFrame]:
-        found = part.partition_by("bucket", as_dict=True)
-        return (found.get((at,), part.clear()).select(stored).lazy() for at in range(max(table.buckets.count, 1)))
+        def buckets(values: tuple[str, ...]) -> Iterable[pl.LazyFrame]:
+            return (groups.rows((*values, at)) for at in range(max(table.buckets.count, 1)))
 
-    return [
-        _written(table, (*static, *values), buckets(part), staging, settings) for values, part in partitions.items()
-    ]
+        return [_written(table, (*static, *values), buckets(values), staging, settings) for values in partitions]
+
+
+def _exceeded(partitions: int, settings: Settings) -> list[str]:
+    return [name for name, slack in _LIMITS.items() if partitions > settings.number(name) + slack]
 
 
 def checked(sink: FileSink, rows: pl.LazyFrame) -> pl.LazyFrame:

@@ -68,4 +68,5 @@ def _count_in_each_line(lines: bytes, character: str) -> NDArray[np.int32]:
         bits[start // 8 :][: len(found)] = found
     words, at = bits.view("<u8"), np.concatenate(ends)
     up_to_word_end = np.cumsum(np.bitwise_count(words), dtype=np.int32)[at >> 6]
-    return np.diff(up_to_word_end - np.bitwise_count(words[at >> 6] >> (at & 63).view(np.uint64)), prepend=0)
+    up_to_end: NDArray[np.int32] = up_to_word_end - np.bitwise_count(words[at >> 6] >> (at & 63).view(np.uint64))
+    return np.diff(up_to_end, prepend=0)

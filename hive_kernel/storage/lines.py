@@ -5,21 +5,21 @@ from __future__ import annotations
 import os
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from hive_kernel.interrupts.threads import started
 from hive_kernel.storage.compression import UNCOMPRESSED, codec_by_suffix, reading
 from hive_kernel.storage.fields import Cutting, fields_in, line_count
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats.interface import FILE_NUMBER
-from hive_kernel.storage.records import LINE, streamed, streamed_texts
+from hive_kernel.storage.records import LINE, schema_of, streamed_texts
+from hive_kernel.storage.streaming import made_ahead, streamed
 
 _FIRST_BYTES, _MOST_BYTES = 1 << 18, 1 << 23  # of a batch: little is read for a LIMIT, and a long scan has few batches
+_KEPT_BYTES = 31 << 20
 _Batch = list[tuple[int, bytes]]  # whole lines, each piece after its file's number
 
 
@@ -41,7 +41,7 @@ def lines_of(files: Sequence[DataFile], margins: Margins, charset: str) -> pl.La
     """LINE and FILE_NUMBER."""
 
     def texts() -> Iterator[tuple[int, list[bytes]]]:
-        for batch in _read_ahead(_batches(files, margins)):
+        for batch in _batches(files, margins):
             yield from ((number, [lines[:-1]]) for number, lines in batch)
 
     pieces = streamed_texts(texts, charset, files)
@@ -61,7 +61,8 @@ def fields_of(files: Sequence[DataFile], margins: Margins, charset: str, cutting
         of_each_line = pl.Series(FILE_NUMBER, np.repeat(np.array(numbers, np.uint32), list(map(line_count, pieces))))
         return fields.with_columns(of_each_line) if cutting.wanted else of_each_line.to_frame()
 
-    return streamed(lambda: map(frame, _read_ahead(_batches(files, margins))), cutting.wanted)
+    bytes(_KEPT_BYTES)  # once glibc has freed so large a block it keeps that much, and batches cost no page faults
+    return streamed(lambda: made_ahead(frame, _batches(files, margins)), schema_of(cutting.wanted))
 
 
 def line_starts(path: Path, margins: Margins) -> pl.Series:
@@ -88,16 +89,6 @@ def _batches(files: Sequence[DataFile], margins: Margins) -> Iterator[_Batch]:
                 batch, size, enough = [], 0, min(2 * enough, _MOST_BYTES // 2)
     if batch:
         yield batch
-
-
-def _read_ahead(batches: Iterator[_Batch]) -> Iterator[_Batch]:
-    """From the third on, a batch is read and decompressed while the one before is in use."""
-    yield from islice(batches, 1)
-    batch = next(batches, None)
-    while batch:
-        _, coming = started(lambda: next(batches, None))
-        yield batch
-        batch = coming.result()
 
 
 def _growing_pieces(source: BinaryIO) -> Iterator[bytes]:

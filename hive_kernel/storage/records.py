@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import polars as pl
-from polars.io.plugins import register_io_source
 
 from hive_kernel.activity import current_activity
 from hive_kernel.storage.compression import PIECE_BYTES
@@ -13,7 +12,7 @@ from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats.interface import FILE_NUMBER, Block, Extent
 from hive_kernel.storage.serdes.bytewise import texts_of
 from hive_kernel.storage.serdes.interface import SerDe
-from hive_kernel.storage.streaming import batches_to_write
+from hive_kernel.storage.streaming import batches_to_write, mapped, streamed
 from hive_kernel.types.staging import project
 
 LINE = "line"
@@ -50,30 +49,12 @@ def streamed_texts(
         yield frame(texts, numbers)
 
     if not takes_stream(files):
-        return _mapped(pl.LazyFrame({"start": [True]}), lambda _: pl.concat(batches()), _schema([LINE]))
-    return streamed(batches, [LINE])
+        return mapped(pl.LazyFrame({"start": [True]}), lambda _: pl.concat(batches()), schema_of([LINE]))
+    return streamed(batches, schema_of([LINE]))
 
 
-def streamed(batches: Callable[[], Iterator[pl.DataFrame]], names: Iterable[str]) -> pl.LazyFrame:
-    """Texts under these names, and FILE_NUMBER. The batches are made off Polars' threads, so a scan may make them."""
-    schema = _schema(names)
-    return _mapped(register_io_source(lambda *_: batches(), schema=schema), lambda batch: batch, schema)
-
-
-def _schema(names: Iterable[str]) -> pl.Schema:
-    return pl.Schema({**dict.fromkeys(names, pl.String()), FILE_NUMBER: pl.UInt32()})
-
-
-def _mapped(source: pl.LazyFrame, change: Callable[[pl.DataFrame], pl.DataFrame], schema: pl.Schema) -> pl.LazyFrame:
-    """Nothing may be pushed down into the source: Polars would have to pickle a filter that calls Python."""
-    return source.map_batches(
-        change,
-        schema=schema,
-        predicate_pushdown=False,
-        projection_pushdown=False,
-        slice_pushdown=False,
-        streamable=True,
-    )
+def schema_of(texts: Iterable[str]) -> pl.Schema:
+    return pl.Schema({**dict.fromkeys(texts, pl.String()), FILE_NUMBER: pl.UInt32()})
 
 
 def decoded(serde: SerDe, lines: pl.LazyFrame, files: Sequence[DataFile], wanted: Mapping[str, int]) -> pl.LazyFrame:

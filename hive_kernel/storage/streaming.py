@@ -1,17 +1,64 @@
-"""A query's rows, batch by batch, for a writer."""
+"""Rows batch by batch: from Python into a query, and from a query to a writer."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
-from concurrent.futures import wait
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
-from queue import Empty, Full, Queue
+from queue import Empty, Full, Queue, SimpleQueue
+from typing import TypeVar
 
 import polars as pl
+from polars.io.plugins import register_io_source
 
 from hive_kernel.activity import current_activity
 from hive_kernel.interrupts.threads import POLL_SECONDS, started
+
+T = TypeVar("T")
+_MADE_AT_ONCE = 3
+
+
+def streamed(batches: Callable[[], Iterator[pl.DataFrame]], schema: pl.Schema) -> pl.LazyFrame:
+    """The batches are made off Polars' threads, so a scan may make them."""
+    return mapped(register_io_source(lambda *_: batches(), schema=schema), lambda batch: batch, schema)
+
+
+def mapped(source: pl.LazyFrame, change: Callable[[pl.DataFrame], pl.DataFrame], schema: pl.Schema) -> pl.LazyFrame:
+    """Nothing is pushed down into the source: Polars would have to pickle a filter that calls Python."""
+    return source.map_batches(
+        change,
+        schema=schema,
+        predicate_pushdown=False,
+        projection_pushdown=False,
+        slice_pushdown=False,
+        streamable=True,
+    )
+
+
+def made_ahead(make: Callable[[T], pl.DataFrame], items: Iterable[T]) -> Iterator[pl.DataFrame]:
+    """Like `map`, but a few are made at once. The threads of Python's pools would refuse work during `atexit`."""
+    jobs, coming = SimpleQueue[tuple[T, Future[pl.DataFrame]] | None](), deque[Future[pl.DataFrame]]()
+
+    def serve() -> None:
+        while job := jobs.get():
+            try:
+                job[1].set_result(make(job[0]))
+            except BaseException as error:
+                job[1].set_exception(error)
+
+    threads = [started(serve) for _ in range(_MADE_AT_ONCE)]
+    try:
+        for item in items:
+            coming.append(Future())
+            jobs.put((item, coming[-1]))
+            if len(coming) == len(threads):
+                yield coming.popleft().result()
+        yield from (each.result() for each in coming)
+    finally:
+        for _ in threads:
+            jobs.put(None)
 
 
 @contextmanager

@@ -13,11 +13,13 @@ from hive_kernel.errors import HiveError, unsupported
 from hive_kernel.settings import Settings
 from hive_kernel.storage import records
 from hive_kernel.storage.compression import BZIP2, UNCOMPRESSED, codec_by_suffix, output_codec
+from hive_kernel.storage.fields import Cutting
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats.interface import FILE_NUMBER, Block, Extent
 from hive_kernel.storage.lines import Margins, contents, fields_of, line_starts, lines_of
 from hive_kernel.storage.serdes import serde_of
 from hive_kernel.storage.serdes.delimited import DelimitedSerDe
+from hive_kernel.storage.streaming import mapped
 from hive_kernel.types.staging import project
 
 MARGINS = ("skip.header.line.count", "skip.footer.line.count")
@@ -54,12 +56,18 @@ def scan(layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], s
     serde = serde_of(layout, settings)
     if not (isinstance(serde, DelimitedSerDe) and (cutting := serde.cutting(wanted)) and records.takes_stream(files)):
         return records.decoded(serde, _lines(layout, files), files, wanted)
+    rows, names = fields_of(files, _margins(layout), serde.charset, cutting), list(wanted)
+    # In steps, so that Polars can move a filter on the first columns ahead of the parsing of the others.
+    for step in filter(None, (names[:1], names[1:2], names[2:])):
+        rows = _with_decoded(serde, rows, {name: wanted[name] for name in step}, names)
+    return rows
 
-    def values() -> dict[str, pl.Expr]:
-        decoded = {name: serde.decode_field(pl.col(name), at) for name, at in wanted.items()}
-        return {FILE_NUMBER: pl.col(FILE_NUMBER), **decoded}
 
-    return project(fields_of(files, _margins(layout), serde.charset, cutting), values)
+def _with_decoded(
+    serde: DelimitedSerDe, rows: pl.LazyFrame, positions: Mapping[str, int], names: Sequence[str]
+) -> pl.LazyFrame:
+    same = {name: pl.col(name) for name in (FILE_NUMBER, *names)}
+    return project(rows, lambda: same | {name: serde.decode_field(same[name], at) for name, at in positions.items()})
 
 
 def head(file: DataFile, size: int) -> bytes:
@@ -83,6 +91,8 @@ def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) ->
     """As in Hive, no header or footer is written, so a table that skips them will skip rows."""
     serde, codec = serde_of(layout), output_codec(settings)
     if codec == UNCOMPRESSED and serde.charset == "utf-8":
+        if isinstance(serde, DelimitedSerDe) and (cutting := serde.cutting({})):
+            return path, _write_fields(serde, cutting, rows, path)
         lines = records.encoded(serde, rows)
         with path.open("wb") as file:
             sink = lines.sink_csv(file, include_header=False, quote_style="never", lazy=True)
@@ -104,6 +114,21 @@ def measure(layout: Layout, files: Sequence[DataFile]) -> Extent:
 
 def blocks(layout: Layout, file: DataFile) -> list[Block]:
     return [records.whole_file(serde_of(layout), _lines(layout, [file]), codec_by_suffix(file.path).name)]
+
+
+def _write_fields(serde: DelimitedSerDe, cutting: Cutting, rows: pl.LazyFrame, path: Path) -> Extent:
+    names, heights = rows.collect_schema().names(), []
+
+    def counted(batch: pl.DataFrame) -> pl.DataFrame:
+        heights.append(batch.height)
+        return batch
+
+    fields = project(rows, lambda: {name: serde.encode_field(pl.col(name), at) for at, name in enumerate(names)})
+    with path.open("wb") as file:
+        mapped(fields, counted, fields.collect_schema()).sink_csv(
+            file, include_header=False, separator=cutting.separator, null_value=cutting.null, quote_style="never"
+        )
+    return Extent(sum(heights), path.stat().st_size - sum(heights))  # the ends of lines do not count
 
 
 def _lines(layout: Layout, files: Sequence[DataFile]) -> pl.LazyFrame:

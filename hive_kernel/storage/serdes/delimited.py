@@ -116,6 +116,12 @@ class DelimitedSerDe(SerDe):
     def encode(self, values: Sequence[pl.Expr], types: Sequence[HiveType]) -> pl.Expr:
         return self._joined(values, types, 0)
 
+    def encode_field(self, value: pl.Expr, at: int) -> pl.Expr:
+        """For Polars' CSV writer, which prints NULL and some types as Hive does."""
+        hive_type = self.columns[at].type
+        is_alike = hive_type.is_integer or hive_type == BOOLEAN or isinstance(hive_type, DecimalType)
+        return value if is_alike else self._text(value, hive_type, 1)
+
     def raw_size(self, line: pl.Expr) -> pl.Expr:
         return self._size(line)
 
@@ -202,6 +208,9 @@ class DelimitedSerDe(SerDe):
         return make_entry(self._decode(key, map_type.key, level + 1), self._decode(value, map_type.value, level + 1))
 
     def _encode(self, value: pl.Expr, hive_type: HiveType, level: int) -> pl.Expr:
+        return self._text(value, hive_type, level).fill_null(self._null)
+
+    def _text(self, value: pl.Expr, hive_type: HiveType, level: int) -> pl.Expr:
         if isinstance(hive_type, ArrayType):
             items = each(value, lambda item: self._encode(item, hive_type.element, level + 1))
             text = items.list.join(self._separators[level])
@@ -223,7 +232,7 @@ class DelimitedSerDe(SerDe):
             text = self._escaping.escape(text) if self._escaping else text
         else:
             text = value.bin.encode("base64") if hive_type == BINARY else printed(value, hive_type)
-        return text.fill_null(self._null)
+        return text
 
 
 class MultiDelimitSerDe(DelimitedSerDe):
