@@ -1,6 +1,7 @@
 """ORC and Parquet. What Hive answers for its own files is in cases/own/orc_files.q and parquet_files.q."""
 
 import random
+import re
 import shutil
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -295,3 +296,79 @@ def test_a_write_without_room_fails_and_leaves_the_table(hive, stored_as, year):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert lines(hive, "select count(*) from t") == ["0"]
+
+
+def test_int96_timestamps_beyond_64_bits_are_found_in_their_files_and_row_groups(hive):
+    edges = ["1677-09-21 00:12:43.145224191", "2262-04-11 23:47:16.854775807", "2262-04-11 23:47:16.854775808"]
+    moments = [None, "2024-01-05 10:00:00.000000001", "1500-02-28 01:00:00", "9999-12-31 23:59:59.999999999", *edges]
+    hive.register("source", pl.DataFrame({"n": range(700), "text": moments * 100}))
+    hive.execute("""set hive.exec.dynamic.partition.mode=nonstrict; set parquet.block.size=1;
+        create table t (n bigint, at timestamp) partitioned by (p int) stored as parquet;
+        insert into t partition (p) select n, text, n div 250 from source""")
+    assert pq.read_metadata(TABLE / "p=1/000000_0").num_row_groups > 1
+    for rest in ("", "where n % 3 = 0", "where n > 480", "limit 333, 20"):
+        assert lines(hive, f"select n, at from t {rest}") == lines(hive, f"select * from source {rest}")
+
+
+@pytest.mark.parametrize("store_schema", [True, False])
+def test_int96_timestamps_of_pyarrow_keep_their_years(hive, store_schema):
+    hive.execute("create table t (at timestamp) stored as parquet")
+    for moments in (["2024-01-05 10:00:00.5"], ["1600-01-01 00:00:00", "9999-12-31 01:02:03.000004"]):
+        rows = pa.table({"at": list(map(datetime.fromisoformat, moments))})
+        pq.write_table(rows, FIRST, use_deprecated_int96_timestamps=True, store_schema=store_schema)
+        assert lines(hive, "select * from t") == moments
+
+
+@pytest.fixture
+def in_blocks(hive, monkeypatch, stored_as):
+    """The same rows as `source` and in blocks of `t`, which are read by several threads."""
+    monkeypatch.setattr(columnar, "BATCH_ROWS", 700)
+    n = pl.int_range(-2048, 2048)
+    hive.register(
+        "source",
+        pl.select(
+            n=pl.when(n % 7 != 0).then(n).cast(pl.Int32),
+            s=pl.when(n < 1024).then(pl.format("k{}", n + 4000)).otherwise(pl.lit("é")),
+            day=n.cast(pl.Date),
+            at=pl.when(n == 900).then(datetime(9999, 1, 1)).otherwise((n * 10**6).cast(pl.Datetime("us"))),
+        ),
+    )
+    hive.execute(f"create table t (n int, s string, day date, at timestamp) stored as {stored_as}")
+    blocks = {"stripe_size": 1, "batch_size": 1024} if stored_as == "orc" else {"row_group_size": 1024}
+    rows = hive.execute("select * from source").to_polars().to_arrow(compat_level=pl.CompatLevel.oldest())
+    WRITERS[stored_as](rows, FIRST, **blocks)
+
+
+@pytest.mark.usefixtures("in_blocks")
+@pytest.mark.parametrize("stored_as", ["orc"])
+def test_skipping_stripes_loses_no_row(hive):
+    conditions = """n = -1; n <= -1024; 1023 <= n; -1025 >= n; n between 1023 and 1024L; n not between -2000 and 2000
+        n in (-2047, 5, null); n in (-2047, 2047); n not in (1, 2); n < -2040 or n > 2040; n > 1022.5; n = 9999
+        s >= 'k5023'; s = 'é'; s < 200000; day >= date '1970-01-01' and n < 1024; day > date '1500-01-01'
+        n > 0 and rand(1) < 0.01"""
+    for condition in re.split("[;\n]", conditions):
+        assert lines(hive, f"select * from t where {condition}") == lines(
+            hive, f"from source select * where {condition}"
+        )
+    sampled = "select n from {} tablesample(1500 rows) where n > -1000"
+    assert lines(hive, sampled.format("t")) == lines(hive, sampled.format("source"))
+    assert "/4096 " in "\n".join(lines(hive, "explain analyze select max(n) from t where n > 2000"))
+
+
+@pytest.mark.usefixtures("in_blocks")
+@both_formats
+def test_a_filter_and_a_limit_read_only_their_blocks(hive, stored_as):
+    if stored_as == "orc":
+        with FIRST.open("rb") as file:
+            stripe = pyorc.Reader(file).read_stripe(3)
+            start, length = stripe.bytes_offset, stripe.bytes_length // 2
+    else:
+        chunk = pq.read_metadata(FIRST).row_group(3).column(0)
+        start, length = chunk.dictionary_page_offset, chunk.total_compressed_size
+    with FIRST.open("r+b") as file:
+        file.seek(start)
+        file.write(b"\xff" * length)
+    for rest in ("limit 10", "where n between 1 and 9", "where s = 'k4001'", "where day < date '1965-01-01' and n < 5"):
+        assert lines(hive, f"select * from t {rest}") == lines(hive, f"select * from source {rest}")
+    with pytest.raises(HiveError, match="000000_0"):
+        hive.execute("select * from t")

@@ -146,7 +146,7 @@ def test_a_panic_of_polars_names_the_file(hive):
 
 
 def test_a_changed_value_in_parquet_is_noticed_by_its_checksum(hive):
-    hive.execute("create table t stored as parquet as select 'sound' s, timestamp '2024-01-05 10:00:00' at")
+    hive.execute("create table t stored as parquet as select 'sound' s, array(timestamp '2024-01-05 10:00:00') at")
     path = TABLE / "000000_0"
     path.write_bytes(path.read_bytes().replace(b"sound", b"round", 1))
     with pytest.raises(HiveError, match=r"000000_0 is damaged.*checksum"):

@@ -51,6 +51,8 @@ def rows_of(sinks: Sinks, settings: Settings, warnings: list[str], *, in_job: bo
 
 
 class Lowering:
+    _may_skip_rows = True  # in a scan, if the filter after it would drop them
+
     def __init__(self, sinks: Sinks, settings: Settings, warnings: list[str], in_job: bool) -> None:
         self._readers, self._settings, self._warnings, self._in_job = consumers(sinks), settings, warnings, in_job
         self._shared: dict[Operator, pl.LazyFrame] = {}
@@ -71,6 +73,8 @@ class Lowering:
         match node:
             case TableScan():
                 return scan(node, self._settings, in_job=self._in_job)
+            case Filter(input=TableScan() as table) if self._may_skip_rows:
+                return keep(scan(table, self._settings, in_job=self._in_job, passing=node.predicate), node.predicate)
             case Filter():
                 return keep(self.rows(node.input, ordered or not node.predicate.is_deterministic), node.predicate)
             case Select():

@@ -13,12 +13,13 @@ from hive_kernel.activity import current_activity
 from hive_kernel.catalog.model import Column, Layout
 from hive_kernel.catalog.partitions import typed_values
 from hive_kernel.errors import execution_error
-from hive_kernel.operators.expressions import frame_name
+from hive_kernel.execution.ranges import ranges_of
+from hive_kernel.operators.expressions import Expression, frame_name
 from hive_kernel.operators.nodes import BLOCK_OFFSET, FILE_NAME, ROW_ID, TableScan
 from hive_kernel.settings import Settings
 from hive_kernel.storage.folders import Folder
 from hive_kernel.storage.formats import format_of
-from hive_kernel.storage.formats.interface import FILE_NUMBER
+from hive_kernel.storage.formats.interface import FILE_NUMBER, SkipsBlocks
 from hive_kernel.storage.splits import Piece, Split, fetched_pieces, job_splits, whole_files
 from hive_kernel.syntax.nodes import SplitSample
 from hive_kernel.types.casts import can_convert, cast
@@ -26,10 +27,11 @@ from hive_kernel.types.holding import literal, make_struct, polars_type
 from hive_kernel.types.staging import project
 
 
-def scan(node: TableScan, settings: Settings, *, in_job: bool) -> pl.LazyFrame:
+def scan(node: TableScan, settings: Settings, *, in_job: bool, passing: Expression | None = None) -> pl.LazyFrame:
+    """It may leave out rows for which `passing` is not true."""
     sample = node.sample if isinstance(node.sample, SplitSample) else None
     count = _rows_per_split(node)
-    reader = _Reader(node, settings, in_job)
+    reader = _Reader(node, settings, in_job, passing=None if node.sample else passing)
     if node.table.rows is not None:
         return reader.from_memory(node.table.rows).slice(0, count)
     if sample and in_job:
@@ -56,7 +58,15 @@ def _rows_per_split(node: TableScan) -> int | None:
 
 
 class _Reader:
-    def __init__(self, node: TableScan, settings: Settings, in_job: bool, reads_all_pieces: bool = False) -> None:
+    def __init__(
+        self,
+        node: TableScan,
+        settings: Settings,
+        in_job: bool,
+        reads_all_pieces: bool = False,
+        passing: Expression | None = None,
+    ) -> None:
+        self._passing = passing
         self._table, self._settings, self._in_job = node.table, settings, in_job
         self._needed = [column for column in node.schema if column.name in node.needed]
         self._positions = {c.name: at for at, c in enumerate(node.table.columns) if c.name in node.needed}
@@ -85,7 +95,7 @@ class _Reader:
     def _read(self, pieces: Sequence[Piece]) -> pl.LazyFrame:
         first, layout = pieces[0], pieces[0].folder.layout
         wanted = {f"stored {at}": at for at in self._positions.values() if at < len(layout.columns)}
-        rows = format_of(layout.storage).scan(layout, [piece.file for piece in pieces], wanted, self._settings)
+        rows = self._stored(pieces, wanted)
         if self._needs_offsets:
             offsets = format_of(layout.storage).row_offsets(layout, first.file)
             rows = rows.with_columns(pl.lit(offsets).alias(BLOCK_OFFSET.name))
@@ -104,6 +114,16 @@ class _Reader:
         known |= {BLOCK_OFFSET.name: pl.col(BLOCK_OFFSET.name)}
         known |= {ROW_ID.name: pl.col(ROW_ID.name)} if self._needs_row_ids else {}
         return self._completed(rows, known | self._of_each_file(pieces))
+
+    def _stored(self, pieces: Sequence[Piece], wanted: dict[str, int]) -> pl.LazyFrame:
+        layout, files = pieces[0].folder.layout, [piece.file for piece in pieces]
+        file_format = format_of(layout.storage)
+        counts_rows = self._needs_offsets or self._needs_row_ids or not pieces[0].is_whole
+        if self._passing is None or counts_rows or not isinstance(file_format, SkipsBlocks):
+            return file_format.scan(layout, files, wanted, self._settings)
+        alike = {at for at in wanted.values() if layout.columns[at].type == self._table.columns[at].type}
+        ranges = [each for each in ranges_of(self._passing, self._positions) if each.column in alike]
+        return file_format.scan_within(layout, files, wanted, ranges, self._settings)
 
     def _converted(self, folder: Folder) -> dict[str, pl.Expr]:
         """A partition's columns are the table's by position, whatever their names and types were when it was made."""

@@ -59,6 +59,8 @@ def place_in_task() -> pl.Expr:
 
 
 class _Tracing(Lowering):
+    _may_skip_rows = False
+
     def __init__(
         self, sinks: Sinks, settings: Settings, warnings: list[str], map_joins: Mapping[Operator, int], in_job: bool
     ) -> None:

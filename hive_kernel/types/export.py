@@ -55,9 +55,10 @@ def _exported_items(column: pl.Series, element: HiveType, truncate: bool) -> pl.
 
 
 def _times(nanos: pl.Series, dtype: type[pl.Datetime | pl.Duration], truncate: bool) -> pl.Series:
-    micros, rest = nanos.to_frame().select(pl.first() // 1000, (pl.first() % 1000 != 0).alias(f"{nanos.name} rest"))
-    if truncate or not rest.any():
-        return micros.cast(pl.Int64).cast(dtype("us"))
+    parts = {"micros": (pl.first() // 1000).cast(pl.Int64), "has rest": pl.first() % 1000 != 0}
+    micros, has_rest = nanos.to_frame().lazy().select(**parts).collect()  # a lazy frame uses every core
+    if truncate or not has_rest.any():
+        return micros.cast(dtype("us")).alias(nanos.name)
     narrow = nanos.cast(pl.Int64, strict=False)
     if narrow.null_count() > nanos.null_count():
         reach = "the years 1677 to 2262" if dtype is pl.Datetime else "292 years"

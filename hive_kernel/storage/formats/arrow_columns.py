@@ -45,7 +45,7 @@ def entries_of(hive_type: MapType) -> StructType:
 def from_arrow(array: pa.Array, hive_type: HiveType, decoding: Decoding) -> pl.Series:
     """Dates stay the day numbers that files hold."""
     if hive_type == TIMESTAMP:
-        return _held_times(decoding.nanos(array))
+        return held_times(decoding.nanos(array))
     return pl.Series(_plain(array, hive_type, decoding)).cast(polars_type(hive_type))
 
 
@@ -70,7 +70,7 @@ def _plain(array: pa.Array, hive_type: HiveType, decoding: Decoding) -> pa.Array
             fields = [tags, *(pc.if_else(pc.equal(tags, tag), field, None) for tag, field in enumerate(fields))]
         return pa.StructArray.from_arrays(fields, [f"f{at}" for at in range(len(fields))], mask=is_null)
     if hive_type == TIMESTAMP:
-        return _held_times(decoding.nanos(array)).cast(pl.Decimal(38, 0)).to_arrow()  # Arrow has no Int128
+        return held_times(decoding.nanos(array)).cast(pl.Decimal(38, 0)).to_arrow()  # Arrow has no Int128
     if hive_type.is_text and not pa.types.is_null(array.type):
         text = _valid_text(array)
         return pc.utf8_rtrim(text, " ") if hive_type.name == "char" else text
@@ -102,7 +102,7 @@ def _valid_text(array: pa.Array) -> pa.Array:
         return texts_of(pl.Series(data)).to_arrow(compat_level=pl.CompatLevel.oldest())
 
 
-def _held_times(nanos: pl.Series) -> pl.Series:
+def held_times(nanos: pl.Series) -> pl.Series:
     return computed(nanos, times.from_count) if _is_julian(nanos, times.NANOS_PER_DAY) else nanos
 
 

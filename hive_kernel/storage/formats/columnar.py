@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -49,19 +49,23 @@ def joined(frames: Sequence[pl.LazyFrame], layout: Layout, wanted: Mapping[str, 
     return pl.concat(frames) if frames else pl.LazyFrame(schema=schema)
 
 
-def streamed(pieces: Callable[[], Iterable[Piece]], types: Mapping[str, HiveType], decoding: Decoding) -> pl.LazyFrame:
-    """FILE_NUMBER, and the pieces' columns under these names."""
+def streamed(
+    pieces: Callable[[int], Generator[Piece]], types: Mapping[str, HiveType], decoding: Decoding
+) -> pl.LazyFrame:
+    """FILE_NUMBER, and the pieces' columns under these names. `pieces` takes the most rows that one should have."""
 
     def frames(names: list[str] | None, _predicate: object, limit: int | None, _size: object) -> Iterator[pl.DataFrame]:
-        for group in _gathered(pieces(), min(limit or BATCH_ROWS, BATCH_ROWS)):
-            numbers, counts, arrays = zip(*group, strict=True)
-            columns = {FILE_NUMBER: pl.Series(np.repeat(np.array(numbers, np.uint32), counts))}
-            for (name, type_), parts in zip(types.items(), zip(*arrays, strict=True), strict=True):
-                columns[name] = from_arrow(pa.concat_arrays(parts) if parts[1:] else parts[0], type_, decoding)
-            frame = pl.DataFrame(columns).slice(0, limit)
-            yield frame if names is None else frame[names]
-            if limit is not None and not (limit := limit - frame.height):
-                return
+        batch_rows = min(limit or BATCH_ROWS, BATCH_ROWS)
+        with closing(pieces(batch_rows)) as source:
+            for group in _gathered(source, batch_rows):
+                numbers, counts, arrays = zip(*group, strict=True)
+                columns = {FILE_NUMBER: pl.Series(np.repeat(np.array(numbers, np.uint32), counts))}
+                for (name, type_), parts in zip(types.items(), zip(*arrays, strict=True), strict=True):
+                    columns[name] = from_arrow(pa.concat_arrays(parts) if parts[1:] else parts[0], type_, decoding)
+                frame = pl.DataFrame(columns).slice(0, limit)
+                yield frame if names is None else frame[names]
+                if limit is not None and not (limit := limit - frame.height):
+                    return
 
     schema = {FILE_NUMBER: pl.UInt32(), **{name: polars_type(type_) for name, type_ in types.items()}}
     # Polars would pickle a filter to hand it to the source, which fails for one that calls Python.

@@ -7,6 +7,7 @@ values is stored in the very same way, so we read and write that, and change its
 from __future__ import annotations
 
 from collections.abc import Collection
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -40,9 +41,11 @@ def encoded(nanos: pl.Series) -> pa.Array:
     return pa.Array.from_buffers(BYTES, len(nanos), [validity, pa.py_buffer(parts.tobytes())])
 
 
-def disguise(footer: thrift.Struct, leaves: Collection[int]) -> None:
-    """Make the footer say that these leaf columns hold 12-byte values."""
+def disguised_footer(path: Path, leaves: Collection[int], *, maps_as_lists: bool) -> BytesIO:
+    """It says that these leaf columns hold 12-byte values."""
+    footer = parquet_footers.editable(path, maps_as_lists=maps_as_lists)
     _retype(footer, leaves, _FIXED_LENGTH)
+    return parquet_footers.as_file(footer)
 
 
 def declare(path: Path, leaves: Collection[int]) -> None:

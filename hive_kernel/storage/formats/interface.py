@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import polars as pl
 
@@ -33,6 +33,32 @@ class Block(NamedTuple):
     compression: str
     rows: int
     column_bytes: Mapping[str, int]
+
+
+class Range(NamedTuple):
+    """Where a column's values must lie for a row to be of use, ends included. None is no end."""
+
+    column: int
+    low: int | bytes | None  # an integer, a date's day number, or a string in UTF-8
+    high: int | bytes | None
+
+    def excludes(self, least: Any, greatest: Any) -> bool:
+        return (self.low is not None and greatest < self.low) or (self.high is not None and least > self.high)
+
+
+@runtime_checkable
+class SkipsBlocks(Protocol):
+    """A format that has statistics, but no scan of Polars' own to take a filter."""
+
+    def scan_within(
+        self,
+        layout: Layout,
+        files: Sequence[DataFile],
+        wanted: Mapping[str, int],
+        ranges: Sequence[Range],
+        settings: Settings,
+    ) -> pl.LazyFrame:
+        """Like `scan`, but it may leave out rows that lie outside any of the ranges."""
 
 
 class FileFormat(Protocol):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -16,8 +16,9 @@ from hive_kernel.errors import HiveError
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats import columnar, orc_footers, orc_reading, orc_rows
+from hive_kernel.storage.formats.ahead import zipped_ahead
 from hive_kernel.storage.formats.arrow_columns import UnfitError, divided, to_arrow
-from hive_kernel.storage.formats.interface import Block, Extent
+from hive_kernel.storage.formats.interface import Block, Extent, Range
 from hive_kernel.storage.formats.orc_footers import opened
 from hive_kernel.storage.streaming import batches_to_write
 from hive_kernel.types.importing import NANOS_PER_UNIT
@@ -43,7 +44,13 @@ def checked_sizes(file: DataFile) -> Iterable[int]:
 
 
 def scan(layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:
-    return columnar.joined(list(orc_reading.frames(layout, files, wanted, settings)), layout, wanted)
+    return scan_within(layout, files, wanted, (), settings)
+
+
+def scan_within(
+    layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], ranges: Sequence[Range], settings: Settings
+) -> pl.LazyFrame:
+    return columnar.joined(list(orc_reading.frames(layout, files, wanted, ranges, settings)), layout, wanted)
 
 
 def is_splittable(layout: Layout, file: DataFile) -> bool:
@@ -117,10 +124,11 @@ def _write_columns(layout: Layout, rows: pl.LazyFrame, path: Path, codec: str, s
             dictionary_key_size_threshold=orc_rows.DICTIONARY_THRESHOLD,
         ) as writer,
         batches_to_write(rows) as batches,
+        closing(zipped_ahead([map(table, batches)])) as tables,
     ):
         writer.write(table(rows.clear().collect()))
-        for batch in batches:
-            writer.write(table(batch))
+        for (converted,) in tables:
+            writer.write(converted)
             drain()
 
 

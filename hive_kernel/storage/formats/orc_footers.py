@@ -28,6 +28,7 @@ from hive_kernel.types.model import (
 )
 
 _Message = dict[int, list[Any]]
+_ORIGINAL_WRITER = 0  # before Hive 0.14, whose statistics may be wrong
 _TEXTS = ("STRING", "VARCHAR", "CHAR")
 # What Hive supposes that a value takes in a JVM.
 _JAVA_BYTES = {"BOOLEAN": 4, "BYTE": 4, "SHORT": 4, "INT": 4, "FLOAT": 4, "LONG": 8, "DOUBLE": 8}
@@ -45,6 +46,9 @@ _VALUES, _HAS_NULL = 1, 10  # of ColumnStatistics
 _LENGTH_SUMS = {"BINARY": (8, 1), **dict.fromkeys(_TEXTS, (4, 3))}  # a message in ColumnStatistics, and its field
 _OFFSET, _INDEX_LENGTH, _DATA_LENGTH, _FOOTER_LENGTH, _ROWS = range(1, 6)  # of StripeInformation
 _COLUMN, _LENGTH = 2, 3  # of Stream
+_EXTREMES = {**dict.fromkeys(("BYTE", "SHORT", "INT", "LONG"), 2), "STRING": 4, "DATE": 7}  # of ColumnStatistics
+_LEAST, _GREATEST = 1, 2  # of those messages
+_OF_EACH = 1  # the stripes of Metadata, and the nodes of StripeStatistics
 
 
 @contextmanager
@@ -131,6 +135,30 @@ def stripes(reader: Any, path: Path) -> Iterator[tuple[int, list[int]]]:
             if (owner := owners.get(stream.get(_COLUMN, 0))) is not None:
                 sizes[owner] += stream.get(_LENGTH, 0)
         yield stripe[_ROWS], sizes
+
+
+def extremes(reader: Any, path: Path) -> list[dict[int, tuple[Any, Any]]]:
+    """For each stripe, the least and the greatest value of those columns of integers, dates and strings that tell."""
+    if reader.compression.name not in _DECOMPRESS or reader.writer_version == _ORIGINAL_WRITER:
+        return []
+    length, columns = reader.bytes_lengths["stripe_statistics_length"], children(reader.schema)
+    stripes = _message(reader, path, _footer_start(reader) - length, length).get(_OF_EACH, [])
+    known = [_fields(stripe).get(_OF_EACH, []) for stripe in stripes]
+    if list(map(len, known)) != [len(walk(reader.schema))] * reader.num_of_stripes:
+        return []
+    return [
+        {at: pair for at, node in enumerate(columns) if (pair := _extremes(node.kind.name, nodes[node.column_id]))}
+        for nodes in known
+    ]
+
+
+def _extremes(kind: str, statistics: bytes) -> tuple[Any, Any] | None:
+    fields = _fields(_fields(statistics).get(_EXTREMES[kind], [b""])[0]) if kind in _EXTREMES else {}
+    if _LEAST not in fields or _GREATEST not in fields:
+        return None
+    pair = fields[_LEAST][-1], fields[_GREATEST][-1]
+    least, greatest = pair if kind == "STRING" else (zigzag >> 1 ^ -(zigzag & 1) for zigzag in pair)
+    return least, greatest
 
 
 def _statistics(reader: Any, path: Path) -> dict[int, _Message]:

@@ -35,7 +35,8 @@ from hive_kernel.types.model import (
 from hive_kernel.types.rowwise import computed
 from hive_kernel.types.times import NANOS_PER_SECOND, from_utc
 
-BUFFER_SIZE, DICTIONARY_THRESHOLD = 256 * 1024, 0.8  # Hive's
+BUFFER_SIZE = 256 * 1024  # Hive's
+DICTIONARY_THRESHOLD = 0.5  # distinct strings per row; at Hive's 0.8, a write can take four times as long
 
 
 class _Nanos:

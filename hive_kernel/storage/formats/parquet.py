@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 
 import polars as pl
@@ -15,6 +16,7 @@ from hive_kernel.errors import execution_error
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats import columnar, int96, parquet_footers, parquet_reading
+from hive_kernel.storage.formats.ahead import zipped_ahead
 from hive_kernel.storage.formats.arrow_columns import UnfitError, to_arrow
 from hive_kernel.storage.formats.interface import Block, Extent
 from hive_kernel.storage.formats.parquet_footers import footer_of, row_groups
@@ -95,8 +97,9 @@ def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) ->
             write_page_checksum=True,
         ) as writer,
         batches_to_write(rows) as batches,
+        closing(zipped_ahead([_in_row_groups(layout, batches, block_size)])) as groups,
     ):
-        for group in _in_row_groups(layout, batches, block_size):
+        for (group,) in groups:
             writer.write_table(group, row_group_size=len(group))
             count += len(group)
     if timestamps:

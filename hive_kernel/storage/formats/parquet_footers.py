@@ -49,11 +49,12 @@ def footer_of(path: Path) -> Footer:
             if "Map keys must be" not in str(error):
                 raise
             footer = Footer(pq.read_metadata(as_file(editable(path, maps_as_lists=True))), True)
-        metadata = footer.metadata
-        columnar.check_rows(
-            metadata.num_rows, [metadata.row_group(at).num_rows for at in range(metadata.num_row_groups)]
-        )
+        columnar.check_rows(footer.metadata.num_rows, group_sizes(footer.metadata))
         return footer
+
+
+def group_sizes(metadata: pq.FileMetaData) -> list[int]:
+    return [metadata.row_group(at).num_rows for at in range(metadata.num_row_groups)]
 
 
 def row_groups(path: Path) -> list[RowGroup]:

@@ -1,14 +1,13 @@
 """The rows of Parquet files. Polars scans them, so that filters reach the row groups.
 
-pyarrow reads those whose footer must be changed first: for INT96, and for maps with optional keys.
+pyarrow reads those whose footer must be changed first: for nested INT96, and for maps with optional keys.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from hashlib import sha256
-from io import BytesIO
 from operator import or_
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +21,7 @@ from hive_kernel.errors import execution_error, unsupported
 from hive_kernel.functions.collections import without_repeated_keys
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile
-from hive_kernel.storage.formats import BY_POSITION, columnar, damage, int96, parquet_footers
+from hive_kernel.storage.formats import BY_POSITION, columnar, damage, int96, int96_scanning
 from hive_kernel.storage.formats.arrow_columns import Decoding
 from hive_kernel.storage.formats.evolution import Evolution, by_name, by_position, mismatch
 from hive_kernel.storage.formats.interface import FILE_NUMBER
@@ -48,9 +47,9 @@ from hive_kernel.types.model import (
     StructType,
 )
 from hive_kernel.types.rowwise import always_staged, failing_where, per_batch
-from hive_kernel.types.staging import each, project
+from hive_kernel.types.staging import each, project, shared
 
-_PATH = "file path"
+_PATH, _ROW = "file path", "row in scan"
 _BUFFER_BYTES = 1 << 16  # without a buffer, pyarrow reads a whole row group for its first batch
 _INDEX_ACCESS = BY_POSITION["PARQUET"]
 
@@ -140,51 +139,63 @@ def _shape(path: Path) -> _Shape:
         stored = footer.schema.to_arrow_schema()
         owners = enumerate(leaf_owners(stored))
         timestamps = {leaf: at for leaf, at in owners if footer.schema[leaf].physical_type == "INT96"}
-        dtypes = _dtypes(
-            pl.scan_parquet(_edited(path, has_optional_keys, [])) if has_optional_keys else _scan([path]), path
-        )
+        plain = int96.disguised_footer(path, [], maps_as_lists=True) if has_optional_keys else None
+        dtypes = _dtypes(pl.scan_parquet(plain) if plain else _scan([path]), path)
         return _Shape(stored.names, dtypes, timestamps, has_optional_keys, _is_from_java(footer))
 
 
-def _scan(paths: Sequence[Path], path_column: str | None = None) -> pl.LazyFrame:
-    return pl.scan_parquet(list(paths), glob=False, hive_partitioning=False, include_file_paths=path_column)
+def _scan(paths: Sequence[Path], path_column: str | None = None, row_column: str | None = None) -> pl.LazyFrame:
+    return pl.scan_parquet(
+        list(paths), glob=False, hive_partitioning=False, include_file_paths=path_column, row_index_name=row_column
+    )
 
 
 def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settings) -> pl.LazyFrame:
     path, shape = run.paths[0], _shape(run.paths[0])
     found, dtypes = places(layout, shape.names, settings), shape.dtypes
     read = {name: at for name, column in wanted.items() if (at := found[column]) is not None and dtypes[at] != pl.Null}
-    timestamps = [leaf for leaf, at in shape.timestamps.items() if at in read.values()]
+    timestamps = {leaf: at for leaf, at in shape.timestamps.items() if at in read.values()}
+    leaves = {at: leaf for leaf, at in timestamps.items()}
     # Hive stores UTC, but takes the timestamps of any writer but Java's for wall-clock times.
     skips = settings.enabled("hive.parquet.timestamp.skip.conversion")
     zone = times.clock().zone if timestamps and (shape.is_from_java or not skips) else "UTC"
-    is_edited = shape.has_optional_keys or bool(timestamps)
+    is_edited = shape.has_optional_keys or any(dtypes[at].is_nested() for at in leaves)
     if not is_edited:
         damage.suspect(run.paths, partial(_read_through, list(read.values())))
     has_julian_dates = is_edited or _may_have_julian_dates(run.paths, {at: dtypes[at] for at in read.values()})
-    habits = _Habits(_is_by_position(layout, settings), has_julian_dates, zone)
     types, evolutions = {}, {}
     for name, at in read.items():
         column = layout.columns[wanted[name]]
         if (type_ := importing.hive_type_of(dtypes[at])) is None:
             raise mismatch(path, column, dtypes[at])
         types[name] = type_
+        habits = _Habits(_is_by_position(layout, settings), has_julian_dates, zone if at in leaves else "UTC")
         evolutions[name] = _ParquetEvolution(run, column, type_, habits, dtypes[at].is_unsigned_integer())
     if is_edited:
         names = [shape.names[at] for at in read.values()]
-        source = columnar.streamed(lambda: _pieces(run, shape, names, timestamps), types, Decoding(_nanos_in))
+        source = columnar.streamed(partial(_pieces, run, shape, names, list(timestamps)), types, Decoding(_nanos_in))
     else:
-        columns = {name: pl.nth(at) for name, at in read.items()}
-        source = _scan(run.paths, _PATH).select(_PATH, **columns).with_columns(_file_number(run).alias(FILE_NUMBER))
+        source = _scanned(run, read, has_row_index=bool(leaves))
 
     def value(name: str) -> pl.Expr:
         if name not in read:
             return literal(None, layout.columns[wanted[name]].type)
-        return evolutions[name].applied_to(
-            pl.col(name) if is_edited else importing.held(pl.col(name), dtypes[read[name]])
-        )
+        stored, dtype = pl.col(name), dtypes[read[name]]
+        if is_edited:
+            return evolutions[name].applied_to(stored)
+        if read[name] in leaves and isinstance(dtype, pl.Datetime):
+            exact = int96_scanning.timestamps(stored, dtype.time_unit, pl.col(_ROW), run.paths, leaves[read[name]])
+            return evolutions[name].applied_to(shared(exact))
+        return evolutions[name].applied_to(importing.held(stored, dtype))
 
     return project(source, lambda: {FILE_NUMBER: pl.col(FILE_NUMBER), **{name: value(name) for name in wanted}})
+
+
+def _scanned(run: _Run, read: Mapping[str, int], *, has_row_index: bool) -> pl.LazyFrame:
+    """The row index comes before a file's columns."""
+    columns = {name: pl.nth(at + has_row_index) for name, at in read.items()}
+    rows = _scan(run.paths, _PATH, _ROW if has_row_index else None).select(_PATH, *[_ROW] * has_row_index, **columns)
+    return rows.with_columns(_file_number(run).alias(FILE_NUMBER))
 
 
 def _dtypes(scan: pl.LazyFrame, path: Path) -> list[pl.DataType]:
@@ -214,17 +225,13 @@ def _read_through(columns: list[int], path: Path) -> None:
         )  # collect_batches would hide a panic
 
 
-def _edited(path: Path, has_optional_keys: bool, timestamps: Sequence[int]) -> BytesIO:
-    footer = parquet_footers.editable(path, maps_as_lists=has_optional_keys)
-    int96.disguise(footer, timestamps)
-    return parquet_footers.as_file(footer)
-
-
-def _pieces(run: _Run, shape: _Shape, names: list[str], timestamps: Sequence[int]) -> Iterator[columnar.Piece]:
+def _pieces(
+    run: _Run, shape: _Shape, names: list[str], timestamps: Sequence[int], batch_rows: int
+) -> Generator[columnar.Piece]:
     for number, path in zip(run.numbers, run.paths, strict=True):
         with columnar.reading(path, "Parquet"):
-            footer = pq.read_metadata(_edited(path, shape.has_optional_keys, timestamps))
-        for batch in checked_batches(path, footer, columnar.BATCH_ROWS, names):
+            footer = pq.read_metadata(int96.disguised_footer(path, timestamps, maps_as_lists=shape.has_optional_keys))
+        for batch in checked_batches(path, footer, batch_rows, names):
             yield number, len(batch), [batch[name] for name in names]
 
 
@@ -245,7 +252,7 @@ def checked_batches(
 
 def _nanos_in(array: pa.Array) -> pl.Series:
     if array.type != int96.BYTES:
-        raise unsupported("A Parquet file with INT64 timestamps beside INT96 ones or optional map keys")
+        raise unsupported("A Parquet file with INT64 timestamps beside nested INT96 ones or optional map keys")
     return int96.decoded(array)
 
 

@@ -8,7 +8,8 @@ from functools import lru_cache, wraps
 from pathlib import Path
 from typing import ParamSpec, TypeVar, cast
 
-_Arguments, _Answer = ParamSpec("_Arguments"), TypeVar("_Answer")
+_Arguments = ParamSpec("_Arguments")
+_Answer = TypeVar("_Answer")
 _COARSEST_CLOCK = 2 * 10**9  # nanoseconds, within which a file system may give two changes the same time
 
 
