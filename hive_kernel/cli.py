@@ -102,7 +102,7 @@ def _print(result: Result, seconds: float, silent: bool, with_header: bool) -> N
     """Rows go to standard output, and all else to standard error."""
     for warning in result.warnings:
         print(f"WARNING: {warning}", file=sys.stderr)
-    reports = not silent and not result._is_setting
+    reports = not (silent or result._is_setting or result._has_failed)
     if reports and (mappers := result._mappers_if_known):
         print(f"Hadoop job information: number of mappers: {mappers}", file=sys.stderr)
     if reports:

@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
+import gc
+
+if __name__ == "__main__":
+    gc.disable()  # what the imports make stays to the end, and searching it for garbage is a tenth of the start
+
 import re
+import sys
+from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
@@ -12,13 +19,14 @@ from ipykernel.zmqshell import ZMQInteractiveShell
 from traitlets import Type
 
 from hive_kernel.notebook.editing.attaching import attach
-from hive_kernel.notebook.magics import HiveMagics
 
 _EXIT = re.compile(r"\s*(?:exit|quit)\s*;?\s*", re.I)
 
 
 class HiveShell(ZMQInteractiveShell):
     def init_magics(self) -> None:
+        from hive_kernel.notebook.magics import HiveMagics  # the ports are open by now, so clients connect meanwhile
+
         super().init_magics()  # type: ignore[no-untyped-call]
         self.register_magics(HiveMagics)
 
@@ -62,5 +70,18 @@ class HiveKernel(IPythonKernel):
         return {"status": "complete"} if is_complete else {"status": "incomplete", "indent": ""}
 
 
+def _leave_out_the_debugger() -> None:
+    """It steps through Python alone, and is another tenth of the start. ipykernel does without it if it is missing."""
+    if "debugpy" not in sys.modules:
+        sys.modules["debugpy"] = None  # type: ignore[assignment]
+        import_module("ipykernel.debugger")
+        del sys.modules["debugpy"]
+
+
 if __name__ == "__main__":
-    IPKernelApp.launch_instance(kernel_class=HiveKernel)
+    _leave_out_the_debugger()
+    app = IPKernelApp.instance(kernel_class=HiveKernel)
+    app.initialize()
+    gc.freeze()
+    gc.enable()
+    app.start()

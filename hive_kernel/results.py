@@ -10,8 +10,6 @@ import polars as pl
 
 from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.execution.failures import as_hive_errors
-from hive_kernel.explain.comparison import Comparison
-from hive_kernel.explain.plan import Plan
 from hive_kernel.types.casts import to_string
 from hive_kernel.types.export import exported
 from hive_kernel.types.model import STRING, HiveType
@@ -21,6 +19,9 @@ from hive_kernel.types.staging import project
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
+
+    from hive_kernel.explain.comparison import Comparison
+    from hive_kernel.explain.plan import Plan
 
 
 class Result:
@@ -46,6 +47,7 @@ class Result:
         self._note = note  # what a statement without rows did, or what an EXPLAIN supposes
         self._is_plan = False
         self._is_setting = False  # the CLI reports no time for SET and RESET
+        self._has_failed = False  # and the script has gone on
         self.warnings: list[str] = []
         self.comparison: Comparison | None = None  # of an EXPLAIN COMPARE
 

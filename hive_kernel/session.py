@@ -5,18 +5,19 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from hive_kernel.backends.inventory import Inventory
 from hive_kernel.backends.local import LocalBackend
 from hive_kernel.commands.frames import Frames
 from hive_kernel.errors import Source, execution_error
-from hive_kernel.explain.plan import Plan
-from hive_kernel.explain.reading import read_plans
 from hive_kernel.interrupts.stopping import between_statements
 from hive_kernel.results import Result, plan_result
 from hive_kernel.settings import Settings
 from hive_kernel.syntax.script import holds_only_output, split_script
+
+if TYPE_CHECKING:
+    from hive_kernel.explain.plan import Plan
 
 
 class Session:
@@ -73,8 +74,8 @@ class Session:
         `fill_in` has rewritten them all before this returns.
         """
         backend = self._open_backend()
-        if holds_only_output(script) and (pasted := list(read_plans(script))):
-            return (plan_result(Plan(sections)) for sections in pasted)
+        if holds_only_output(script) and (pasted := _pasted_plans(script)):
+            return (plan_result(plan) for plan in pasted)
         statements = [fill_in(statement) for statement in split_script(script)]
         return backend.explain_each(statements, frames) if explain else backend.execute_each(statements, frames)
 
@@ -86,6 +87,13 @@ class Session:
         if self._backend is None:
             raise execution_error("The session is closed.")
         return self._backend
+
+
+def _pasted_plans(script: str) -> list[Plan]:
+    from hive_kernel.explain.plan import Plan
+    from hive_kernel.explain.reading import read_plans
+
+    return [Plan(sections) for sections in read_plans(script)]
 
 
 def last_of(results: Iterable[Result]) -> Result:

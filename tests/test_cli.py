@@ -61,6 +61,11 @@ def test_install_registers_this_python_for_another_jupyter(folder):
     assert spec["argv"][:3] == [sys.executable, "-m", "hive_kernel.kernel"]
 
 
+def test_no_ok_follows_a_failure_that_is_ignored(capsys):
+    assert main(["--hiveconf", "hive.cli.errors.ignore=true", "-e", "select nope; select 2"]) == 0
+    assert capsys.readouterr().err.splitlines().count("OK") == 1
+
+
 def test_a_text_table_needs_neither_the_orc_nor_the_parquet_library():
     script = """
 import sys, hive_kernel

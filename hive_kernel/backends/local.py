@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hive_kernel.backends.inventory import Inventory
 from hive_kernel.backends.sourcing import sourced
-from hive_kernel.commands import COMMANDS
+from hive_kernel.commands import run
 from hive_kernel.commands.frames import Frames, register, visiting
 from hive_kernel.commands.rehearsal import Rehearsal
 from hive_kernel.commands.state import State
@@ -36,7 +36,7 @@ class LocalBackend:
         self.close = weakref.finalize(self, self._state.close)
 
     def execute_each(self, statements: Iterable[Source], frames: Frames) -> Iterator[Result]:
-        return _each(self._state, statements, frames, _run)
+        return _each(self._state, statements, frames, run)
 
     def explain_each(self, statements: Iterable[Source], frames: Frames) -> Iterator[Result]:
         """Nothing changes, in the warehouse or in the session."""
@@ -70,12 +70,9 @@ def _each(
             if error._kind == "Unsupported" or not pending or not state.settings.enabled("hive.cli.errors.ignore"):
                 raise
             result, state.warnings = Result(), [f"The script goes on after this failure. {error}"]
+            result._has_failed = True
         result.warnings, state.settings.untold = [*state.settings.untold, *state.warnings], []
         yield result
-
-
-def _run(state: State, statement: Node) -> Result:
-    return COMMANDS[type(statement)](state, statement)
 
 
 @contextmanager

@@ -6,15 +6,16 @@ from collections.abc import Callable
 from contextvars import copy_context
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from hive_kernel.analyzer.context import Context
-from hive_kernel.commands.previews import as_plan
-from hive_kernel.explain.plan import Plan
 from hive_kernel.mapreduce import mappers_in
 from hive_kernel.mapreduce.compiling import Compiled, compiled
-from hive_kernel.mapreduce.describing import describe
 from hive_kernel.operators.walking import Sinks, reuses_in
 from hive_kernel.optimizer import optimize
+
+if TYPE_CHECKING:
+    from hive_kernel.explain.plan import Plan
 
 _MOST_UNASKED = 2_000  # operators
 
@@ -35,6 +36,9 @@ class LazyStages:
         return compiled(self._whole(), self._settings)
 
     def plan(self) -> Plan:
+        from hive_kernel.commands.previews import as_plan
+        from hive_kernel.mapreduce.describing import describe
+
         return as_plan(describe(self._stages), self._stages)
 
     def mappers(self) -> int:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from hive_kernel.commands.writing import Batch
 from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.mapreduce.fetching import plan_without_job
 from hive_kernel.operators.nodes import GroupBy, TableScan, Target
 from hive_kernel.operators.walking import Sinks, inputs_first, scans_of
 from hive_kernel.settings import Settings
+
+if TYPE_CHECKING:
+    from hive_kernel.commands.writing import Batch
 
 _PARTITIONS, _FILES = "hive.limit.query.max.table.partition", "hive.exec.max.created.files"
 

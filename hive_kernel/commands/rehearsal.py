@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hive_kernel.commands import COMMANDS
+from hive_kernel.commands import run
 from hive_kernel.commands.state import State
 from hive_kernel.errors import HiveError
 from hive_kernel.results import Result
@@ -49,4 +49,4 @@ def _explained(state: State, statement: Node) -> Result:
         return Result(note=f"{statement.words} has no plan here, and was not run")
     if not isinstance(statement, _RUN):
         statement = nodes.Explain(statement.span, statement, frozenset())
-    return COMMANDS[type(statement)](state, statement)
+    return run(state, statement)

@@ -17,12 +17,12 @@ from hive_kernel.display import markup
 from hive_kernel.display.part import Part
 from hive_kernel.display.result import result_bundle
 from hive_kernel.errors import HiveError
-from hive_kernel.explain.comparison import Comparison
-from hive_kernel.explain.plan import Plan
 from hive_kernel.results import Result
 
 if TYPE_CHECKING:
     from hive_kernel.display.widget import PartWidget
+    from hive_kernel.explain.comparison import Comparison
+    from hive_kernel.explain.plan import Plan
 
 Bundle = dict[str, str]
 

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 from hive_kernel.explain import structure, tree
 from hive_kernel.explain.advice import Advice, findings
 from hive_kernel.explain.as_json import to_document
-from hive_kernel.explain.comparison import Comparison
 from hive_kernel.explain.meaning.insight import Planner
 from hive_kernel.explain.meaning.records import PlanOperator, records
 from hive_kernel.explain.meaning.steps import Step, steps
-from hive_kernel.explain.reading import read_plan
 
 if TYPE_CHECKING:
+    from hive_kernel.explain.comparison import Comparison
     from hive_kernel.operators.nodes import Operator
     from hive_kernel.results import Result
 
@@ -37,6 +36,8 @@ class Plan:
     @classmethod
     def parse(cls, text: str) -> Plan:
         """Read what EXPLAIN printed, as text or JSON."""
+        from hive_kernel.explain.reading import read_plan
+
         return cls(read_plan(text))
 
     @cached_property
@@ -80,6 +81,8 @@ class Plan:
 
     def compare(self, other: Plan) -> Comparison:
         """Which stages and operators differ, and the bytes that each plan shuffles."""
+        from hive_kernel.explain.comparison import Comparison
+
         return Comparison(self, other)
 
     @cached_property
