@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
 import polars as pl
 
 from hive_kernel.errors import execution_error
 from hive_kernel.execution.grouping import reduced_parts
 from hive_kernel.execution.window_frames import PLACE
 from hive_kernel.functions.binding import BoundAggregate
+from hive_kernel.on_demand import np
 from hive_kernel.operators.expressions import Window
 from hive_kernel.types.model import DOUBLE
 from hive_kernel.types.staging import project

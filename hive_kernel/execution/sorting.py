@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from hive_kernel.on_demand import NDArray, np
 from hive_kernel.operators.expressions import SortKey
 
-_Field = tuple[NDArray[np.uint64], int]  # numbers that sort as a key does, and how many bits they need
+_Field = tuple["NDArray[np.uint64]", int]  # numbers that sort as a key does, and how many bits they need
 _WORD = 64
 
 

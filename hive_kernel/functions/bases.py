@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.parameters import fixed
 from hive_kernel.functions.registry import BY_SIGNATURE, generic, infix, scalar
+from hive_kernel.on_demand import NDArray, np
 from hive_kernel.types import integers, numerals
 from hive_kernel.types.buffers import all_bytes
 from hive_kernel.types.conversion import converts_implicitly

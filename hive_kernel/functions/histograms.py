@@ -6,11 +6,10 @@ import math
 from array import array
 from collections.abc import Iterable
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from hive_kernel.functions import java_random
+from hive_kernel.on_demand import NDArray, np
 from hive_kernel.types.holding import make_struct, polars_type
 from hive_kernel.types.model import DOUBLE, ArrayType, StructType
 from hive_kernel.types.rowwise import per_distinct

@@ -6,18 +6,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from hive_kernel.functions.binding import Argument, Bound
+from hive_kernel.on_demand import NDArray, np
 from hive_kernel.types.hashing import hash_code
 from hive_kernel.types.holding import entry_key, entry_value, make_entry, make_struct, struct_field
 from hive_kernel.types.model import BINARY, ArrayType, HiveType, MapType, StructType, UnionType
 from hive_kernel.types.staging import each
 
 FEWEST_BUCKETS, LOAD_FACTOR = 16, 0.75
-_Code = TypeVar("_Code", int, pl.Expr, NDArray[np.uint32])
+_Code = TypeVar("_Code", int, pl.Expr, "NDArray[np.uint32]")
 
 
 def spread(code: _Code) -> _Code:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-import numpy as np
 import polars as pl
 
 from hive_kernel.functions import java_random
@@ -23,6 +22,7 @@ from hive_kernel.functions.registry import (
     named,
     scalar,
 )
+from hive_kernel.on_demand import np
 from hive_kernel.types import decimals, floats
 from hive_kernel.types.conversion import as_decimal, common_type, converts_implicitly
 from hive_kernel.types.holding import polars_type

@@ -7,8 +7,6 @@ from dataclasses import field, replace
 from math import ceil, prod
 from typing import Literal
 
-import numpy as np
-
 from hive_kernel.immutable import immutable
 from hive_kernel.mapreduce import widths
 from hive_kernel.mapreduce.column_statistics import ColumnStatistics, Known, combined, of_values, size_of
@@ -20,7 +18,7 @@ from hive_kernel.operators.nodes import Filter, Join, Limit, Operator, ReduceSin
 from hive_kernel.operators.walking import Sinks, consumers, inputs_first, scans_of
 from hive_kernel.optimizer.fold_constants import established_by
 
-_JOIN_FACTOR = float(np.float32(1.1))  # Hive holds it as a float, which shows in the last digits
+_JOIN_FACTOR = 1.100000023841858  # Hive holds 1.1 as a float, which shows in the last digits
 _LARGEST = 2**63 - 1
 _BYTES_PER_TASK = 256_000_000
 State = Literal["NONE", "PARTIAL", "COMPLETE"]

@@ -11,11 +11,10 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-import numpy as np
 import polars as pl
-import pyarrow as pa
 
 from hive_kernel.errors import HiveError
+from hive_kernel.on_demand import np, pa
 from hive_kernel.syntax.tokens import string_literal
 from hive_kernel.types.importing import is_frame
 from hive_kernel.types.model import MAX_PRECISION

@@ -6,9 +6,9 @@ from codecs import BOM_UTF8
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
+
+from hive_kernel.on_demand import NDArray, np
 
 _MARKS = (BOM_UTF8, b"x\x01", b"x^", b"x\x9c", b"x\xda", b"\x1f\x8b", b"(\xb5")  # Polars acts on these at the start
 _CACHED_BYTES = 1 << 18

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-import numpy as np
 import polars as pl
 
+from hive_kernel.on_demand import np
 from hive_kernel.storage.compression import UNCOMPRESSED, codec_by_suffix, reading
 from hive_kernel.storage.fields import Cutting, fields_in, line_count
 from hive_kernel.storage.files import DataFile

@@ -5,9 +5,7 @@ from __future__ import annotations
 import math
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
 
-import numpy as np
 import polars as pl
 
 from hive_kernel.types.decimals import divide_half_up
@@ -15,21 +13,21 @@ from hive_kernel.types.model import DOUBLE, FLOAT, HiveType
 from hive_kernel.types.rowwise import per_distinct
 from hive_kernel.types.staging import shared
 
-_FORMATS: dict[HiveType, np.finfo[Any]] = {FLOAT: np.finfo(np.float32), DOUBLE: np.finfo(np.float64)}
+_FRACTION_BITS, _LEAST_EXPONENT = {FLOAT: 23, DOUBLE: 52}, {FLOAT: -126, DOUBLE: -1022}
 _LONG = 2**63
 
 
 def digits(number: pl.Expr, hive_type: HiveType) -> pl.Expr:
     """As text that may have an exponent."""
-    number, form = shared(number), _FORMATS[hive_type]
+    number, bits = shared(number), _FRACTION_BITS[hive_type]
     size = shared(number.abs())
-    is_power_of_two = size.reinterpret(dtype=pl.Int32 if hive_type == FLOAT else pl.Int64) % 2**form.nmant == 0
-    is_tiny = (size > 0) & (size < 1e-3) & (is_power_of_two | (size < float(form.smallest_normal)))
+    is_power_of_two = size.reinterpret(dtype=pl.Int32 if hive_type == FLOAT else pl.Int64) % 2**bits == 0
+    is_tiny = (size > 0) & (size < 1e-3) & (is_power_of_two | (size < 2.0 ** _LEAST_EXPONENT[hive_type]))
     is_huge = (size >= float(_LONG)) & size.is_finite() & (is_power_of_two | (size < 1e27))
     odd = per_distinct(
         lambda value: f"{one_by_one(value, hive_type):e}", pl.String(), pl.when(is_tiny | is_huge).then(number)
     )
-    return pl.coalesce(_of_whole(number, form.nmant), odd, number.cast(pl.String))
+    return pl.coalesce(_of_whole(number, bits), odd, number.cast(pl.String))
 
 
 def _of_whole(number: pl.Expr, fraction_bits: int) -> pl.Expr:
@@ -46,8 +44,8 @@ def one_by_one(number: float, hive_type: HiveType) -> Decimal:
     Java takes at least two steps from an estimate of the logarithm, halves the margin at a power of two, and works in
     longs where it expects them to do.
     """
-    form, (fraction, exponent) = _FORMATS[hive_type], math.frexp(abs(number))
-    gap = Fraction(2) ** (max(exponent - 1, form.minexp) - form.nmant)
+    fraction, exponent = math.frexp(abs(number))
+    gap = Fraction(2) ** (max(exponent - 1, _LEAST_EXPONENT[hive_type]) - _FRACTION_BITS[hive_type])
     first = power = math.floor(
         math.log10(1.5) + (2 * fraction - 1.5) / 1.5 / math.log(10) + (exponent - 1) * math.log10(2)
     )

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import decimal
 
-import numpy as np
 import polars as pl
 
+from hive_kernel.on_demand import np
 from hive_kernel.types.blanks import BLANKS
 from hive_kernel.types.float_digits import digits
 from hive_kernel.types.model import HiveType

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 import polars as pl
-import pyarrow as pa
 
 from hive_kernel.errors import HiveError
+from hive_kernel.on_demand import pa
 from hive_kernel.types import model, times
 from hive_kernel.types.holding import entry_key, entry_value, make_entry, make_struct, polars_type
 from hive_kernel.types.model import STRING, TIMESTAMP, ArrayType, DecimalType, HiveType, MapType, StructType
@@ -44,9 +44,10 @@ NANOS_PER_UNIT = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 
 def is_frame(value: object) -> bool:
     """Not a stream, which a query would use up."""
-    pandas = sys.modules.get("pandas")
-    kinds = (pl.DataFrame, pl.LazyFrame, pa.Table, pa.RecordBatch, *([pandas.DataFrame] if pandas else ()))
-    return issubclass(type(value), kinds)  # isinstance would wake a lazy proxy
+    kinds = [pl.DataFrame, pl.LazyFrame]
+    kinds += [pa.Table, pa.RecordBatch] if "pyarrow" in sys.modules else []
+    kinds += [pandas.DataFrame] if (pandas := sys.modules.get("pandas")) else []
+    return issubclass(type(value), tuple(kinds))  # isinstance would wake a lazy proxy
 
 
 def imported(frame: object) -> tuple[list[tuple[str, HiveType]], pl.LazyFrame]:

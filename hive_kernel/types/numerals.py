@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import decimal
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from hive_kernel.on_demand import NDArray, np
 from hive_kernel.types import floats
 from hive_kernel.types.buffers import rows_as_binary
 from hive_kernel.types.model import DOUBLE, INTEGER_BITS, HiveType

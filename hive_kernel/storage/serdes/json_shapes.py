@@ -10,9 +10,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import polars as pl
-import pyarrow as pa
 
 from hive_kernel.errors import execution_error
+from hive_kernel.on_demand import pa
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import STRING, ArrayType, HiveType, MapType, StructType
 from hive_kernel.types.rowwise import per_batch
