@@ -6,13 +6,14 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from hive_kernel.execution.repeated_parts import built_together
 from hive_kernel.operators.calls import conjuncts
 from hive_kernel.operators.expressions import Expression, frame_name
 from hive_kernel.types.staging import Staging, project, staged_in
 
 
 def compute(frame: pl.LazyFrame, values: Mapping[str, Expression]) -> pl.LazyFrame:
-    return project(frame, lambda: {frame_name(name): value.to_polars() for name, value in values.items()})
+    return project(frame, lambda: dict(zip(map(frame_name, values), built_together([*values.values()]), strict=True)))
 
 
 def keep(frame: pl.LazyFrame, predicate: Expression) -> pl.LazyFrame:
@@ -20,6 +21,6 @@ def keep(frame: pl.LazyFrame, predicate: Expression) -> pl.LazyFrame:
     for condition in [predicate] if predicate.is_deterministic else conjuncts(predicate):
         staging = Staging()
         with staged_in(staging):
-            test = condition.to_polars()
+            [test] = built_together([condition])
         frame = staging.apply(frame).filter(test).drop(staging.names) if staging.names else frame.filter(test)
     return frame

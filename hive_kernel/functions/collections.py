@@ -13,7 +13,7 @@ from hive_kernel.functions.registry import generic, named, template
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.holding import entry_key, entry_value, literal, make_entry, make_struct
 from hive_kernel.types.model import INT, STRING, VOID, ArrayType, HiveType, MapType, StructType
-from hive_kernel.types.staging import each
+from hive_kernel.types.staging import each, shared
 
 
 def _item_type(items: Sequence[Argument]) -> HiveType:
@@ -55,8 +55,10 @@ def map_(*parts: Argument) -> Bound:
 
 def without_repeated_keys(entries: pl.Expr) -> pl.Expr:
     """A key keeps its first place and its last value."""
-    key, value = entry_key(pl.element()), entry_value(pl.element())
-    return entries.list.eval(make_entry(key, value.last().over(key)).filter(key.is_first_distinct()))
+    entries, key, value = shared(entries), entry_key(pl.element()), entry_value(pl.element())
+    repeats_a_key = each(entries, entry_key).list.n_unique() < entries.list.len()  # seldom, and mending it is slow
+    mended = make_entry(key, value.last().over(key)).filter(key.is_first_distinct())
+    return pl.coalesce(pl.when(repeats_a_key).then(entries).list.eval(mended), entries)
 
 
 @generic("struct", example=("struct('a', 1)", '{"col1":"a","col2":1}'), spell=named("struct", ","))

@@ -11,7 +11,7 @@ from hive_kernel.types.rowwise import with_shortcut
 from hive_kernel.types.staging import shared
 
 _CYCLE = pl.lit(calendar.DAYS_IN_400_YEARS * times.NANOS_PER_DAY, pl.Int128)
-_FAR_MICROS = 10**18  # some 30,000 years
+_NEAR_MOMENT = (pl.first() // 1000).clip(-(10**18), 10**18).cast(pl.Int64).cast(pl.Datetime("us"))  # in 30,000 years
 
 
 def format_timestamp(timestamp: pl.Expr, pattern: str, instant: pl.Expr | None = None) -> pl.Expr:
@@ -20,8 +20,7 @@ def format_timestamp(timestamp: pl.Expr, pattern: str, instant: pl.Expr | None =
         return _by_fields(timestamp, pattern, instant)
 
     def shortcut(timestamps: pl.Series) -> pl.Series:
-        micros = (timestamps // 1000).clip(-_FAR_MICROS, _FAR_MICROS).cast(pl.Int64)
-        return plain_times.written(micros.cast(pl.Datetime("us")), layout)
+        return plain_times.written(timestamps.to_frame().select(_NEAR_MOMENT).to_series(), layout)
 
     return with_shortcut(shortcut, lambda others: _by_fields(others, pattern, None), pl.String(), timestamp)
 

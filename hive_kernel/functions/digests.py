@@ -5,10 +5,12 @@ from __future__ import annotations
 import hashlib
 import zlib
 from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 
 from hive_kernel.functions.binding import Argument, Bound, require
+from hive_kernel.functions.digest_rounds import checksums, hex_digests
 from hive_kernel.functions.parameters import BYTES, Parameter, bind_parameters, fixed, not_void, typed
 from hive_kernel.functions.registry import BY_CAUSE, generic, named, scalar
 from hive_kernel.types.casts import to_string
@@ -16,7 +18,7 @@ from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.hashing import hash_of_row
 from hive_kernel.types.holding import literal
 from hive_kernel.types.model import BIGINT, BINARY, INT, STRING
-from hive_kernel.types.rowwise import per_distinct
+from hive_kernel.types.rowwise import per_distinct, with_shortcut
 
 _AES_BLOCK = 16
 _AES_KEY_SIZES = (16, 24, 32)
@@ -37,9 +39,11 @@ def hash_(*values: Argument) -> Bound:
 
 def hex_digest(data: pl.Expr, algorithm: str) -> pl.Expr:
     start = getattr(hashlib, algorithm)
-    return per_distinct(
-        lambda value: start(value, usedforsecurity=False).hexdigest(), pl.String(), data.cast(pl.Binary)
-    )
+
+    def one_by_one(values: pl.Expr) -> pl.Expr:
+        return per_distinct(lambda value: start(value, usedforsecurity=False).hexdigest(), pl.String(), values)
+
+    return with_shortcut(partial(hex_digests, name=algorithm), one_by_one, pl.String(), data.cast(pl.Binary))
 
 
 @scalar("md5", takes=[_BYTES_OR_PRINTED], returns=STRING, example=("md5('')", "d41d8cd98f00b204e9800998ecf8427e"))
@@ -69,7 +73,7 @@ def sha2(data: Argument, bits: Argument) -> Bound:
 @scalar("crc32", takes=[_BYTES_OR_PRINTED], returns=BIGINT, example=("crc32('abc')", "891568578"))
 def crc32(data: pl.Expr) -> pl.Expr:
     """The CRC-32 checksum of a string or a binary."""
-    return per_distinct(zlib.crc32, pl.Int64(), data)
+    return with_shortcut(checksums, partial(per_distinct, zlib.crc32, pl.Int64()), pl.Int64(), data)
 
 
 def _aes(key: bytes, *, decrypts: bool) -> Callable[[bytes], bytes]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import polars as pl
 
 from hive_kernel.errors import execution_error
@@ -10,9 +12,10 @@ from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.parameters import TEXT, bind_parameters, fixed, not_void
 from hive_kernel.functions.registry import BY_SIGNATURE, generic, named, scalar
 from hive_kernel.types import integers
+from hive_kernel.types.buffers import as_text
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.model import BIGINT, BINARY, DOUBLE, INT, SMALLINT, STRING
-from hive_kernel.types.rowwise import per_distinct
+from hive_kernel.types.rowwise import per_distinct, with_shortcut
 from hive_kernel.types.staging import shared, where_reached
 
 # Hive reads each pair as a number, which may have a sign.
@@ -91,7 +94,8 @@ def decode(data: Argument, charset: Argument) -> Bound:
                 raise execution_error(f"The bytes {value[:20].hex().upper()} are not text in {name}.") from error
 
         codec = charsets.codec_of(name)
-        return per_distinct(to_text, pl.String(), where_reached(content))
+        decoded, content = partial(per_distinct, to_text, pl.String()), where_reached(content)
+        return with_shortcut(as_text, decoded, pl.String(), content) if codec == "utf-8" else decoded(content)
 
     return bind_parameters(build, [BINARY, fixed(not_void(TEXT))], STRING, data, charset)
 

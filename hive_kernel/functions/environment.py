@@ -80,7 +80,7 @@ def uuid() -> pl.Expr:
         data[:, 6], data[:, 8] = data[:, 6] & 0x0F | 0x40, data[:, 8] & 0x3F | 0x80  # version 4, the usual variant
         return rows_as_binary(data).bin.encode("hex").str.replace("(.{8})(.{4})(.{4})(.{4})", "$1-$2-$3-$4-")
 
-    return pl.int_range(pl.len()).map_batches(draw, pl.String)
+    return pl.int_range(pl.len()).map_batches(draw, pl.String, is_elementwise=True)
 
 
 @generic("in_file", example=("in_file('a', '/dev/null')", "false"), errors=BY_CAUSE)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import accumulate
 
 import polars as pl
 import regex
@@ -41,6 +42,7 @@ _TOKEN = re.compile(
     |(?P<repeat>(?:[*+?]|\{\d+(?:,\d*)?\})[?+]?)|(?P<open>\[\^?\]?)|(?P<other>.)""",
     re.S | re.X,
 )
+_REPEAT = re.compile("[*+?{]")
 _SET_TOKEN = re.compile(_ESCAPE + r"|(?P<open>\[\^?\]?)|(?P<both>&&)|(?P<other>.)", re.S | re.X)
 
 
@@ -51,6 +53,8 @@ class JavaRegex:
     groups: int
     ends_before_newline: bool  # it has a $, which Polars matches only at the very end
     can_match_nothing: bool  # Polars skips an empty match that follows another match
+    is_anchored: bool  # it can match only at the start
+    in_context: str | None  # for Polars, if lookaround stands only at its ends; group 1 is the first match
 
     def search(self, text: str, start: int = 0) -> regex.Match[str] | None:
         return _interruptibly(self.python.search, text, start)
@@ -101,7 +105,36 @@ def translate(pattern: str) -> JavaRegex:
         with suppress(pl.exceptions.PolarsError):
             unanchored = "".join("(?:)" if part in _ZERO_WIDTH else part for part in parts)
             native, can_match_nothing = "".join(parts), pl.Series([""]).str.contains(unanchored).item()
-    return JavaRegex(native, python, translation.groups, translation.ends_before_newline, can_match_nothing)
+    is_anchored = natives[:1] == ["^"] and "|" not in natives and not _REPEAT.match(pattern, 1)
+    in_context = None if native else _in_context(translation.pieces)
+    groups, ends_before_newline = translation.groups, translation.ends_before_newline
+    return JavaRegex(native, python, groups, ends_before_newline, can_match_nothing, is_anchored, in_context)
+
+
+def _in_context(pieces: list[tuple[str | None, str]]) -> str | None:
+    """The first match of (?<=a)b(?=c) is the b in that of abc, if a has one length."""
+    outline = "".join(_outline(*piece) for piece in pieces)
+    if not (found := re.fullmatch(r"(?:<(\.*)\))?([.+|()]*?)(?:>([.+|]*)\))?", outline)):
+        return None
+    depths = list(accumulate((mark == "(") - (mark == ")") for mark in found[2]))
+    if found[2].startswith("+") or any(mark == "|" and not depth for mark, depth in zip(found[2], depths, strict=True)):
+        return None
+    behind, middle, ahead = ("".join(n or "" for n, _ in pieces[slice(*found.span(at))]) for at in (1, 2, 3))
+    native = f"{behind}({middle})(?:{ahead})"
+    try:
+        pl.Series([""]).str.contains(native)
+    except pl.exceptions.PolarsError:
+        return None
+    return native
+
+
+def _outline(native: str | None, python: str) -> str:
+    """A piece as one character. A dot matches one character or none, always the same number."""
+    if native is None:
+        return {"(?<=": "<", "(?=": ">"}.get(python, "!")
+    if native == _LINE_BREAK or _REPEAT.match(native):
+        return "+"
+    return native if native in "|)" else "(" if re.fullmatch(r"\((\?:|\?P<\w+>)?", native) else "."
 
 
 class _Translation:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import polars as pl
@@ -15,12 +15,12 @@ from hive_kernel.functions.parameters import fixed
 from hive_kernel.functions.registry import scalar
 from hive_kernel.types import float_digits
 from hive_kernel.types.model import DOUBLE, STRING
-from hive_kernel.types.rowwise import per_distinct, where_present, with_shortcut
+from hive_kernel.types.rowwise import per_distinct, with_shortcut
 from hive_kernel.types.staging import shared
 
-_NAME = r"[A-Za-z_]\w*"
-_PLAIN_PATH = re.compile(rf"\$(\.{_NAME}|\[[0-9]{{1,9}}\])+", re.A)
-_STEP = re.compile(r"\.(\w+)|\[(\d+)\]")
+_NAME = re.compile(r"[A-Za-z_]\w*", re.A)
+_STEP = re.compile(r"\.([\w:-]+)|\[([0-9]{1,9})\]", re.A)
+_PLAIN_PATH = re.compile(rf"\$(?:{_STEP.pattern})+", re.A)
 _KEY = re.compile(r"[\w\-:\s]+", re.A)
 _SUBSCRIPT = re.compile(r"\[([0-9]{1,9}|\*)\]")
 _NEEDLESS_BACKSLASH = re.compile(r'(\\["\\/bfnrtu])|\\(.)', re.S)
@@ -45,24 +45,23 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False)
 )
 def get_json_object(json_: pl.Expr, path: str) -> pl.Expr:
     """The value at a path: $ is the root, .name a member, [n] an item and [*] all items. NULL if there is none."""
-    return _extract(json_, path if _PLAIN_PATH.fullmatch(path) else None, lambda root: _follow(root, path))
+    steps = [name or int(position) for name, position in _STEP.findall(path)] if _PLAIN_PATH.fullmatch(path) else []
+    return _extract(json_, steps, lambda root: _follow(root, path))
 
 
 def top_member(json_: pl.Expr, key: str) -> pl.Expr:
     """The key is no path: it may hold any character."""
-    path = f"$.{key}" if re.fullmatch(_NAME, key, re.A) else None
-    return _extract(json_, path, lambda root: root.get(key) if isinstance(root, dict) else None)
+    steps = [key] if re.fullmatch(r"[\w .:$@-]+", key) else []
+    return _extract(json_, steps, lambda root: root.get(key) if isinstance(root, dict) else None)
 
 
-def _extract(json_: pl.Expr, path: str | None, find: Callable[[Any], Any]) -> pl.Expr:
+def _extract(json_: pl.Expr, steps: Sequence[json_spans.Step], find: Callable[[Any], Any]) -> pl.Expr:
     """By the quickest means that is sure of Hive's answer: regular expressions, Polars' parser, or Python's."""
-    steps: list[json_spans.Step] = [name or int(position) for name, position in _STEP.findall(path or "")]
     if not json_spans.can_follow(steps):
-        return _from_parsed(json_, path, find)
+        return _from_parsed(json_, steps, find)
 
     def from_others(documents: pl.Expr) -> pl.Expr:
-        unsure = pl.when(~json_spans.is_absent(documents, steps)).then(documents)
-        return where_present(lambda rest: _from_parsed(rest, path, find), pl.String(), unsure)
+        return _from_parsed(shared(pl.when(~json_spans.is_absent(documents, steps)).then(documents)), steps, find)
 
     def shortcut(documents: pl.Series) -> pl.Series:
         return json_spans.found(documents, steps)
@@ -70,18 +69,19 @@ def _extract(json_: pl.Expr, path: str | None, find: Callable[[Any], Any]) -> pl
     return with_shortcut(shortcut, from_others, pl.String(), json_)
 
 
-def _from_parsed(json_: pl.Expr, path: str | None, find: Callable[[Any], Any]) -> pl.Expr:
+def _from_parsed(json_: pl.Expr, steps: Sequence[json_spans.Step], find: Callable[[Any], Any]) -> pl.Expr:
     """Polars follows the path, if there is one that it knows, in each document on which it agrees with Hive."""
 
     def exactly(documents: pl.Expr) -> pl.Expr:
         return per_distinct(lambda document: _text(find(_parsed(document))), pl.String(), documents)
 
-    if path is None or path.startswith("$["):
+    keys = [step for step in steps if isinstance(step, str)]
+    if not (steps and isinstance(steps[0], str) and all(map(_NAME.fullmatch, keys))):
         return exactly(json_)
+    path = "$" + "".join(f".{step}" if isinstance(step, str) else f"[{step}]" for step in steps)
     found = shared(json_.str.json_path_match(path))
     # Hive also looks inside arrays, and forgives more faults in the text.
-    last_key = re.escape(path.rpartition(".")[2].partition("[")[0])
-    may_be_missed = found.is_null() & json_.str.contains(rf'"{last_key}"\s*:\s*[^n\s]')
+    may_be_missed = found.is_null() & json_.str.contains(rf'"{keys[-1]}"\s*:\s*[^n\s]')
     is_doubtful = shared(may_be_missed | found.str.contains(_REPRINTED))
     return pl.when(is_doubtful).then(exactly(pl.when(is_doubtful).then(json_))).otherwise(found)
 

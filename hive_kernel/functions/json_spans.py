@@ -9,7 +9,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
-Step = str | int  # a key of letters, digits and underscores, or a position
+from hive_kernel.types.rowwise import kept_where
+
+Step = str | int  # a key that JSON writes without escapes, or a position
 
 _GAP = r"[ \t\r\n]*"
 _COMMA, _COLON = f",{_GAP}", f"{_GAP}:{_GAP}"
@@ -22,9 +24,11 @@ _INTEGER = "0|-?[1-9][0-9]{0,17}"
 _WHOLE_PART = r"-?[1-9][0-9]{0,6}\."
 _TAME_NUMBER = rf"{_INTEGER}|{_WHOLE_PART}[0-9]{{1,8}}|-?0\.0{{0,2}}[1-9][0-9]{{0,12}}|0\.0+"
 _TAME = rf"^[\[{{ \t\r\n]*(?:(?:{_TAME_STRING}|{_TAME_NUMBER}|true|false|null)(?:[\[\]{{}},: \t\r\n]+|$))*$"
-_AS_PRINTED = rf'^(?:"{_PLAIN}*"|{_INTEGER}|{_WHOLE_PART}(?:0|[0-9]{{0,7}}[1-9])|true|false)$'
+_AS_PRINTED = rf'"{_PLAIN}*"|(?:{_INTEGER}|{_WHOLE_PART}(?:0|[0-9]{{0,7}}[1-9])|true|false)(?-u:\b)'
 _ANY_STRING = r'"(?:[^"\\]|\\(?s:.))*"'
 _DEEPEST_CHECKED, _DEEPEST_SKIPPED = 3, 8
+_SAMPLE, _MOST_KEYS = 100, 30
+_FEWEST_DOCUMENTS = 1000  # that repay the start of such long regexes
 
 
 def can_follow(path: Sequence[Step]) -> bool:
@@ -34,6 +38,8 @@ def can_follow(path: Sequence[Step]) -> bool:
 
 def found(documents: pl.Series, path: Sequence[Step]) -> pl.Series:
     """The value as Hive prints it. NULL where that is not certain."""
+    if len(documents) < _FEWEST_DOCUMENTS:
+        return documents.clear(len(documents))
     before, after, depth = "", "", _usual_depth(documents)
     for level, step in enumerate(path):
         value = _value(max(depth - level, 1)) + _GAP
@@ -42,17 +48,17 @@ def found(documents: pl.Series, path: Sequence[Step]) -> pl.Series:
             after = rf"{_GAP}(?:{_COMMA}{value})*\]{after}"
         else:
             other = f"{_other_key(step)}{_COLON}{value}"
-            before += rf'\{{{_GAP}(?:{other}{_COMMA})*"{step}"{_COLON}'
+            before += rf'\{{{_GAP}(?:{other}{_COMMA})*"{pl.escape_regex(step)}"{_COLON}'
             after = rf"{_GAP}(?:{_COMMA}{other})*\}}{after}"
     rest = documents.str.strip_prefix(documents.str.extract(f"^{_GAP}{before}", 0))
     wanted = _value(max(depth - len(path) + 1, 1))
-    values = _only(rest.str.extract(f"^{wanted}", 0), rest.str.contains(f"^{wanted}{after}"))
-    is_printed = values.str.contains(_AS_PRINTED)
+    values = kept_where(rest.str.extract(f"^{wanted}", 0), rest.str.contains(f"^{wanted}{after}"))
+    is_printed = values.str.contains(_printed_as_written(values))
     printed = values.str.strip_chars('"')
     if is_printed.all():
         return printed
-    others = _only(values, ~is_printed)
-    return printed.zip_with(is_printed, _only(others, others.str.contains(_TAME)).str.json_path_match("$"))
+    others = kept_where(values, ~is_printed)
+    return printed.zip_with(is_printed, kept_where(others, others.str.contains(_TAME)).str.json_path_match("$"))
 
 
 def is_absent(documents: pl.Expr, path: Sequence[Step]) -> pl.Expr:
@@ -66,17 +72,26 @@ def is_absent(documents: pl.Expr, path: Sequence[Step]) -> pl.Expr:
             inside = f"{too_few}|{first}(?:{absent}){_GAP}(?:{_COMMA}{skipped})*"
             absent = rf"{scalar}|\[{_GAP}(?:{inside})\]"
         else:
-            member = f'{_other_key(step)}{_COLON}{skipped}|"{step}"{_COLON}(?:{absent}){_GAP}'
+            member = f'{_other_key(step)}{_COLON}{skipped}|"{pl.escape_regex(step)}"{_COLON}(?:{absent}){_GAP}'
             absent = rf"{scalar}|\{{{_GAP}(?:(?:{member})(?:{_COMMA})?)*\}}"
     return documents.str.contains(f"^{_GAP}(?:{absent})")
 
 
+def _printed_as_written(values: pl.Series) -> str:
+    """A regex for valid JSON. An object that has some of the first values' keys, in their order, repeats none."""
+    keys = values.drop_nulls().head(_SAMPLE).str.extract_all(r'"[A-Za-z0-9_]+":').explode().drop_nulls()
+    item = f"(?:{_AS_PRINTED}|null)"
+    members = "".join(f"(?:{key}{item},?)?" for key in keys.unique(maintain_order=True).head(_MOST_KEYS))
+    flat = rf"\{{{members}\}}"
+    return rf"^(?:{_AS_PRINTED}|{flat}|\[(?:(?:{item}|{flat}),?)*\])$"
+
+
 def _usual_depth(documents: pl.Series) -> int:
     """Of the root's members. Each level makes the regex four times as slow to compile, which few rows cannot repay."""
-    sample = documents.drop_nulls().head(100)
+    sample = documents.drop_nulls().head(_SAMPLE)
     for depth in range(1, _DEEPEST_CHECKED):
         fits = rf"^[^\[{{]*(?:{_brackets(depth + 1)}|$)"
-        if len(documents) < 1000 * 4**depth or (~sample.str.contains(fits)).sum() < 3:
+        if len(documents) < _FEWEST_DOCUMENTS * 4**depth or (~sample.str.contains(fits)).sum() < 3:
             return depth
     return _DEEPEST_CHECKED
 
@@ -98,10 +113,6 @@ def _value(depth: int) -> str:
 def _other_key(key: str) -> str:
     """Polars' engine has no lookahead."""
     other = f"{_PLAIN}+"
-    for character in reversed(key):
+    for character in map(pl.escape_regex, reversed(key)):
         other = f"(?:[{_PLAIN}--{character}]{_PLAIN}*|{character}{other})?"
     return f'"{other}"'
-
-
-def _only(values: pl.Series, are_kept: pl.Series) -> pl.Series:
-    return values.zip_with(are_kept, values.clear(1))

@@ -15,7 +15,7 @@ from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.holding import literal, polars_type
 from hive_kernel.types.model import BINARY, BOOLEAN, DATE, DOUBLE, INT, STRING, VOID, HiveType
 from hive_kernel.types.rowwise import per_batch
-from hive_kernel.types.staging import project, where_reached
+from hive_kernel.types.staging import project, shared, where_reached
 
 
 @immutable
@@ -27,15 +27,16 @@ class Parameter:
     is_fixed: bool = False
     takes_null: bool = True  # the bare NULL, whose type is void
     if_null: Any = None  # what a fixed parameter gets in place of NULL, which otherwise makes the result NULL
+    shortcut: Callable[..., pl.Expr] | None = None  # the function of columns alone; NULL where it needs the fixed value
 
 
 def typed(hive_type: HiveType) -> Parameter:
     return Parameter(str(hive_type), lambda given: converts_implicitly(given, hive_type), hive_type)
 
 
-def fixed(parameter: HiveType | Parameter) -> Parameter:
+def fixed(parameter: HiveType | Parameter, shortcut: Callable[..., pl.Expr] | None = None) -> Parameter:
     """The function gets a Python value, such as a pattern to translate. A column is split by its distinct values."""
-    return replace(typed(parameter) if isinstance(parameter, HiveType) else parameter, is_fixed=True)
+    return replace(typed(parameter) if isinstance(parameter, HiveType) else parameter, is_fixed=True, shortcut=shortcut)
 
 
 def not_void(parameter: Parameter) -> Parameter:
@@ -101,10 +102,18 @@ def bind_parameters(
         groups = [answers(group, key) for key, group in rows.group_by([str(at) for at in varying])]
         return pl.concat(groups).sort("index").collect()["answer"] if groups else pl.Series(dtype=polars_type(returns))
 
+    def by_groups(values: Sequence[pl.Expr]) -> pl.Expr:
+        reached = (where_reached(value) if at in varying else value for at, value in enumerate(values))
+        return per_batch(for_each_fixed_value, polars_type(returns), *reached)
+
     def build_call(*values: pl.Expr) -> pl.Expr:
         if not varying:
             return call(values, known)
-        reached = (where_reached(value) if at in varying else value for at, value in enumerate(values))
-        return per_batch(for_each_fixed_value, polars_type(returns), *reached)
+        shortcut = next((parameter.shortcut for parameter in parameters if parameter.shortcut), None)
+        if shortcut is None:
+            return by_groups(values)
+        usual = shared(shortcut(*values))
+        is_left = shared(usual.is_null() & values[0].is_not_null())
+        return pl.coalesce(usual, by_groups([pl.when(is_left).then(value) for value in values]))
 
     return Bound(returns, build_call, [parameter.type or argument.type for parameter, argument in pairs])

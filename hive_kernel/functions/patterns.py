@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 import polars as pl
@@ -14,12 +15,13 @@ from hive_kernel.functions.collections import without_repeated_keys
 from hive_kernel.functions.java_regex import LINE_ENDS, JavaRegex, translate
 from hive_kernel.functions.parameters import ANY_AS_STRING, TEXT, fixed, not_void
 from hive_kernel.functions.registry import BY_CAUSE, infix, named, scalar, template
-from hive_kernel.types.holding import entry_key, make_entry
+from hive_kernel.types.holding import make_entry
 from hive_kernel.types.model import BOOLEAN, INT, STRING, ArrayType, MapType
 from hive_kernel.types.rowwise import per_distinct
 from hive_kernel.types.staging import each, shared
 from hive_kernel.types.utf16 import BEYOND_16_BITS, rejoined
 
+_PLAIN_CHARACTER = r"[^\\^$.|?*+()\[\]{}]"
 _REPLACEMENT_PIECE = re.compile(r"\\(?P<escaped>.)|\$(?P<number>[0-9]+)|\$\{(?P<name>\w+)\}|(?P<plain>[^\\$]+)|.", re.S)
 
 
@@ -31,20 +33,54 @@ def _search(
     in_python: Callable[[str], Any],
     *,
     finds_all: bool = False,
+    shows_empty_matches: bool = True,
 ) -> pl.Expr:
     """Use Polars' engine for every row on which it agrees with Java's."""
-    if regex.native is None or (finds_all and regex.can_match_nothing):
+    native = regex.native if finds_all else regex.native or regex.in_context
+    finds_nothing_often = finds_all and regex.can_match_nothing
+    if native is None or (finds_nothing_often and shows_empty_matches):
         return per_distinct(in_python, dtype, text)
-    if not regex.ends_before_newline:
-        return in_polars(regex.native)
-    ends_in_newline = shared(text.str.contains(f"[{LINE_ENDS}]$"))
-    exact = per_distinct(in_python, dtype, pl.when(ends_in_newline).then(text))
-    return pl.when(ends_in_newline).then(exact).otherwise(in_polars(regex.native))
+    doubts = [f"[{LINE_ENDS}]$"] * regex.ends_before_newline + [BEYOND_16_BITS] * finds_nothing_often
+    if not doubts:
+        return in_polars(native)
+    is_doubtful = shared(text.str.contains("|".join(doubts)))
+    exact = per_distinct(in_python, dtype, pl.when(is_doubtful).then(text))
+    return pl.when(is_doubtful).then(exact).otherwise(in_polars(native))
+
+
+def _like_plain_text(s: pl.Expr, pattern: pl.Expr) -> pl.Expr:
+    """For the patterns that have no wildcard but a % at their ends."""
+    text = shared(pattern.str.strip_prefix("%").str.strip_suffix("%"))
+    text = shared(pl.when(~text.str.contains(r"[%_\\]")).then(text))
+    is_open, stays_open = pattern.str.starts_with("%"), pattern.str.ends_with("%")
+    return (
+        pl.when(is_open & stays_open)
+        .then(s.str.contains(text, literal=True))
+        .when(is_open)
+        .then(s.str.ends_with(text))
+        .when(stays_open)
+        .then(s.str.starts_with(text))
+        .otherwise(s == text)
+    )
+
+
+def _without_symbols(pattern: pl.Expr) -> pl.Expr:
+    return shared(pl.when(pattern.str.contains(f"^{_PLAIN_CHARACTER}+$")).then(pattern))
+
+
+def _has_plain_text(s: pl.Expr, pattern: pl.Expr) -> pl.Expr:
+    return s.str.contains(_without_symbols(pattern), literal=True)
+
+
+def _plain_text_replaced(s: pl.Expr, pattern: pl.Expr, replacement: pl.Expr) -> pl.Expr:
+    old = _without_symbols(pattern)
+    is_plain = shared(old.is_not_null() & ~replacement.str.contains(r"[\\$]"))
+    return pl.when(is_plain).then(pl.when(is_plain).then(s).str.split(old).list.join(replacement))
 
 
 @scalar(
     "like",
-    takes=[STRING, fixed(STRING)],
+    takes=[STRING, fixed(STRING, _like_plain_text)],
     returns=BOOLEAN,
     usage="s LIKE pattern",
     example=("'hive' like 'h_v%'", "true"),
@@ -53,17 +89,24 @@ def _search(
 def like(s: pl.Expr, pattern: str) -> pl.Expr:
     """Whether all of s matches the pattern, in which _ stands for one character and % for any number."""
     pieces = re.findall(r"\\[%_]|.", pattern, re.S)
+    runs = groupby(pieces, lambda piece: piece in "%_")
+    texts = ["".join(piece[-1] for piece in run) for is_wild, run in runs if not is_wild]
+    longest = max(texts, key=len, default="")
     # Hive's wildcards stop at the end of a line, unless they stand only at the ends of the pattern.
-    is_plain = "_" not in pieces and "%" not in pieces[1:-1]
-    anything = "(?s:.)" if is_plain else f"[^{LINE_ENDS}]"
+    if "_" not in pieces and "%" not in pieces[1:-1]:
+        if pieces[:1] == ["%"]:
+            return s.str.contains(longest, literal=True) if pieces[-1] == "%" else s.str.ends_with(longest)
+        return s.str.starts_with(longest) if pieces[-1:] == ["%"] else s == longest
+    anything = f"[^{LINE_ENDS}]"
     regex = "".join({"%": f"{anything}*", "_": anything}.get(piece) or pl.escape_regex(piece[-1]) for piece in pieces)
-    return s.str.contains(f"^{regex}$")
+    may_match = shared(s.str.contains(longest, literal=True))  # several times quicker
+    return pl.coalesce(pl.when(may_match).then(s).str.contains(f"^{regex}$"), may_match)
 
 
 @scalar(
     "rlike",
     "regexp",
-    takes=[not_void(TEXT), fixed(not_void(TEXT))],
+    takes=[not_void(TEXT), fixed(not_void(TEXT), _has_plain_text)],
     returns=BOOLEAN,
     usage="s RLIKE pattern",
     example=("'hive' rlike '^h.*e$'", "true"),
@@ -89,23 +132,25 @@ def regexp_extract(s: pl.Expr, pattern: str, group: int = 1) -> pl.Expr:
     regex = translate(pattern)
     if not 0 <= group <= regex.groups:
         raise HiveError(f"The pattern {pattern} has no group {group}. Group 0 is the whole match.")
-    return _search(
-        s,
-        regex,
-        pl.String(),
-        lambda native: pl.when(~s.str.contains(native)).then(pl.lit("")).otherwise(s.str.extract(native, group)),
-        lambda text: match[group] if (match := regex.search(text)) else "",
-    )
+
+    def in_polars(native: str) -> pl.Expr:
+        found = shared(s.str.extract(native, group + (regex.native is None)))
+        is_unmatched = ~pl.when(found.is_null()).then(s).str.contains(native)  # or else the group took no part
+        return pl.when(is_unmatched).then(pl.lit("")).otherwise(found)
+
+    return _search(s, regex, pl.String(), in_polars, lambda text: match[group] if (match := regex.search(text)) else "")
 
 
 @scalar(
     "regexp_replace",
-    takes=[STRING, fixed(STRING), fixed(STRING)],
+    takes=[STRING, fixed(STRING, _plain_text_replaced), fixed(STRING)],
     returns=STRING,
     example=("regexp_replace('a1b22', '([0-9]+)', '<$1>')", "a<1>b<22>"),
 )
 def regexp_replace(s: pl.Expr, pattern: str, replacement: str) -> pl.Expr:
     """s with every match replaced. In the replacement, $1 stands for the first group."""
+    if not replacement and re.fullmatch(r"(\\[sSdDwW]| )\*", pattern):  # an empty match at each character is slow
+        pattern = pattern[:-1] + "+"
     regex = translate(pattern)
     pieces = _replacement_pieces(replacement, regex)
     for_polars = "".join(f"${{{group}}}" if group is not None else text.replace("$", "$$") for text, group in pieces)
@@ -126,6 +171,7 @@ def regexp_replace(s: pl.Expr, pattern: str, replacement: str) -> pl.Expr:
         lambda native: s.str.replace_all(f"(?:{native})", for_polars),  # the group keeps Polars from a literal search
         in_python,
         finds_all=True,
+        shows_empty_matches=not regex.is_anchored and any(text for text, _ in pieces),
     )
 
 
@@ -169,7 +215,15 @@ def split(s: pl.Expr, pattern: str) -> pl.Expr:
         return [rejoined(part) for part in (*parts, text[start:])]
 
     regex, dtype = translate(pattern), pl.List(pl.String)
+    if (delimiter := _plain_text(pattern)) is not None:
+        return s.str.split(delimiter)
     return _search(s, regex, dtype, lambda native: s.str.split(native, literal=False), in_python, finds_all=True)
+
+
+def _plain_text(pattern: str) -> str | None:
+    """What the pattern matches, if that is one text."""
+    is_plain = re.fullmatch(rf"(?:{_PLAIN_CHARACTER}|\\[!-/:-@\[-^`{{-~])+", pattern)
+    return re.sub(r"\\(.)", r"\1", pattern) if is_plain else None
 
 
 @scalar(
@@ -189,6 +243,9 @@ def str_to_map(s: pl.Expr, between_pairs: str = ",", after_key: str = ":") -> pl
         return {"key": pair, "value": None}
 
     def entry(pair: pl.Expr) -> pl.Expr:
+        if (delimiter := _plain_text(after_key)) is not None:
+            return pair.str.splitn(delimiter, 2).struct.rename_fields(["key", "value"])
+
         def in_polars(native: str) -> pl.Expr:
             value = pair.str.extract(f"(?:{native})((?s:.*))", regex.groups + 1)
             return make_entry(pair.str.replace(f"(?:{native})(?s:.*)", ""), value)
@@ -199,7 +256,7 @@ def str_to_map(s: pl.Expr, between_pairs: str = ",", after_key: str = ":") -> pl
 
     # Java drops the empty parts at the end, unless the text itself is empty.
     is_followed = (pl.element() != "").cum_sum(reverse=True) > 0
-    pairs = pl.when(s == "").then(pl.lit([""])).otherwise(split(s, between_pairs).list.filter(is_followed))
-    entries = shared(each(pairs.fill_null([]), entry))
-    repeats_a_key = each(entries, entry_key).list.n_unique() < entries.list.len()  # seldom, and mending it is slow
-    return pl.coalesce(without_repeated_keys(pl.when(repeats_a_key).then(entries)), entries)
+    parts = shared(split(s, between_pairs))
+    ends_empty = shared((parts.list.last() == "") & (s != ""))
+    pairs = pl.when(ends_empty).then(pl.when(ends_empty).then(parts).list.filter(is_followed)).otherwise(parts)
+    return without_repeated_keys(each(pl.when(s == "").then(pl.lit([""])).otherwise(pairs).fill_null([]), entry))

@@ -12,7 +12,7 @@ from hive_kernel.functions.registry import BY_COUNT, BY_SIGNATURE, BY_TYPE, gene
 from hive_kernel.functions.sizes import affordable
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.model import BINARY, INT, LONGEST_TEXT, STRING, VOID, ArrayType, BoundedText
-from hive_kernel.types.rowwise import failing_where
+from hive_kernel.types.rowwise import failing_where, per_batch
 from hive_kernel.types.staging import shared
 from hive_kernel.types.utf16 import from_units, to_units
 
@@ -49,7 +49,13 @@ def octet_length(s: pl.Expr) -> pl.Expr:
 @scalar("reverse", takes=[STRING], returns=STRING, example=("reverse('abc')", "cba"))
 def reverse(s: pl.Expr) -> pl.Expr:
     """The characters of s, last first."""
-    return s.str.split("").list.reverse().list.join("")  # str.reverse would keep accents on their letters
+
+    def reversed_texts(texts: pl.Series) -> pl.Series:
+        import pyarrow.compute as pc  # slow to import; Polars' own reverse would keep accents on their letters
+
+        return pl.Series(pc.utf8_reverse(texts.to_arrow()))
+
+    return per_batch(reversed_texts, pl.String(), s)
 
 
 def _joined(*data: pl.Expr) -> pl.Expr:
@@ -110,6 +116,10 @@ def substr(s: Argument, start: Argument, length: Argument | None = None) -> Boun
 
     def build(value: pl.Expr, position: pl.Expr, count: pl.Expr | None = None) -> pl.Expr:
         count = pl.lit(2**31 - 1) if count is None else count
+        if result == STRING and all(
+            each.is_constant and each.type == INT and (each.value or 0) > 0 for each in numbers
+        ):
+            return from_units(to_units(value).str.slice(start.value - 1, length.value if length else None))
         value = value if result == BINARY else to_units(value)
         offset = position.cast(pl.Int64) - (position > 0)
         size = value.bin.size() if result == BINARY else value.str.len_chars()

@@ -20,6 +20,14 @@ def all_bytes(column: pl.Series) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
 
 def rows_as_binary(matrix: NDArray[np.uint8]) -> pl.Series:
     """One value from each row of bytes."""
-    count, width = matrix.shape
-    array = pa.Array.from_buffers(pa.binary(width), count, [None, pa.py_buffer(matrix.tobytes())])
-    return pl.Series(array.cast(pa.large_binary()))
+    if not matrix.size:
+        return pl.repeat(b"", len(matrix), dtype=pl.Binary, eager=True)
+    return pl.Series(np.ascontiguousarray(matrix)).arr.to_list().cast(pl.Binary)
+
+
+def as_text(data: pl.Series) -> pl.Series:
+    """All NULL, unless all are valid UTF-8."""
+    try:
+        return data.cast(pl.String)
+    except pl.exceptions.PolarsError:
+        return pl.Series(dtype=pl.String).clear(len(data))

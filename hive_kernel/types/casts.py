@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import polars as pl
 
 from hive_kernel.types import decimals, float_digits, floats, integers, intervals, times
 from hive_kernel.types.blanks import trimmed
+from hive_kernel.types.buffers import as_text
 from hive_kernel.types.conversion import as_decimal
 from hive_kernel.types.holding import (
     entry_key,
@@ -33,7 +36,7 @@ from hive_kernel.types.model import (
     MapType,
     StructType,
 )
-from hive_kernel.types.rowwise import always_staged, per_distinct
+from hive_kernel.types.rowwise import always_staged, per_distinct, with_shortcut
 from hive_kernel.types.staging import each, shared
 
 SECONDS = DecimalType(38, 22)
@@ -171,7 +174,8 @@ def _to_string(value: pl.Expr, source: HiveType) -> pl.Expr:
     if source.is_interval:
         return intervals.to_text(value, source)
     if source == BINARY:
-        return per_distinct(lambda data: data.decode(errors="replace"), pl.String(), value)
+        mended = partial(per_distinct, lambda data: data.decode(errors="replace"), pl.String())
+        return with_shortcut(as_text, mended, pl.String(), value)
     return value if source.is_text else value.cast(pl.String)
 
 

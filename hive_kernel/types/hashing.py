@@ -32,6 +32,7 @@ from hive_kernel.types.rowwise import per_batch
 from hive_kernel.types.staging import each, shared
 
 _MULTIPLIER = 31
+_TEXTS_AT_ONCE = 2048  # so that the work stays in the processor's cache
 
 
 def hash_of_row(values: Iterable[pl.Expr], types: Iterable[HiveType]) -> pl.Expr:
@@ -102,7 +103,9 @@ def combined(hashes: list[pl.Expr]) -> pl.Expr:
 
 def _of_bytes(texts: pl.Series, start: int) -> pl.Series:
     data, sizes = all_bytes(texts)
-    return _of_runs(data.view(np.int8), sizes, start)
+    cuts = np.arange(_TEXTS_AT_ONCE, len(sizes), _TEXTS_AT_ONCE)
+    batches = zip(np.split(data.view(np.int8), np.cumsum(sizes)[cuts - 1]), np.split(sizes, cuts), strict=True)
+    return pl.concat(_of_runs(*batch, start) for batch in batches)
 
 
 def _of_lists(lists: pl.Series) -> pl.Series:
@@ -112,10 +115,19 @@ def _of_lists(lists: pl.Series) -> pl.Series:
 
 def _of_runs(items: NDArray[Any], sizes: NDArray[np.int64], start: int) -> pl.Series:
     """For each run of items, the result of h = 31 * h + item. numpy's integers wrap around as Java's do."""
-    powers = np.ones(sizes.max(initial=0) + 1, np.int32)
-    np.cumprod(np.full(len(powers) - 1, _MULTIPLIER, np.int32), out=powers[1:])
-    ends = np.cumsum(sizes)
-    items_after = np.repeat(ends, sizes) - np.arange(1, len(items) + 1)
-    sums = np.zeros(len(items) + 1, np.int32)
-    np.cumsum(items * powers[items_after], out=sums[1:])
-    return pl.Series(sums[ends] - sums[ends - sizes] + powers[sizes] * start)
+    # Each item is divided by 31 as often as items stand before it, so a run is a difference of running totals.
+    totals, ends = np.zeros(len(items) + 1, np.int32), np.cumsum(sizes)
+    terms = _powers(pow(_MULTIPLIER, -1, 2**32), len(items) + 1)[1:]
+    terms *= items
+    np.cumsum(terms, out=totals[1:])
+    powers = _powers(_MULTIPLIER, len(items) + 1)
+    return pl.Series((totals[ends] - totals[ends - sizes]) * powers[ends] + powers[sizes] * start)
+
+
+def _powers(base: int, count: int) -> NDArray[np.int32]:
+    """From the power 0 on."""
+    powers, known = np.ones(count, np.uint32), 1
+    while known < count:
+        np.multiply(powers[: min(known, count - known)], pow(base, known, 2**32), out=powers[known : 2 * known])
+        known *= 2
+    return powers.view(np.int32)

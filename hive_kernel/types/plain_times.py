@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from hive_kernel.types.buffers import rows_as_binary
+from hive_kernel.types.rowwise import kept_where
 
 DATE, DATE_AND_TIME = "%Y-%m-%d", "%Y-%m-%d %H:%M:%S"
 _FIELD = re.compile("(%.)")
@@ -19,7 +20,9 @@ _SHAPES = {
     "%S": "[0-5][0-9]",  # Polars would take a leap second
     **dict.fromkeys(("%m", "%d", "%H", "%M"), "[0-9]{2}"),
 }
-_PARTS = {"%Y": "year", "%m": "month", "%d": "day", "%H": "hour", "%M": "minute", "%S": "second"}
+_PART = pl.first().dt
+_PARTS = {"%Y": _PART.year(), "%m": _PART.month(), "%d": _PART.day()}
+_PARTS |= {"%H": _PART.hour(), "%M": _PART.minute(), "%S": _PART.second()}
 
 
 def can_read(layout: str) -> bool:
@@ -43,17 +46,15 @@ def read(texts: pl.Series, layout: str, ending: str = "$") -> pl.Series:
 
 def written(moments: pl.Series, layout: str) -> pl.Series:
     """Of Polars' dates or datetimes. NULL outside the years 1 to 9999."""
-    year, pieces = moments.dt.year(), list(filter(None, _FIELD.split(layout)))
+    pieces = list(filter(None, _FIELD.split(layout)))
+    parts = moments.to_frame().select(**{field: _PARTS[field] for field in _PARTS.keys() & {"%Y", *pieces}})
+    numbers = {part.name: (part.fill_null(0) if part.has_nulls() else part).to_numpy() for part in parts}
     widths = [4 if piece == "%Y" else len(piece.encode()) for piece in pieces]
     rows = np.empty(len(moments), [(str(at), f"V{width}") for at, width in enumerate(widths)])
     for at, (piece, width) in enumerate(zip(pieces, widths, strict=True)):
-        if piece in _PARTS:
-            numbers = year if piece == "%Y" else getattr(moments.dt, _PARTS[piece])()
-            rows[str(at)] = _numerals(width).take(numbers.fill_null(0).to_numpy(), mode="clip")
-        else:
-            rows[str(at)] = piece.encode()
+        rows[str(at)] = _numerals(width).take(numbers[piece], mode="clip") if piece in _PARTS else piece.encode()
     texts = rows_as_binary(rows.view(np.uint8).reshape(len(rows), sum(widths))).cast(pl.String)
-    return pl.select(pl.when(year.is_between(1, 9999)).then(texts)).to_series()
+    return kept_where(texts, pl.Series((numbers["%Y"] >= 1) & (numbers["%Y"] <= 9999)))
 
 
 @cache

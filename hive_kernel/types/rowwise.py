@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
+from functools import cache
 from typing import Any
 
 import polars as pl
 
 from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.interrupts.threads import ending_with_its_query
-from hive_kernel.types.staging import is_staging, project, staged_in, where_reached
+from hive_kernel.types.staging import Staging, is_staging, project, staged_in, where_reached
 
 
 def per_distinct(function: Callable[..., Any], dtype: pl.DataType, *arguments: pl.Expr) -> pl.Expr:
@@ -45,19 +46,32 @@ def with_shortcut(
 ) -> pl.Expr:
     """`build(value)`, which is computed only for the unusual values: those for which the shortcut gives NULL."""
 
+    @cache
+    def steps() -> tuple[Staging, pl.Expr]:
+        with staged_in(staging := Staging()):
+            return staging, build(pl.col("item"))
+
     def answers(values: pl.Series) -> pl.Series:
         usual = shortcut(values)
         if usual.null_count() == values.null_count():
             return usual
         others = (usual.is_null() & values.is_not_null()).arg_true()
-        return usual.scatter(others, computed(values.gather(others), build))
+        staging, answer = steps()
+        rows = staging.apply(values.gather(others).to_frame("item").lazy()).with_columns(answer=answer)
+        return usual.scatter(others, rows.collect(engine="in-memory", optimizations=pl.QueryOptFlags.none())["answer"])
 
     return per_batch(answers, dtype, value)
 
 
 def where_present(build: Callable[[pl.Expr], pl.Expr], dtype: pl.DataType, value: pl.Expr) -> pl.Expr:
     """`build(value)`, at no cost for a NULL, which stays."""
-    return with_shortcut(lambda values: pl.Series(dtype=dtype).clear(len(values)), build, dtype, value)
+    nothing = pl.Series([None], dtype=dtype)
+    return with_shortcut(lambda values: nothing.new_from_index(0, len(values)), build, dtype, value)
+
+
+def kept_where(values: pl.Series, are_kept: pl.Series) -> pl.Series:
+    """NULL in place of the others."""
+    return values if are_kept.all(ignore_nulls=False) else values.zip_with(are_kept, values.clear(1))
 
 
 def computed(items: pl.Series, build: Callable[[pl.Expr], pl.Expr]) -> pl.Series:

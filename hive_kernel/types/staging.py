@@ -29,9 +29,9 @@ class Staging:
     def names(self) -> list[str]:
         return list(self._layer_of)
 
-    def add(self, expression: pl.Expr) -> pl.Expr:
+    def add(self, expression: pl.Expr, name: str = "") -> pl.Expr:
         layer = 1 + max((self._layer_of.get(name, -1) for name in expression.meta.root_names()), default=-1)
-        name = f"shared {len(self._layer_of)}"
+        name = name or f"shared {len(self._layer_of)}"
         self._layer_of[name] = layer
         if layer == len(self._layers):
             self._layers.append([])
@@ -51,6 +51,12 @@ def staged_in(staging: Staging | None) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+def stage_as(name: str, expression: pl.Expr) -> None:
+    staging = _current.get()
+    assert staging
+    staging.add(expression, name)
 
 
 def shared(expression: pl.Expr) -> pl.Expr:

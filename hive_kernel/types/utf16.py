@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 
-from hive_kernel.types.rowwise import per_distinct
+from hive_kernel.types.rowwise import kept_where, per_distinct, with_shortcut
 from hive_kernel.types.staging import shared
 
 BEYOND_16_BITS = "[\U00010000-\U0010ffff]"
@@ -42,6 +43,9 @@ def rejoined(surrogates: str) -> str:
 
 
 def _where_needed(text: pl.Expr, change: Callable[[str], str]) -> pl.Expr:
-    text = shared(text)
-    with_emoji = pl.when(text.str.contains(BEYOND_16_BITS)).then(text)
-    return shared(pl.coalesce(per_distinct(change, pl.String(), with_emoji), text))
+    def without_emoji(texts: pl.Series) -> pl.Series:
+        if texts.str.len_bytes().equals(texts.str.len_chars()):  # far quicker than the search
+            return texts
+        return kept_where(texts, ~texts.str.contains(BEYOND_16_BITS))
+
+    return shared(with_shortcut(without_emoji, partial(per_distinct, change, pl.String()), pl.String(), text))

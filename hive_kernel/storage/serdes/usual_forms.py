@@ -8,7 +8,7 @@ import polars as pl
 
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import BOOLEAN, DATE, TIMESTAMP, DecimalType, HiveType
-from hive_kernel.types.rowwise import computed, per_batch
+from hive_kernel.types.rowwise import computed, kept_where, per_batch
 
 _MONTH_AND_DAY = "-[0-9]{2}-[0-9]{2}"
 _GREGORIAN_DATE = f"^(?:1[6-9]|[2-9][0-9])[0-9]{{2}}{_MONTH_AND_DAY}$"
@@ -31,7 +31,7 @@ def parsed(text: pl.Expr, hive_type: HiveType, exactly: Callable[[pl.Expr], pl.E
 def _usual(texts: pl.Series, hive_type: HiveType) -> pl.Series:
     """NULL for the others."""
     if hive_type == BOOLEAN:
-        return _where(is_true := texts == "true", is_true | (texts == "false"))
+        return kept_where(is_true := texts == "true", is_true | (texts == "false"))
     if hive_type == DATE:
         return _matching(texts, _GREGORIAN_DATE).str.to_date("%Y-%m-%d", strict=False, cache=False)
     if hive_type == TIMESTAMP:
@@ -41,12 +41,8 @@ def _usual(texts: pl.Series, hive_type: HiveType) -> pl.Series:
     if isinstance(hive_type, DecimalType):
         texts = _matching(texts, rf"^-?[0-9]+(?:\.[0-9]{{0,{hive_type.scale}}})?$")
     numbers = texts.cast(polars_type(hive_type), strict=False)
-    return _where(numbers, numbers.is_finite()) if hive_type.is_floating else numbers
+    return kept_where(numbers, numbers.is_finite()) if hive_type.is_floating else numbers
 
 
 def _matching(texts: pl.Series, regex: str) -> pl.Series:
-    return _where(texts, texts.str.contains(regex))
-
-
-def _where(values: pl.Series, are_kept: pl.Series) -> pl.Series:
-    return values if are_kept.all() else values.zip_with(are_kept, values.clear(1))
+    return kept_where(texts, texts.str.contains(regex))
