@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -19,6 +19,7 @@ class Activity:
     statement: Span | None = None
     inputs: dict[tuple[Path, int], int] = field(default_factory=dict)  # bytes to read, by file and first byte
     streams: int = 0  # sources of rows that have a thread each
+    endings: list[Callable[[], None]] = field(default_factory=list)  # each stops work that would outlive it
     rows_written: int = 0  # where they pass through Python
     staging: Path | None = None  # the folder of its new files
     is_waiting: bool = False  # for the warehouse's lock
@@ -57,3 +58,5 @@ def recording(activity: Activity) -> Iterator[Activity]:
     finally:
         _current.reset(token)
         _by_thread.pop(threading.get_ident(), None)
+        while activity.endings:
+            activity.endings.pop()()

@@ -10,9 +10,10 @@ from hive_kernel.execution.frames import compute, keep
 from hive_kernel.execution.grouping import group
 from hive_kernel.execution.joins import join
 from hive_kernel.execution.keys import sortable, with_copied_maps
+from hive_kernel.execution.limits import Portion, enough_rows, scan_feeding
 from hive_kernel.execution.replanning import replanned
 from hive_kernel.execution.replanning.row_order import AnyOrder
-from hive_kernel.execution.scans import scan
+from hive_kernel.execution.scans import filtered_scan, scan
 from hive_kernel.execution.sorting import in_order, sorted_by
 from hive_kernel.execution.unions import first_rows
 from hive_kernel.execution.windows import with_windows
@@ -41,6 +42,7 @@ from hive_kernel.types.holding import struct_field
 from hive_kernel.types.staging import project, shared
 
 _LONGEST_CHAIN = 32  # operators; Polars takes the cube of their number to push filters down
+_MOST_SHARED_BYTES = 1 << 27
 
 
 def rows_of(sinks: Sinks, settings: Settings, warnings: list[str], *, in_job: bool = True) -> list[pl.LazyFrame]:
@@ -51,16 +53,18 @@ def rows_of(sinks: Sinks, settings: Settings, warnings: list[str], *, in_job: bo
 
 
 class Lowering:
-    _may_skip_rows = True  # in a scan, if the filter after it would drop them
+    _may_skip_rows = True  # in a scan, if the filter or the limit after it would drop them
 
     def __init__(self, sinks: Sinks, settings: Settings, warnings: list[str], in_job: bool) -> None:
         self._readers, self._settings, self._warnings, self._in_job = consumers(sinks), settings, warnings, in_job
         self._shared: dict[Operator, pl.LazyFrame] = {}
+        self._portion: Portion = {}
+        self._has_several_sinks = len(sinks) > 1
         self._depth = 0
 
     def rows(self, node: Operator, ordered: bool) -> pl.LazyFrame:
         """`ordered` says that the order of the rows can show in the result, so it must not vary from run to run."""
-        if len(self._readers[node]) < 2 or isinstance(node, TableScan):
+        if len(self._readers[node]) < 2 or isinstance(node, TableScan) or self._is_read_again(node):
             self._depth += 1
             rows = self._lowered(node, ordered)
             self._depth -= 1
@@ -72,9 +76,10 @@ class Lowering:
     def _lowered(self, node: Operator, ordered: bool) -> pl.LazyFrame:
         match node:
             case TableScan():
-                return scan(node, self._settings, in_job=self._in_job)
+                return scan(node, self._settings, in_job=self._in_job, only=self._portion.get(node))
             case Filter(input=TableScan() as table) if self._may_skip_rows:
-                return keep(scan(table, self._settings, in_job=self._in_job, passing=node.predicate), node.predicate)
+                only = self._portion.get(table)
+                return filtered_scan(table, node.predicate, self._settings, in_job=self._in_job, only=only)
             case Filter():
                 return keep(self.rows(node.input, ordered or not node.predicate.is_deterministic), node.predicate)
             case Select():
@@ -94,7 +99,7 @@ class Lowering:
             case AnyOrder():
                 return self.rows(node.input, ordered=False)
             case Limit():
-                rows = self.rows(node.input, ordered=True)
+                rows = self._start_of_input(node)
                 return rows.slice(node.offset, node.count) if node.is_final else rows.head(node.offset + node.count)
             case Union():
                 if (first := first_rows(node, self._readers, lambda each: self.rows(each, True))) is not None:
@@ -108,6 +113,21 @@ class Lowering:
                 return _made(rows, node.bound, node.arguments, node.made, node.passed, is_outer=node.is_outer)
         assert isinstance(node, UDTF)
         return _made(self.rows(node.input, ordered), node.bound, node.input.columns, node.columns, {}, is_outer=False)
+
+    def _start_of_input(self, node: Limit) -> pl.LazyFrame:
+        def rows_in(portion: Portion) -> pl.LazyFrame:
+            self._portion = portion
+            rows = self.rows(node.input, ordered=True)
+            self._portion = {}
+            return rows
+
+        enough = enough_rows(node, self._readers, rows_in) if self._may_skip_rows else None
+        return rows_in({}) if enough is None else enough
+
+    def _is_read_again(self, node: Operator) -> bool:
+        """By each target of an INSERT, because its rows may be too many to hold."""
+        source = self._has_several_sinks and scan_feeding(node, self._readers)
+        return bool(source and source.bytes_on_disk > _MOST_SHARED_BYTES)
 
     def _feeds_windows(self, node: Operator) -> bool:
         readers = self._readers[node]

@@ -13,8 +13,9 @@ from hive_kernel.activity import current_activity
 from hive_kernel.catalog.model import Column, Layout
 from hive_kernel.catalog.partitions import typed_values
 from hive_kernel.errors import execution_error
+from hive_kernel.execution.frames import keep
 from hive_kernel.execution.ranges import ranges_of
-from hive_kernel.operators.expressions import Expression, frame_name
+from hive_kernel.operators.expressions import Expression, column_names, frame_name
 from hive_kernel.operators.nodes import BLOCK_OFFSET, FILE_NAME, ROW_ID, TableScan
 from hive_kernel.settings import Settings
 from hive_kernel.storage.folders import Folder
@@ -24,17 +25,24 @@ from hive_kernel.storage.splits import Piece, Split, fetched_pieces, job_splits,
 from hive_kernel.syntax.nodes import SplitSample
 from hive_kernel.types.casts import can_convert, cast
 from hive_kernel.types.holding import literal, make_struct, polars_type
+from hive_kernel.types.rowwise import per_batch
 from hive_kernel.types.staging import project
 
+_FEW_ROWS = 10_000  # of a batch
 
-def scan(node: TableScan, settings: Settings, *, in_job: bool, passing: Expression | None = None) -> pl.LazyFrame:
-    """It may leave out rows for which `passing` is not true."""
+
+def scan(
+    node: TableScan, settings: Settings, *, in_job: bool, passing: Expression | None = None, only: Split | None = None
+) -> pl.LazyFrame:
+    """It may leave out rows for which `passing` is not true. `only` stands in for all of its files."""
     sample = node.sample if isinstance(node.sample, SplitSample) else None
     count = _rows_per_split(node)
     reader = _Reader(node, settings, in_job, passing=None if node.sample else passing)
     if node.table.rows is not None:
         return reader.from_memory(node.table.rows).slice(0, count)
-    if sample and in_job:
+    if only is not None:
+        splits = [only]
+    elif sample and in_job:
         splits = job_splits(node.folders, sample, settings)
     elif sample and count is None:
         splits = [fetched_pieces(node.folders, sample, settings)]
@@ -42,6 +50,22 @@ def scan(node: TableScan, settings: Settings, *, in_job: bool, passing: Expressi
         splits = [whole_files(node.folders, node.sample, in_job=in_job)]
     frames = [reader.rows(split).slice(0, count) for split in splits if split]
     return pl.concat(frames) if frames else reader.no_rows()
+
+
+def filtered_scan(
+    node: TableScan, predicate: Expression, settings: Settings, *, in_job: bool, only: Split | None
+) -> pl.LazyFrame:
+    """A string points into its batch's memory, so a few that passed would keep the whole of a streamed table there."""
+    streams_before = current_activity().streams
+    rows = keep(scan(node, settings, in_job=in_job, passing=predicate, only=only), predicate)
+    if current_activity().streams == streams_before:
+        return rows
+    texts = [frame_name(column.name) for column in node.schema if column.name in node.needed and column.type.is_text]
+    return rows.with_columns(per_batch(_copied_if_few, pl.String(), pl.col(name)).alias(name) for name in texts)
+
+
+def _copied_if_few(texts: pl.Series) -> pl.Series:
+    return texts + "" if len(texts) < _FEW_ROWS else texts
 
 
 def scan_each_split(node: TableScan, settings: Settings) -> dict[Hashable, pl.LazyFrame]:
@@ -70,6 +94,8 @@ class _Reader:
         self._table, self._settings, self._in_job = node.table, settings, in_job
         self._needed = [column for column in node.schema if column.name in node.needed]
         self._positions = {c.name: at for at, c in enumerate(node.table.columns) if c.name in node.needed}
+        tested = column_names(passing) if passing else []
+        self._tested_first = [self._positions[name] for name in sorted(self._positions, key=lambda n: n not in tested)]
         self._needs_offsets = BLOCK_OFFSET in self._needed
         self._needs_row_ids = ROW_ID in self._needed and node.table.is_transactional
         self._offsets = cache(self._offsets_in)
@@ -94,7 +120,7 @@ class _Reader:
 
     def _read(self, pieces: Sequence[Piece]) -> pl.LazyFrame:
         first, layout = pieces[0], pieces[0].folder.layout
-        wanted = {f"stored {at}": at for at in self._positions.values() if at < len(layout.columns)}
+        wanted = {f"stored {at}": at for at in self._tested_first if at < len(layout.columns)}
         rows = self._stored(pieces, wanted)
         if self._needs_offsets:
             offsets = format_of(layout.storage).row_offsets(layout, first.file)

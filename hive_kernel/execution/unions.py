@@ -12,13 +12,13 @@ from hive_kernel.operators.nodes import Filter, Limit, Operator, Select, TableSc
 from hive_kernel.types.model import BIGINT
 
 _PLACE = ColumnRef(BIGINT, "PLACE IN SCAN")
-_Readers = Mapping[Operator, Sequence[Operator]]
+Readers = Mapping[Operator, Sequence[Operator]]
 
 
-def first_rows(node: Union, readers: _Readers, scanned: Callable[[TableScan], pl.LazyFrame]) -> pl.LazyFrame | None:
+def first_rows(node: Union, readers: Readers, scanned: Callable[[TableScan], pl.LazyFrame]) -> pl.LazyFrame | None:
     """None unless a LIMIT follows, and branches that need no shuffle share their files."""
-    count, scans = _limit_after(node, readers), [_scan_under(branch, readers) for branch in node.inputs]
-    sources = [_source(scan) for scan in scans if scan]
+    count, scans = limit_after(node, readers), [_scan_under(branch, readers) for branch in node.inputs]
+    sources = [source_of(scan) for scan in scans if scan]
     if count is None or len(sources) < len(scans) or len(set(sources)) == len(sources):
         return None
 
@@ -38,20 +38,20 @@ def first_rows(node: Union, readers: _Readers, scanned: Callable[[TableScan], pl
     return pl.concat(branches).sort("source", _PLACE.to_polars(), maintain_order=True)
 
 
-def _limit_after(node: Operator, readers: _Readers) -> int | None:
+def limit_after(node: Operator, readers: Readers) -> int | None:
     match readers[node]:
         case [Limit() as limit]:
             return limit.offset + limit.count
         case [Select() as select]:
-            return _limit_after(select, readers)
+            return limit_after(select, readers)
     return None
 
 
-def _scan_under(node: Operator, readers: _Readers) -> TableScan | None:
+def _scan_under(node: Operator, readers: Readers) -> TableScan | None:
     while isinstance(node, Filter | Select) and len(readers[node]) == 1:
         node = node.input
     return node if isinstance(node, TableScan) else None
 
 
-def _source(scan: TableScan) -> Hashable:
+def source_of(scan: TableScan) -> Hashable:
     return scan if scan.sample else (scan.table.full_name, *(folder.path for folder in scan.folders))

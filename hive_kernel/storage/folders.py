@@ -14,7 +14,7 @@ from hive_kernel.catalog.partitions import value_in_folder_name
 from hive_kernel.errors import execution_error, unsupported
 from hive_kernel.immutable import immutable
 from hive_kernel.settings import Settings
-from hive_kernel.storage.files import DataFile, data_files, is_hidden
+from hive_kernel.storage.files import DataFile, data_files, entries_of, files_among, is_hidden
 from hive_kernel.storage.formats import FORMATS
 
 RECURSIVE = "mapreduce.input.fileinputformat.input.dir.recursive"
@@ -52,6 +52,13 @@ class Folder:
 
     @cached_property
     def files(self) -> tuple[DataFile, ...]:
+        entries = entries_of(path := self.path)
+        is_plain = entries and all(entry.is_file(follow_symlinks=False) for entry in entries)
+        nested = () if is_plain else self._nested_files()
+        return files_among(path, entries) + nested
+
+    def _nested_files(self) -> tuple[DataFile, ...]:
+        """Refuses the folders that Hive would not read, and broken links."""
         nested = nested_files(self.path)
         for folder in dict.fromkeys(file.path.parent for file in nested if self.table.is_transactional):
             if any(map(_ACID_FOLDER.fullmatch, folder.relative_to(self.path).parts)):
@@ -63,7 +70,7 @@ class Folder:
             )
         for folder in {self.path, *(file.path.parent for file in nested)}:
             _check_links(folder)
-        return data_files(self.path) + nested
+        return nested
 
 
 def _check_links(folder: Path) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 
 import polars as pl
 
@@ -37,7 +37,7 @@ def streamed_texts(
         lines = texts_of(pl.Series(texts, dtype=pl.Binary), charset)
         return pl.DataFrame({LINE: lines, FILE_NUMBER: pl.Series(numbers, dtype=pl.UInt32)})
 
-    def batches() -> Iterator[pl.DataFrame]:
+    def batches() -> Generator[pl.DataFrame]:
         texts, numbers, size = list[bytes](), list[int](), 0
         for number, more in read():
             texts += more

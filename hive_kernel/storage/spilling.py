@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import IO, Any
 
 import polars as pl
@@ -42,7 +42,7 @@ class Groups:
             self._last = self._taken()
         last, runs = self._last.get(key, self._no_rows), self._spilled.get(key, [])
 
-        def batches() -> Iterator[pl.DataFrame]:
+        def batches() -> Generator[pl.DataFrame]:
             for start, size in runs:
                 with self._seeking:  # a writer that gave up may have left a reader behind
                     self._spill.seek(start)

@@ -63,12 +63,19 @@ def fetched_pieces(folders: Sequence[Folder], sample: SplitSample, settings: Set
 
 
 def whole_files(folders: Sequence[Folder], sample: Sample | None = None, *, in_job: bool = False) -> Split:
-    return [
+    return list(each_whole_file(folders, sample, in_job=in_job))
+
+
+def each_whole_file(
+    folders: Sequence[Folder], sample: Sample | None = None, *, in_job: bool = False
+) -> Iterator[Piece]:
+    """A folder is listed when its turn comes."""
+    return (
         Piece(folder, file, 0, file.size)
         for folder in folders
         for file in (_bucket_files(folder, sample, in_job) if isinstance(sample, BucketSample) else folder.files)
         if file.size
-    ]
+    )
 
 
 def _pieces(whole: Piece, most: int) -> Iterator[Piece]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from queue import Empty, Full, Queue, SimpleQueue
@@ -13,16 +13,35 @@ from typing import TypeVar
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from hive_kernel.activity import current_activity
+from hive_kernel.activity import Activity, current_activity
 from hive_kernel.interrupts.threads import POLL_SECONDS, started
 
 T = TypeVar("T")
 _MADE_AT_ONCE = 3
 
 
-def streamed(batches: Callable[[], Iterator[pl.DataFrame]], schema: pl.Schema) -> pl.LazyFrame:
+def streamed(batches: Callable[[], Generator[pl.DataFrame]], schema: pl.Schema) -> pl.LazyFrame:
     """The batches are made off Polars' threads, so a scan may make them."""
-    return mapped(register_io_source(lambda *_: batches(), schema=schema), lambda batch: batch, schema)
+    activity = current_activity()
+    source = register_io_source(lambda *_: ending_with(activity, batches()), schema=schema)
+    return mapped(source, lambda batch: batch, schema)
+
+
+def ending_with(activity: Activity, batches: Generator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Polars leaves a source running once it has enough rows, and Python aborts if it exits in the meantime."""
+    turn = threading.Lock()
+
+    def take() -> pl.DataFrame | None:
+        with turn:
+            return next(batches, None)
+
+    def end() -> None:
+        with turn:
+            batches.close()
+
+    activity.endings.append(end)
+    while (batch := take()) is not None:
+        yield batch
 
 
 def mapped(source: pl.LazyFrame, change: Callable[[pl.DataFrame], pl.DataFrame], schema: pl.Schema) -> pl.LazyFrame:
@@ -37,7 +56,7 @@ def mapped(source: pl.LazyFrame, change: Callable[[pl.DataFrame], pl.DataFrame],
     )
 
 
-def made_ahead(make: Callable[[T], pl.DataFrame], items: Iterable[T]) -> Iterator[pl.DataFrame]:
+def made_ahead(make: Callable[[T], pl.DataFrame], items: Iterable[T]) -> Generator[pl.DataFrame]:
     """Like `map`, but a few are made at once. The threads of Python's pools would refuse work during `atexit`."""
     jobs, coming = SimpleQueue[tuple[T, Future[pl.DataFrame]] | None](), deque[Future[pl.DataFrame]]()
 
@@ -48,7 +67,7 @@ def made_ahead(make: Callable[[T], pl.DataFrame], items: Iterable[T]) -> Iterato
             except BaseException as error:
                 job[1].set_exception(error)
 
-    threads = [started(serve) for _ in range(_MADE_AT_ONCE)]
+    threads = [started(serve)[1] for _ in range(_MADE_AT_ONCE)]
     try:
         for item in items:
             coming.append(Future())
@@ -59,6 +78,7 @@ def made_ahead(make: Callable[[T], pl.DataFrame], items: Iterable[T]) -> Iterato
     finally:
         for _ in threads:
             jobs.put(None)
+        wait(threads)
 
 
 @contextmanager
