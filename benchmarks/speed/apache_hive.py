@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 import subprocess
 import sys
@@ -16,12 +15,12 @@ from typing import TextIO
 
 from data_folders import generated
 
-# Hive at its quickest: tasks start no JVM and use every core, polls do not wait, and the metastore is in memory.
+# Hive at its quickest: tasks start no JVM, polls do not wait, and the metastore is in memory. Mappers take turns, as
+# they do by default: with two at once, a job of several splits fails.
 _SETTINGS = {
     "hive.exec.submitviachild": "false",
     "hive.exec.submit.local.task.via.child": "false",
     "hive.exec.counters.pull.interval": "5",
-    "mapreduce.local.map.tasks.maximum": len(os.sched_getaffinity(0)),
     "hive.cbo.enable": "false",
     "hive.async.log.enabled": "false",
     "hive.log.level": "OFF",

@@ -11,12 +11,12 @@ from tempfile import TemporaryDirectory
 import apache_hive
 import numpy as np
 import polars as pl
-from cases import Case, Engine, Suite, Trial, same_rows_in_order
+from cases import Case, Engine, Suite, Trial, same_rows, same_rows_in_order
 from data_folders import generated
 
 Execute = Callable[[str], list[str]]
 
-_STUDENTS, _PIECE_ROWS = 32_240_060, 1_000_000
+_STUDENTS, _FEW, _PIECE_ROWS = 32_240_060, 1_000, 1_000_000
 _AGGREGATION = "SELECT s_age, sum(s_score) avg_score FROM student_tb_txt WHERE s_age < 20 GROUP BY s_age"
 _JOIN = "SELECT a.label, count(*), sum(s.s_score) FROM student_tb_txt s JOIN ages a ON s.s_age = a.age GROUP BY a.label"
 _WARMING_RUNS = 40  # until the JVM has compiled Hive's code
@@ -26,17 +26,19 @@ def _cases(data: Path, scale: float) -> list[Case]:
     hive = partial(apache_hive.command_line, apache_hive.installed(data))
     warming = max(1, round(_WARMING_RUNS * min(scale, 1)))
 
-    def case(name: str, rows: int, query: str, faster: int, warming: int = 0) -> Case:
-        setup = _tables(generated(data / f"students {rows}", partial(_fill, rows)))
+    def case(name: str, rows: int, query: str, faster: int, warming: int = 0, first: str = "") -> Case:
+        setup = first + _tables(generated(data / f"students {rows}", partial(_fill, rows)))
         ours = Engine("hive-kernel", partial(_trial, _session, setup, query, warming))
         rival = Engine("Hive 2.3.9", partial(_trial, hive, setup, query, warming))
-        return Case(name, ours, rival, same_rows_in_order, most=1 / faster, runs=warming or None)
+        check = same_rows if rows > _FEW else same_rows_in_order  # Hive starts several reducers for many rows
+        return Case(name, ours, rival, check, most=1 / faster, runs=warming or None)
 
     students = round(_STUDENTS * scale)
     return [
         case(f"The article's aggregation, {students:,} rows", students, _AGGREGATION, faster=10),
-        case("A grouped join, 1,000 rows", 1000, _JOIN, faster=30, warming=warming),
-        case("Its EXPLAIN", 1000, f"EXPLAIN {_JOIN}", faster=5, warming=warming),
+        case("The same with hive.map.aggr=false", students, _AGGREGATION, faster=10, first="SET hive.map.aggr=false;"),
+        case("A grouped join, 1,000 rows", _FEW, _JOIN, faster=30, warming=warming),
+        case("Its EXPLAIN", _FEW, f"EXPLAIN {_JOIN}", faster=5, warming=warming),
     ]
 
 

@@ -10,17 +10,16 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from hive_kernel.on_demand import NDArray, np
 from hive_kernel.types.buffers import all_bytes, rows_as_binary
 
 _Word = NDArray[Any]
 _BLOCK, _MOST_BLOCKS = 64, 4  # past which hashlib is as quick, one value at a time
 _FEWEST_VALUES, _VALUES_AT_ONCE = 2000, 16_384
 _START = [0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476, 0xC3D2E1F0]
-_CRC_STEPS = np.array([zlib.crc32(bytes([byte])) ^ zlib.crc32(b"\0") for byte in range(256)], np.uint32)
+_CRC_STEPS = [zlib.crc32(bytes([byte])) ^ zlib.crc32(b"\0") for byte in range(256)]
 _PRIMES = [n for n in range(2, 312) if all(n % divisor for divisor in range(2, math.isqrt(n) + 1))]
 
 
@@ -109,11 +108,11 @@ def hex_digests(values: pl.Series, name: str) -> pl.Series:
 
 def checksums(values: pl.Series) -> pl.Series:
     """NULL for those that are left to zlib."""
-    places, results = [], []
+    places, results, steps = [], [], np.array(_CRC_STEPS, np.uint32)
     for at, blocks, sizes in _in_blocks(values):
         state = np.full(len(at), 2**32 - 1, np.uint32)
         for position, column in enumerate(blocks.T[: sizes.max()]):
-            state = np.where(position < sizes, _CRC_STEPS.take(state.astype(np.uint8) ^ column) ^ state >> 8, state)
+            state = np.where(position < sizes, steps.take(state.astype(np.uint8) ^ column) ^ state >> 8, state)
         places.append(at)
         results.append(pl.Series(~state, dtype=pl.Int64))
     return _scattered(pl.Series(dtype=pl.Int64).clear(len(values)), places, results)

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from hive_kernel.errors import HiveError
 from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.parameters import TEXT, check, not_void
 from hive_kernel.functions.registry import BY_CAUSE, BY_COUNT, generic, scalar
+from hive_kernel.on_demand import np
 from hive_kernel.syntax.variables import user_name
 from hive_kernel.types.buffers import rows_as_binary
 from hive_kernel.types.holding import literal

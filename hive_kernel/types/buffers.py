@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import numpy as np
 import polars as pl
-import pyarrow as pa
-from numpy.typing import NDArray
+
+from hive_kernel.on_demand import NDArray, np, pa
 
 
 def all_bytes(column: pl.Series) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from hive_kernel.on_demand import NDArray, np
 from hive_kernel.types import calendar, decimals, integers, times
 from hive_kernel.types.buffers import all_bytes
 from hive_kernel.types.holding import entry_key, entry_value, struct_field, union_field

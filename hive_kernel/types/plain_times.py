@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from functools import cache
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from hive_kernel.on_demand import NDArray, np
 from hive_kernel.types.buffers import rows_as_binary
 from hive_kernel.types.rowwise import kept_where
 
