@@ -8,7 +8,7 @@ from conftest import failure
 from hive_kernel.storage import spilling
 
 
-@pytest.mark.parametrize("stored_as", ["textfile", "orc"])
+@pytest.mark.parametrize("stored_as", ["sequencefile", "orc"])
 def test_rows_that_wait_on_the_disk_reach_the_same_files(shop, monkeypatch, stored_as):
     row = "id, cast(sold as timestamp), price, map(id, array(item)), region"
     shop.execute(f"""

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryFile, mkdtemp
+from tempfile import TemporaryDirectory, mkdtemp
 
 import polars as pl
 
 from hive_kernel.activity import current_activity
 from hive_kernel.analyzer.buckets import hashed
-from hive_kernel.catalog.model import Table
 from hive_kernel.catalog.partitions import value_text
 from hive_kernel.commands.writing import Batch
 from hive_kernel.errors import execution_error
 from hive_kernel.operators.expressions import substitute
 from hive_kernel.operators.nodes import FileSink
 from hive_kernel.settings import Settings
-from hive_kernel.storage.formats import format_of
+from hive_kernel.storage.appending import GrowingFiles
+from hive_kernel.storage.formats import format_of, textfile
 from hive_kernel.storage.formats.interface import Extent
-from hive_kernel.storage.spilling import Groups
+from hive_kernel.storage.serdes import serde_of
+from hive_kernel.storage.spilling import WaitingRows
 from hive_kernel.storage.streaming import batches_to_write
 from hive_kernel.types.rowwise import failing_where
 from hive_kernel.types.staging import project
@@ -33,8 +35,12 @@ def staged(sink: FileSink, rows: pl.LazyFrame, staging: Path, settings: Settings
     table, static, rows = sink.target.table, sink.target.static_values, checked(sink, rows)
     stored = rows.collect_schema().names()[: len(table.columns)]
     keys = [f"key {at}" for at in range(len(sink.columns) - len(stored))]
+
+    def write(part: pl.LazyFrame, path: Path) -> tuple[Path, Extent]:
+        return format_of(table.storage).write(table.layout, part, path, settings)
+
     if not keys and table.buckets.count < 1:
-        return [_written(table, static, [rows], staging, settings)]
+        return [_batch(static, [partial(write, rows)], staging)]
 
     def sorted_out() -> dict[str, pl.Expr]:
         columns = dict(zip(sink.names, sink.columns, strict=True))
@@ -43,31 +49,41 @@ def staged(sink: FileSink, rows: pl.LazyFrame, staging: Path, settings: Settings
         texts = [value_text(each.to_polars(), each.type) for each in sink.columns[len(stored) :]]
         default = settings["hive.exec.default.partition.name"]
         return {
-            **{name: pl.col(name) for name in stored},
+            **files.values(stored),
             **{key: text.fill_null("").replace("", default) for key, text in zip(keys, texts, strict=True)},
             "bucket": (code & (2**31 - 1)) % max(table.buckets.count, 1),
         }
 
-    keyed, activity = project(rows, sorted_out), current_activity()
-    partitions: dict[tuple[str, ...], None] = {} if keys else {(): None}  # in the order in which they come
-    with TemporaryFile(dir=staging) as spill:
-        groups, written_before = Groups(keyed.collect_schema(), [*keys, "bucket"], spill), activity.rows_written
-        with batches_to_write(keyed) as batches:
-            for batch in batches:
-                partitions |= dict.fromkeys(batch.select(keys).unique(maintain_order=True).rows() if keys else ())
-                if not (keys and _exceeded(len(partitions), settings)):
-                    groups.add(batch)
-        activity.rows_written = written_before  # they are yet to reach their files
-        if keys and (exceeded := _exceeded(len(partitions), settings)):
-            advice = "; ".join(f"SET {name}={len(partitions)}" for name in exceeded)
-            raise execution_error(
-                f"The rows make {len(partitions):,} partitions, more than Hive allows until you {advice}."
-            )
+    with TemporaryDirectory(dir=staging) as scratch:
+        files: GrowingFiles | WaitingRows
+        if format_of(table.storage) is textfile and textfile.is_written_plainly(table.layout, settings):
+            files = GrowingFiles(serde_of(table.layout), [*keys, "bucket"], Path(scratch))
+        else:
+            files = WaitingRows(write, rows.collect_schema().to_frame()[stored], [*keys, "bucket"], Path(scratch))
+        buckets = range(max(table.buckets.count, 1))
+        return [
+            _batch((*static, *values), [partial(files.write, (*values, at)) for at in buckets], staging)
+            for values in _partitions(project(rows, sorted_out), keys, files.add, settings)
+        ]
 
-        def buckets(values: tuple[str, ...]) -> Iterable[pl.LazyFrame]:
-            return (groups.rows((*values, at)) for at in range(max(table.buckets.count, 1)))
 
-        return [_written(table, (*static, *values), buckets(values), staging, settings) for values in partitions]
+def _partitions(
+    rows: pl.LazyFrame, keys: Sequence[str], add: Callable[[pl.DataFrame], None], settings: Settings
+) -> Iterable[tuple[str, ...]]:
+    """Hands the rows to `add`, and gives the values of their keys in the order in which they came."""
+    found: dict[tuple[str, ...], None] = {} if keys else {(): None}
+    activity = current_activity()
+    written_before = activity.rows_written
+    with batches_to_write(rows) as batches:
+        for batch in batches:
+            found |= dict.fromkeys(batch.select(keys).unique(maintain_order=True).rows() if keys else ())
+            if not (keys and _exceeded(len(found), settings)):
+                add(batch)
+    activity.rows_written = written_before  # a format that writes them counts them again
+    if keys and (exceeded := _exceeded(len(found), settings)):
+        advice = "; ".join(f"SET {name}={len(found)}" for name in exceeded)
+        raise execution_error(f"The rows make {len(found):,} partitions, more than Hive allows until you {advice}.")
+    return found
 
 
 def _exceeded(partitions: int, settings: Settings) -> list[str]:
@@ -89,10 +105,8 @@ def checked(sink: FileSink, rows: pl.LazyFrame) -> pl.LazyFrame:
     return project(rows, passing)
 
 
-def _written(
-    table: Table, values: tuple[str, ...], files: Iterable[pl.LazyFrame], staging: Path, settings: Settings
-) -> Batch:
-    folder, write = Path(mkdtemp(dir=staging)), format_of(table.storage).write
-    results = [write(table.layout, rows, folder / f"{at:06}_0", settings) for at, rows in enumerate(files)]
+def _batch(values: tuple[str, ...], writers: Iterable[Callable[[Path], tuple[Path, Extent]]], staging: Path) -> Batch:
+    folder = Path(mkdtemp(dir=staging))
+    results = [write(folder / f"{at:06}_0") for at, write in enumerate(writers)]
     extent = Extent.total([each for _, each in results])
     return Batch(values, [path for path, _ in results], extent)

@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
-import threading
 from collections import defaultdict
-from collections.abc import Generator, Sequence
-from typing import IO, Any
+from collections.abc import Callable, Generator, Sequence
+from pathlib import Path
+from typing import Any
 
 import polars as pl
 
+from hive_kernel.storage.formats.interface import Extent
 from hive_kernel.storage.streaming import streamed
 
 _MOST_HELD_BYTES = 1 << 24
 _VIEW_BYTES = 16  # of each string, which Polars leaves out of its estimate
 Key = tuple[Any, ...]
+Write = Callable[[pl.LazyFrame, Path], tuple[Path, Extent]]
 
 
-class Groups:
-    """Each keeps its rows in the order in which they came, without the keys."""
+class WaitingRows:
+    """Each group keeps the order in which its rows came. `write` makes a file of one."""
 
-    def __init__(self, schema: pl.Schema, keys: Sequence[str], spill: IO[bytes]) -> None:
-        self._keys, self._spill, self._seeking = keys, spill, threading.Lock()
-        self._no_rows = schema.to_frame().drop(keys)
+    def __init__(self, write: Write, no_rows: pl.DataFrame, keys: Sequence[str], folder: Path) -> None:
+        self._write, self._no_rows, self._keys, self._spill = write, no_rows, keys, folder / "spill"
         self._waiting, self._waiting_bytes = list[pl.DataFrame](), 0
         self._spilled: dict[Key, list[tuple[int, int]]] = defaultdict(list)  # the start and size of each run of rows
         self._last: dict[Key, pl.DataFrame] = {}
+
+    def values(self, columns: Sequence[str]) -> dict[str, pl.Expr]:
+        """What a batch must have beside the keys."""
+        return {name: pl.col(name) for name in columns}
 
     def add(self, batch: pl.DataFrame) -> None:
         self._waiting.append(batch)
@@ -32,21 +37,24 @@ class Groups:
             pl.String()
         )
         if self._waiting_bytes > _MOST_HELD_BYTES:
-            for key, rows in self._taken().items():
-                run = rows.write_ipc_stream(None).getbuffer()
-                self._spilled[key].append((self._spill.tell(), self._spill.write(run)))
+            with self._spill.open("ab") as spill:
+                for key, rows in self._taken().items():
+                    self._spilled[key].append((spill.tell(), spill.write(rows.write_ipc_stream(None).getbuffer())))
 
-    def rows(self, key: Key) -> pl.LazyFrame:
-        """Once all have been added."""
+    def write(self, key: Key, path: Path) -> tuple[Path, Extent]:
+        """Once all rows have been added."""
+        return self._write(self._rows(key), path)
+
+    def _rows(self, key: Key) -> pl.LazyFrame:
         if self._waiting:
             self._last = self._taken()
         last, runs = self._last.get(key, self._no_rows), self._spilled.get(key, [])
 
         def batches() -> Generator[pl.DataFrame]:
             for start, size in runs:
-                with self._seeking:  # a writer that gave up may have left a reader behind
-                    self._spill.seek(start)
-                    run = self._spill.read(size)
+                with self._spill.open("rb") as spill:
+                    spill.seek(start)
+                    run = spill.read(size)
                 yield pl.read_ipc_stream(run)
             yield last
 

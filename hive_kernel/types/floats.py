@@ -10,7 +10,7 @@ from hive_kernel.on_demand import np
 from hive_kernel.types.blanks import BLANKS
 from hive_kernel.types.float_digits import digits
 from hive_kernel.types.model import HiveType
-from hive_kernel.types.rowwise import per_batch, per_distinct
+from hive_kernel.types.rowwise import per_batch, per_distinct, with_shortcut
 from hive_kernel.types.staging import shared
 
 _JAVA_NUMBER = rf"^{BLANKS}([+-]?(?:NaN|Infinity)|[+-]?[0-9.]+(?:[eE][+-]?[0-9]+)?)[dDfF]?{BLANKS}$"
@@ -38,7 +38,16 @@ def _hexadecimal(text: pl.Expr) -> pl.Expr:
 
 def to_text(number: pl.Expr, hive_type: HiveType) -> pl.Expr:
     """Java writes 1.0E7 from ten million up and below a thousandth."""
-    number = shared(number)
+    return with_shortcut(_plain_texts, lambda others: _any_text(others, hive_type), pl.String(), number)
+
+
+def _plain_texts(numbers: pl.Series) -> pl.Series:
+    size = pl.first().abs()
+    is_plain = size.is_between(1e-3, 1e7, closed="left") | (size == 0)
+    return numbers.to_frame().select(pl.when(is_plain).then(pl.first()).cast(pl.String)).to_series()
+
+
+def _any_text(number: pl.Expr, hive_type: HiveType) -> pl.Expr:
     size = shared(number.abs())
     is_scientific = shared(((size >= 1e7) | (size < 1e-3)) & (size != 0) & size.is_finite())
     return (

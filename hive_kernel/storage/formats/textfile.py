@@ -87,10 +87,15 @@ def row_offsets(layout: Layout, file: DataFile) -> pl.Series:
     return line_starts(file.path, _margins(layout))
 
 
+def is_written_plainly(layout: Layout, settings: Settings) -> bool:
+    """Whether a file is just its lines, as Polars holds them."""
+    return output_codec(settings) == UNCOMPRESSED and serde_of(layout).charset == "utf-8"
+
+
 def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) -> tuple[Path, Extent]:
     """As in Hive, no header or footer is written, so a table that skips them will skip rows."""
     serde, codec = serde_of(layout), output_codec(settings)
-    if codec == UNCOMPRESSED and serde.charset == "utf-8":
+    if is_written_plainly(layout, settings):
         if isinstance(serde, DelimitedSerDe) and (cutting := serde.cutting({})):
             return path, _write_fields(serde, cutting, rows, path)
         lines = records.encoded(serde, rows)
