@@ -52,6 +52,13 @@ def test_a_plain_pattern_writes_what_a_longer_one_starts_with(answers):
         assert plain == (longer and longer.removesuffix("000"))
 
 
+@pytest.mark.parametrize(("zone", "start"), [("PST", 1615593600), ("PST", 1636156800), ("Pacific/Apia", 1325030400)])
+def test_close_times_have_the_offsets_of_scattered_ones(answers, zone, start):
+    seconds = [None, *map(str, range(start, start + 4 * 86_400, 1800))]
+    calls = [f"bigint({way}_utc_timestamp(timestamp(double(s)), '{zone}'))" for way in ("from", "to")]
+    assert answers(seconds, *calls) == answers([*seconds, "0"], *calls)[:-1]
+
+
 def test_digests_of_many_values_are_those_of_hashlib(answers):
     texts = [f"é{at}".ljust(size, "x") for at in range(1400) for size in (3, 53, 54, 55, 63, 118)] + ["", "y" * 300]
     expected = [
@@ -78,7 +85,9 @@ def test_a_regex_in_polars_matches_as_one_that_only_python_can_run(answers, call
     assert all(quick == slow for quick, slow in answers(texts, call % "", call % "(?!z)"))
 
 
-@pytest.mark.parametrize("call", ["s like %s", "s rlike %s", "regexp_replace(s, %s, '-')", "regexp_replace(s, %s, s)"])
+@pytest.mark.parametrize(
+    "call", ["s like %s", "s rlike %s", "regexp_replace(s, %s, '-')", "regexp_replace(s, %s, s)", "split(s, %s)[1]"]
+)
 def test_a_pattern_in_a_column_matches_as_a_constant(hive, call):
     texts, patterns = (
         [None, "", "ab", "a\nb", "b%a.", "aaa"],

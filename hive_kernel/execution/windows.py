@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import polars as pl
 
@@ -43,21 +44,25 @@ def _can_stream(window: Window) -> bool:
 class _SortedRows:
     def __init__(self, columns: pl.DataFrame, sorting: Window, is_streamed: bool) -> None:
         self.columns, self._is_streamed = columns, is_streamed
-        keys = self._values([*sorting.partition_by, *(key.value for key in sorting.order_by)])
-        self._first_sort_key = keys[len(sorting.partition_by)]
-        self._places = pl.DataFrame(
-            {
-                "row": pl.int_range(columns.height, eager=True),
-                **_runs("partition", keys[: len(sorting.partition_by)]),
-                **_runs("peers", keys),
-            }
-        )
+        self._keys = self._values([*sorting.partition_by, *(key.value for key in sorting.order_by)])
+        self._first_sort_key = self._keys[len(sorting.partition_by)]
+        partitions = _runs("partition", self._keys[: len(sorting.partition_by)])
+        self._places = pl.DataFrame({"row": pl.int_range(columns.height, eager=True), **partitions})
+
+    @cached_property
+    def _places_with_peers(self) -> pl.DataFrame:
+        return self._places.with_columns(**_runs("peers", self._keys))
 
     def computed(self, window: Window) -> pl.Series:
         if self.columns.is_empty():
             return pl.Series(dtype=polars_type(window.type))
         values = self._values(converted(window.operands, window.bound.takes))
-        rows = framed(self._places, window, self._first_sort_key).with_columns(values)
+        if isinstance(window.bound, BoundWindow) and not window.bound.has_frame:
+            places = self._places_with_peers if window.bound.ranks else self._places
+        else:
+            by_peers = window.frame.is_range and not window.frame.is_whole
+            places = framed(self._places_with_peers if by_peers else self._places, window, self._first_sort_key)
+        rows = places.with_columns(values)
         operands = [pl.col(value.name) for value in values]
         if isinstance(window.bound, BoundAggregate):
             return aggregated(window, window.bound, rows, operands, self._is_streamed)

@@ -72,10 +72,14 @@ def _has_plain_text(s: pl.Expr, pattern: pl.Expr) -> pl.Expr:
     return s.str.contains(_without_symbols(pattern), literal=True)
 
 
+def _split_at_plain_text(s: pl.Expr, pattern: pl.Expr) -> pl.Expr:
+    delimiter = _without_symbols(pattern)
+    return pl.when(delimiter.is_not_null()).then(pl.when(delimiter.is_not_null()).then(s).str.split(delimiter))
+
+
 def _plain_text_replaced(s: pl.Expr, pattern: pl.Expr, replacement: pl.Expr) -> pl.Expr:
-    old = _without_symbols(pattern)
-    is_plain = shared(old.is_not_null() & ~replacement.str.contains(r"[\\$]"))
-    return pl.when(is_plain).then(pl.when(is_plain).then(s).str.split(old).list.join(replacement))
+    is_plain = shared(~replacement.str.contains(r"[\\$]"))
+    return pl.when(is_plain).then(_split_at_plain_text(s, pattern)).list.join(replacement)
 
 
 @scalar(
@@ -196,7 +200,7 @@ def _replacement_pieces(replacement: str, regex: JavaRegex) -> list[tuple[str, i
 
 @scalar(
     "split",
-    takes=[ANY_AS_STRING, fixed(ANY_AS_STRING)],
+    takes=[ANY_AS_STRING, fixed(ANY_AS_STRING, _split_at_plain_text)],
     returns=ArrayType(STRING),
     example=("split('a1b22c', '[0-9]+')", '["a","b","c"]'),
     errors=BY_CAUSE,

@@ -39,7 +39,7 @@ def posexplode(array: Argument) -> BoundTable:
     """A row for each item of an array: its position, counted from 0, and the item. NULL gives no row."""
     if not isinstance(array.type, ArrayType):
         raise ArgumentError("an array", array)
-    position = pl.element().is_null().cum_count().cast(pl.Int32) - 1
+    position = pl.int_range(pl.len(), dtype=pl.Int32)
     return BoundTable(
         ["pos", "val"], [INT, array.type.element], lambda items: each(items, lambda item: make_struct([position, item]))
     )

@@ -13,7 +13,7 @@ import polars as pl
 from hive_kernel.settings import Settings
 from hive_kernel.types import calendar, plain_times, zones
 from hive_kernel.types.blanks import BLANKS
-from hive_kernel.types.rowwise import with_shortcut
+from hive_kernel.types.rowwise import computed, kept_where, with_shortcut
 from hive_kernel.types.staging import shared
 
 NANOS_PER_MILLI, NANOS_PER_SECOND = 10**6, 10**9
@@ -150,8 +150,14 @@ def parse_timestamp(text: pl.Expr, *, as_cast: bool) -> pl.Expr:
 
 
 def _plain_timestamps(texts: pl.Series) -> pl.Series:
-    has_time = (texts.str.len_bytes() > len("yyyy-MM-dd")).any()
-    return plain_times.read(texts, plain_times.DATE_AND_TIME if has_time else plain_times.DATE)
+    sizes, whole = texts.str.len_bytes(), len("yyyy-MM-dd HH:mm:ss")
+    if not (sizes >= whole).any():
+        return plain_times.read(texts, plain_times.DATE)
+    seconds = plain_times.read(texts, plain_times.DATE_AND_TIME, ending=r"(?:\.[0-9]{1,9})?$")
+    if not (sizes > whole).any():
+        return seconds
+    fractions = kept_where(texts, seconds.is_not_null()).str.slice(whole + 1)
+    return seconds + computed(fractions, nanos_from_fraction)
 
 
 def _any_timestamp(text: pl.Expr, as_cast: bool) -> pl.Expr:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 import zoneinfo
+from collections.abc import Callable
 from datetime import date, datetime
-from functools import cache
+from functools import cache, partial
 
 import polars as pl
 
+from hive_kernel.types.rowwise import computed, kept_where, with_shortcut
 from hive_kernel.types.staging import shared
 
 Zone = str | int  # a name in the time zone database, or a fixed number of seconds east of Greenwich
@@ -57,13 +59,30 @@ def seconds_east(moment: datetime) -> int:
 
 def offset_at_utc(utc: pl.Expr, zone: str) -> pl.Expr:
     """In seconds, at a naive datetime in UTC."""
-    utc = shared(utc)
-    return _offset(utc, in_zone(utc, zone), zone)
+    return _day_by_day(lambda moment: _offset(moment, in_zone(moment, zone), zone), utc)
 
 
 def offset_at_local(local: pl.Expr, zone: str) -> pl.Expr:
     """As in Java, a time that occurs twice is the later one, and a skipped time keeps the offset from before."""
-    local = shared(local)
+    return _day_by_day(partial(_offset_at_local, zone=zone), local)
+
+
+def _day_by_day(offset_at: Callable[[pl.Expr], pl.Expr], moment: pl.Expr) -> pl.Expr:
+    """A day that ends with the offset with which it began has that offset throughout."""
+
+    def of_steady_days(moments: pl.Series) -> pl.Series:
+        days = moments.dt.date().to_physical()
+        first, last = days.to_frame().select(first=pl.first().min(), last=pl.first().max()).row(0)
+        if first is None or 100 + 4 * (last - first) > len(days):
+            return pl.Series(dtype=pl.Int64).clear(len(days))
+        midnights = pl.int_range(first, last + 2, dtype=pl.Int32, eager=True).cast(pl.Date).cast(moments.dtype)
+        offsets = computed(midnights, offset_at)
+        return kept_where(offsets, offsets == offsets.shift(-1)).gather(days - first)
+
+    return with_shortcut(of_steady_days, offset_at, pl.Int64(), moment)
+
+
+def _offset_at_local(local: pl.Expr, zone: str) -> pl.Expr:
     near = shared(_with_rules(local))
     moments = (near, near - pl.duration(days=1))
     zoned = pl.coalesce(each.dt.replace_time_zone(zone, ambiguous="latest", non_existent="null") for each in moments)
