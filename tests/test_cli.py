@@ -66,9 +66,11 @@ def test_no_ok_follows_a_failure_that_is_ignored(capsys):
     assert capsys.readouterr().err.splitlines().count("OK") == 1
 
 
-def test_a_text_table_needs_neither_the_orc_nor_the_parquet_library():
+def test_a_small_text_table_needs_none_of_the_libraries_that_are_slow_to_import():
     script = """
 import sys, hive_kernel
-hive_kernel.Session().execute("create table t (s string); load data local inpath 'data/regions.txt' into table t")
-print(sorted({"pyorc", "pyarrow.orc", "pyarrow.parquet"} & set(sys.modules)))"""
+hive = hive_kernel.Session()
+hive.execute("create table t (s string); load data local inpath 'data/regions.txt' into table t")
+hive.execute("select s, count(*) from t where s <> '' group by s").to_lines()
+print(sorted({"numpy", "pyarrow", "pyorc"} & set(sys.modules)))"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

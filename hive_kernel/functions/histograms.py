@@ -29,7 +29,6 @@ def histogram(values: pl.Expr, limit: int) -> pl.Expr:
     return shared(pl.coalesce(counted, merged))
 
 
-@np.errstate(invalid="ignore", over="ignore")
 def _merged(values: Iterable[float], limit: int) -> list[tuple[float, float]]:
     centres, heights, drawn = array("d"), array("d"), 0
     for value in values:
@@ -40,7 +39,8 @@ def _merged(values: Iterable[float], limit: int) -> list[tuple[float, float]]:
         centres.insert(at, value)
         heights.insert(at, 1)
         if len(centres) > limit:
-            at, drawn = _closest(_gaps(centres), drawn)
+            with np.errstate(invalid="ignore", over="ignore"):
+                at, drawn = _closest(_gaps(centres), drawn)
             centre, height = centres.pop(at + 1), heights.pop(at + 1)
             total = heights[at] + height
             centres[at], heights[at] = centres[at] * (heights[at] / total) + centre / total * height, total
