@@ -165,6 +165,19 @@ def test_a_line_that_is_no_object_names_its_file(hive, folder, line, cause):
         hive.execute("select count(*) from t")
 
 
+def test_json_reads_the_same_among_many_lines(hive, folder):
+    usual = [
+        '{"i":-0,"D":-0,"s":1.50,"other":"\\u00e9\\"","b":true}',
+        '{"i": null, "D": 1e2, "s": "", "other": null, "b": "TRUE"} and more',
+        '{"_col2":"é","i":7}',
+    ]
+    odd = ['{"i":1.9,"D":2,"s":"a\\nb","other":[1],"b":null}', '{"_col2":"a","i":7,"S":"b"}', "{}"]
+    load(hive, folder, {"a": "\n".join(usual + odd).encode()}, f"(i int, d double, s string, b boolean, z date) {JSON}")
+    few = lines(hive, "select * from t")
+    (folder / "warehouse/t/a").write_text("\n".join((usual + odd) * 1000))
+    assert lines(hive, "select * from t") == few * 1000
+
+
 def test_rows_of_json_in_a_sequence_file_are_counted(hive):
     hive.execute(f"create table t (i int) {JSON} stored as sequencefile; insert into t values (1), (2)")
     assert lines(hive, "set hive.compute.query.using.stats=false; select count(*) from t") == ["2"]

@@ -1,6 +1,7 @@
 """Lines of JSON in the shape of a table's columns, with each primitive value still a text.
 
-Python does this, because Polars' reader matches names by case, has no maps and loses how a number was written.
+Python does this for all but flat lines, because Polars' reader matches names by case, has no maps and loses how a
+number was written.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ import polars as pl
 
 from hive_kernel.errors import execution_error
 from hive_kernel.on_demand import pa
+from hive_kernel.storage.serdes.flat_json import like_the_first
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import STRING, ArrayType, HiveType, MapType, StructType
 from hive_kernel.types.rowwise import per_batch
@@ -27,6 +29,7 @@ _KINDS: Mapping[type, str] = {
     type(None): "null",
 }
 _SHOWN_CHARACTERS = 80
+_MANY_LINES, _MOST_LEFT = 1000, 0.8
 # A number stays as it was written, and bytes tell it from a string.
 _DECODER = json.JSONDecoder(parse_int=str.encode, parse_float=str.encode, parse_constant=str.encode)
 
@@ -39,7 +42,7 @@ def texts_in(line: pl.Expr, names: Sequence[str], types: Mapping[int, HiveType],
     )
     arrow_type = pl.Series(dtype=dtype).to_arrow().type
 
-    def read(lines: pl.Series, origins: pl.Series) -> pl.Series:
+    def one_by_one(lines: pl.Series, origins: pl.Series) -> pl.Series:
         rows = []
         for text in lines.to_list():
             try:
@@ -51,6 +54,20 @@ def texts_in(line: pl.Expr, names: Sequence[str], types: Mapping[int, HiveType],
                     f"in {origins[len(rows)]}: {reason if text.strip() else 'the line is empty'}."
                 ) from None
         return pl.Series(pa.array(rows, arrow_type))
+
+    def read(lines: pl.Series, origins: pl.Series) -> pl.Series:
+        """Each round takes the lines that are like the first one left, as long as that is many of them."""
+        is_flat = all(each.is_primitive for each in types.values())
+        if not is_flat or len(lines) < _MANY_LINES:
+            return one_by_one(lines, origins)
+        texts = like_the_first(lines, _slots(names, types), list(types.values()))
+        if texts is None or texts.null_count() == len(texts):
+            return one_by_one(lines, origins)
+        if not (is_other := texts.is_null()).any():
+            return texts
+        finish = read if texts.null_count() < _MOST_LEFT * len(texts) else one_by_one
+        others = finish(lines.filter(is_other), origins.filter(is_other))
+        return texts.zip_with(~is_other, others.gather(is_other.cum_sum().clip(1) - 1))
 
     return per_batch(read, dtype, line, pl.lit("the file") if origin is None else origin)
 
@@ -81,14 +98,19 @@ def _shape(hive_type: HiveType) -> _Shape:
     return _integer if hive_type.is_integer else _number if hive_type.is_floating else _text
 
 
-def _struct(names: Sequence[str], types: Mapping[int, HiveType]) -> _Shape:
-    """A member is found by its name in any case, or by a name such as _col0."""
-    wanted = {at: (slot, _shape(hive_type)) for slot, (at, hive_type) in enumerate(types.items())}
+def _slots(names: Sequence[str], types: Mapping[int, HiveType]) -> dict[str, int]:
+    """Which of `types` a member is for. It is found by its name in any case, or by a name such as _col0."""
+    slots = {at: slot for slot, at in enumerate(types)}
     positions = {f"_col{at}": at for at in range(len(names))} | {name.lower(): at for at, name in enumerate(names)}
-    members = {name: wanted[at] for name, at in positions.items() if at in wanted}
+    return {name: slots[at] for name, at in positions.items() if at in slots}
+
+
+def _struct(names: Sequence[str], types: Mapping[int, HiveType]) -> _Shape:
+    shapes = list(map(_shape, types.values()))
+    members = {name: (slot, shapes[slot]) for name, slot in _slots(names, types).items()}
 
     def shape(value: Any) -> tuple[Any, ...]:
-        fields: list[Any] = [None] * len(wanted)
+        fields: list[Any] = [None] * len(shapes)
         for name, each in _expect(value, dict).items():
             if member := members.get(name.lower()):
                 fields[member[0]] = None if each is None else member[1](each)
