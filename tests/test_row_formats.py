@@ -117,6 +117,16 @@ def test_awkward_lines_read_the_same_in_a_big_table(hive, folder, null, start):
     assert [lines(hive, query)[:-1] for query in queries] == small
 
 
+@pytest.mark.parametrize("odd", ["+007", " 5", "\t5", "1.9", "128"])
+def test_integers_read_the_same_in_a_big_table(hive, folder, odd):
+    usual = "1,a,2\n-1,,-1\n-128\n3,b\n\n,,\n"
+    load(hive, folder, {"a": usual.encode()}, f"(a tinyint, s string, n int) {COMMAS} null defined as '-1'")
+    (folder / "warehouse/t/b").write_text(f"{odd},c,{odd}\n")
+    small = lines(hive, "select * from t")
+    (folder / "warehouse/t/c").write_bytes(b",,,".ljust(2**22, b"x"))
+    assert lines(hive, "select * from t")[:-1] == small
+
+
 @pytest.mark.parametrize("start", [b"x\x01", b"x^", b"ORC", b"PAR1", b"SEQ\x01"])
 def test_text_may_start_like_another_format(hive, folder, start):
     load(hive, folder, {"big": start + b"\n" + b"a" * 2**20}, f"(s string) {COMMAS}")

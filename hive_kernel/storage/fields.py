@@ -3,31 +3,59 @@
 from __future__ import annotations
 
 from codecs import BOM_UTF8
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 import polars as pl
 
 from hive_kernel.on_demand import NDArray, np
+from hive_kernel.types.rowwise import computed
 
 _MARKS = (BOM_UTF8, b"x\x01", b"x^", b"x\x9c", b"x\xda", b"\x1f\x8b", b"(\xb5")  # Polars acts on these at the start
 _CACHED_BYTES = 1 << 18
+
+
+class Integer(NamedTuple):
+    dtype: pl.DataType
+    parse: Callable[[pl.Expr], pl.Expr]  # as Hive does
 
 
 class Cutting(NamedTuple):
     separator: str  # one character of ASCII
     null: str
     wanted: Mapping[str, int]  # a name for the field at each position
+    integers: Mapping[str, Integer] = {}  # those of the wanted that are given as numbers
+
+    @property
+    def dtypes(self) -> dict[str, pl.DataType]:
+        return {name: self.integers[name].dtype if name in self.integers else pl.String() for name in self.wanted}
+
+    def may_pad(self, lines: bytes) -> bool:
+        """Polars skips the blanks before a number, which Hive reads as NULL. Any other oddity makes Polars raise."""
+        return any(blank.encode() in lines for blank in " \t" if blank != self.separator)
 
 
 def fields_in(lines: bytes, cutting: Cutting) -> pl.DataFrame:
     """Each line ends in LF, and there is no CR. A field that a line lacks is NULL."""
+    if cutting.integers and not cutting.may_pad(lines):
+        with suppress(pl.exceptions.ComputeError):
+            return _without_missing(_read(lines, cutting), lines, cutting)
+    as_text = cutting._replace(integers={})
     try:
-        fields = _read(lines, cutting)
+        fields = _read(lines, as_text)
     except pl.exceptions.ComputeError:
-        fields = _read(lines.decode(errors="replace").encode(), cutting)
-    # To Polars a missing field is an empty one. A line that lacks any lacks the last.
-    name, last = max(cutting.wanted.items(), key=lambda each: each[1])
+        fields = _read(lines.decode(errors="replace").encode(), as_text)
+    fields = _without_missing(fields, lines, as_text)
+    numbers = {name: computed(fields[name], each.parse) for name, each in cutting.integers.items()}
+    return fields.with_columns(**numbers) if numbers else fields
+
+
+def _without_missing(fields: pl.DataFrame, lines: bytes, cutting: Cutting) -> pl.DataFrame:
+    """To Polars a missing text is an empty one. A line that lacks any lacks the last."""
+    last, name = max(
+        ((at, name) for name, at in cutting.wanted.items() if name not in cutting.integers), default=(0, "")
+    )
     if last and (fields[name] == "").any():
         separators = pl.Series(_count_in_each_line(lines, cutting.separator))
         if (separators < last).any():
@@ -42,13 +70,14 @@ def line_count(lines: bytes) -> int:
 def _read(lines: bytes, cutting: Cutting) -> pl.DataFrame:
     if lines.startswith(_MARKS):
         return _read(b"\n" + lines, cutting).slice(1)
+    numbers = {cutting.wanted[name]: each.dtype for name, each in cutting.integers.items()}
     fields = pl.scan_csv(
         lines,
-        schema={str(at): pl.String for at in range(max(cutting.wanted.values()) + 1)},
+        schema={str(at): numbers.get(at, pl.String()) for at in range(max(cutting.wanted.values()) + 1)},
         has_header=False,
         separator=cutting.separator,
         quote_char=None,
-        null_values=cutting.null,
+        null_values=cutting.null if cutting.null.encode()[:1] in lines else None,  # looking for it costs a quarter
         empty_string_is_null=cutting.null == "",
         truncate_ragged_lines=True,
         missing_columns="insert",

@@ -15,7 +15,7 @@ from hive_kernel.storage.compression import UNCOMPRESSED, codec_by_suffix, readi
 from hive_kernel.storage.fields import Cutting, fields_in, line_count
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats.interface import FILE_NUMBER
-from hive_kernel.storage.records import LINE, schema_of, streamed_texts
+from hive_kernel.storage.records import LINE, streamed_texts
 from hive_kernel.storage.streaming import made_ahead, streamed
 
 _FIRST_BYTES, _MOST_BYTES = 1 << 18, 1 << 23  # of a batch: little is read for a LIMIT, and a long scan has few batches
@@ -49,7 +49,7 @@ def lines_of(files: Sequence[DataFile], margins: Margins, charset: str) -> pl.La
 
 
 def fields_of(files: Sequence[DataFile], margins: Margins, charset: str, cutting: Cutting) -> pl.LazyFrame:
-    """The wanted fields, as text, and FILE_NUMBER. Polars would map a whole file into memory, so it gets batches."""
+    """The wanted fields and FILE_NUMBER. Polars would map a whole file into memory, so it gets batches."""
 
     def frame(batch: _Batch) -> pl.DataFrame:
         numbers, pieces = zip(*batch, strict=True)
@@ -62,7 +62,9 @@ def fields_of(files: Sequence[DataFile], margins: Margins, charset: str, cutting
         return fields.with_columns(of_each_line) if cutting.wanted else of_each_line.to_frame()
 
     bytes(_KEPT_BYTES)  # once glibc has freed so large a block it keeps that much, and batches cost no page faults
-    return streamed(lambda: made_ahead(frame, _batches(files, margins)), schema_of(cutting.wanted))
+    return streamed(
+        lambda: made_ahead(frame, _batches(files, margins)), pl.Schema({**cutting.dtypes, FILE_NUMBER: pl.UInt32()})
+    )
 
 
 def line_starts(path: Path, margins: Margins) -> pl.Series:
@@ -121,9 +123,17 @@ def _whole_lines(path: Path) -> Iterator[bytes]:
     for at, piece in enumerate(_cut_at_line_ends(contents(path))):
         lines = piece if at else piece.removeprefix(BOM_UTF8)
         if b"\r" in lines:
-            lines = lines.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            lines = _without_returns(lines)
         if lines:
             yield lines if lines.endswith(b"\n") else lines + b"\n"
+
+
+def _without_returns(lines: bytes) -> bytes:
+    """Python replaces one byte much faster than two."""
+    data = np.frombuffer(lines, np.uint8)
+    if (data.take(np.flatnonzero(data == ord("\r")) + 1, mode="clip") == ord("\n")).all():
+        return lines.replace(b"\r", b"")
+    return lines.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _within(margins: Margins, pieces: Iterable[bytes]) -> Iterator[bytes]:

@@ -26,7 +26,7 @@ MARGINS = ("skip.header.line.count", "skip.footer.line.count")
 _RECORD_DELIMITER = "textinputformat.record.delimiter"
 # SequenceFile, RCFile, ORC and Parquet, by a file's two ends. Text too may start with those letters.
 _OTHER_FORMATS = re.compile(rb"SEQ[\x01-\x06].org\.|RCF\x01[\x00\x01]|ORC.*ORC[^\r\n]\Z|PAR1.*\x00PAR1\Z", re.S)
-_END_BYTES = 16
+_END_BYTES, _SAMPLE_BYTES = 16, 1 << 16
 
 
 def columns(layout: Layout) -> tuple[Column, ...]:
@@ -56,10 +56,13 @@ def scan(layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], s
     serde = serde_of(layout, settings)
     if not (isinstance(serde, DelimitedSerDe) and (cutting := serde.cutting(wanted)) and records.takes_stream(files)):
         return records.decoded(serde, _lines(layout, files), files, wanted)
-    rows, names = fields_of(files, _margins(layout), serde.charset, cutting), list(wanted)
+    if not cutting.may_pad(head(files[0], _SAMPLE_BYTES)):
+        cutting = cutting._replace(integers=serde.integers(wanted))
+    rows = fields_of(files, _margins(layout), serde.charset, cutting)
+    texts = [name for name in wanted if name not in cutting.integers]
     # In steps, so that Polars can move a filter on the first columns ahead of the parsing of the others.
-    for step in filter(None, (names[:1], names[1:2], names[2:])):
-        rows = _with_decoded(serde, rows, {name: wanted[name] for name in step}, names)
+    for step in filter(None, (texts[:1], texts[1:2], texts[2:])):
+        rows = _with_decoded(serde, rows, {name: wanted[name] for name in step}, list(wanted))
     return rows
 
 

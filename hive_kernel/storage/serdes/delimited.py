@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 
@@ -12,7 +13,7 @@ from hive_kernel.catalog.model import Layout
 from hive_kernel.errors import HiveError, unsupported
 from hive_kernel.functions import charsets
 from hive_kernel.functions.encodings import unbase64
-from hive_kernel.storage.fields import Cutting
+from hive_kernel.storage.fields import Cutting, Integer
 from hive_kernel.storage.serdes import bytewise, usual_forms
 from hive_kernel.storage.serdes.escaping import Escaping
 from hive_kernel.storage.serdes.interface import FROM_DESERIALIZER, SerDe
@@ -107,6 +108,14 @@ class DelimitedSerDe(SerDe):
         if self._escaping or takes_rest or not separator.isascii() or separator in "\r\n":
             return None
         return Cutting(separator, self._null, wanted)
+
+    def integers(self, wanted: Mapping[str, int]) -> dict[str, Integer]:
+        types = {name: self.columns[at].type for name, at in wanted.items()}
+        return {
+            name: Integer(polars_type(each), partial(self.decode_field, at=wanted[name]))
+            for name, each in types.items()
+            if each.is_integer
+        }
 
     def decode_field(self, text: pl.Expr, at: int) -> pl.Expr:
         """Of one that was cut as `cutting` says."""
