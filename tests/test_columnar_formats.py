@@ -16,7 +16,7 @@ import pyorc
 import pytest
 
 from hive_kernel import HiveError, Session
-from hive_kernel.storage.formats import columnar, parquet_footers, thrift
+from hive_kernel.storage.formats import columnar, parquet_encoding, parquet_footers, thrift
 
 both_formats = pytest.mark.parametrize("stored_as", ["orc", "parquet"])
 WRITERS = {"orc": pyarrow.orc.write_table, "parquet": pq.write_table}
@@ -372,3 +372,13 @@ def test_a_filter_and_a_limit_read_only_their_blocks(hive, stored_as):
         assert lines(hive, f"select * from t {rest}") == lines(hive, f"select * from source {rest}")
     with pytest.raises(HiveError, match="000000_0"):
         hive.execute("select * from t")
+
+
+def test_parquet_from_several_threads_is_the_same_file(hive, monkeypatch):
+    hive.execute("""set parquet.block.size=1; create table t stored as parquet as
+        select n, array(string(n), null) a, cast(n as timestamp) at, map(n, n / 2) m, named_struct('x', n, 'y', 1) s
+        from (select posexplode(split(space(249), ' ')) as (n, blank)) numbers""")
+    monkeypatch.setattr(parquet_encoding, "_FEWEST_VALUES", 1)
+    hive.execute("create table u stored as parquet as select * from t")
+    assert Path("warehouse/u/000000_0").read_bytes() == FIRST.read_bytes()
+    assert pq.read_table(FIRST, page_checksum_verification=True)["n"].to_pylist() == list(range(250))

@@ -89,6 +89,11 @@ def _gathered(pieces: Iterable[Piece], enough: int) -> Iterator[list[Piece]]:
         yield group
 
 
+def in_slices(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Rows that are in memory come as one batch, and a writer would wait for a copy of all of it."""
+    return (rows for batch in batches for rows in batch.iter_slices(BATCH_ROWS))
+
+
 @contextmanager
 def spooled(path: Path) -> Iterator[tuple[io.BytesIO, Callable[[], None]]]:
     """A buffer, and a function that empties it into the file. ORC's writer would abort the process on a full disk."""

@@ -38,7 +38,7 @@ def encoded(nanos: pl.Series) -> pa.Array:
     parts["nanos"] = of_day.to_numpy()
     parts["day"] = (days + _JULIAN_DAY_OF_1970).cast(pl.Int32).to_numpy()
     validity = pa.py_buffer(np.packbits(nanos.is_not_null().to_numpy(), bitorder="little"))
-    return pa.Array.from_buffers(BYTES, len(nanos), [validity, pa.py_buffer(parts.tobytes())])
+    return pa.Array.from_buffers(BYTES, len(nanos), [validity, pa.py_buffer(parts.view(np.uint8))])
 
 
 def disguised_footer(path: Path, leaves: Collection[int], *, maps_as_lists: bool) -> BytesIO:
@@ -48,13 +48,9 @@ def disguised_footer(path: Path, leaves: Collection[int], *, maps_as_lists: bool
     return parquet_footers.as_file(footer)
 
 
-def declare(path: Path, leaves: Collection[int]) -> None:
-    """Say in the file's footer that these leaf columns of 12-byte values are timestamps."""
-    with path.open("r+b") as file:
-        footer = parquet_footers.read(file)
-        _retype(footer, leaves, _INT96)
-        file.write(parquet_footers.tail(footer))
-        file.truncate()
+def declare(footer: thrift.Struct, leaves: Collection[int]) -> None:
+    """Make the footer say that these leaf columns of 12-byte values are timestamps."""
+    _retype(footer, leaves, _INT96)
 
 
 def _retype(footer: thrift.Struct, leaves: Collection[int], physical_type: int) -> None:

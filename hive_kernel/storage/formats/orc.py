@@ -124,7 +124,7 @@ def _write_columns(layout: Layout, rows: pl.LazyFrame, path: Path, codec: str, s
             dictionary_key_size_threshold=orc_rows.DICTIONARY_THRESHOLD,
         ) as writer,
         batches_to_write(rows) as batches,
-        closing(zipped_ahead([map(table, batches)])) as tables,
+        closing(zipped_ahead([map(table, columnar.in_slices(batches))])) as tables,
     ):
         writer.write(table(rows.clear().collect()))
         for (converted,) in tables:

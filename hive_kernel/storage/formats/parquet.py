@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -19,6 +20,7 @@ from hive_kernel.storage.formats import columnar, int96, parquet_footers, parque
 from hive_kernel.storage.formats.ahead import zipped_ahead
 from hive_kernel.storage.formats.arrow_columns import UnfitError, to_arrow
 from hive_kernel.storage.formats.interface import Block, Extent
+from hive_kernel.storage.formats.parquet_encoding import write_groups
 from hive_kernel.storage.formats.parquet_footers import footer_of, row_groups
 from hive_kernel.storage.streaming import batches_to_write
 
@@ -79,31 +81,24 @@ def write(layout: Layout, rows: pl.LazyFrame, path: Path, settings: Settings) ->
     for column in columns(layout):
         if _PUNCTUATION & set(column.name):
             raise execution_error(f"Hive cannot read or write a Parquet column named '{column.name}'. Rename it.")
-    schema = _table(layout, rows.clear().collect()).schema
-    leaves = _leaves(schema)
+    empty = _encoded(_table(layout, rows.clear().collect()))
+    leaves = list(pq.read_metadata(pa.BufferReader(empty)).schema)  # into which Parquet takes nested columns apart
     timestamps = [at for at, leaf in enumerate(leaves) if leaf.length == 12 and leaf.logical_type.type == "NONE"]
-    count = 0
+    encoded = partial(
+        _encoded,
+        compression=codec,
+        use_dictionary=has_dictionary,
+        write_statistics=[leaf.path for at, leaf in enumerate(leaves) if at not in timestamps],
+    )
+    footer = parquet_footers.read(pa.BufferReader(empty))
     with (
-        pa.OSFile(str(path), "wb") as file,
-        pq.ParquetWriter(
-            file,
-            schema,
-            version="1.0",
-            data_page_version="1.0",
-            compression=codec,
-            use_dictionary=has_dictionary,
-            write_statistics=[leaf.path for at, leaf in enumerate(leaves) if at not in timestamps],
-            store_schema=False,
-            write_page_checksum=True,
-        ) as writer,
+        path.open("wb") as file,
         batches_to_write(rows) as batches,
         closing(zipped_ahead([_in_row_groups(layout, batches, block_size)])) as groups,
     ):
-        for (group,) in groups:
-            writer.write_table(group, row_group_size=len(group))
-            count += len(group)
-    if timestamps:
-        int96.declare(path, timestamps)
+        count = parquet_footers.add(footer, write_groups(file, (group for (group,) in groups), encoded))
+        int96.declare(footer, timestamps)
+        file.write(parquet_footers.tail(footer))
     return path, Extent(count, count * len(layout.columns))  # Hive's SerDe counts a byte for each field
 
 
@@ -139,17 +134,27 @@ def _table(layout: Layout, rows: pl.DataFrame) -> pa.Table:
     return pa.table(arrays)
 
 
-def _leaves(schema: pa.Schema) -> list[pq.ColumnSchema]:
-    """The primitive columns into which Parquet takes nested ones apart."""
+def _encoded(rows: pa.Table, **options: object) -> pa.Buffer:
+    """A file with one row group, or none if there are no rows."""
     sink = pa.BufferOutputStream()
-    pq.ParquetWriter(sink, schema).close()
-    return list(pq.read_metadata(pa.BufferReader(sink.getvalue())).schema)
+    with pq.ParquetWriter(
+        sink,
+        rows.schema,
+        version="1.0",
+        data_page_version="1.0",
+        store_schema=False,
+        write_page_checksum=True,
+        **options,
+    ) as writer:
+        if rows:
+            writer.write_table(rows, row_group_size=len(rows))
+    return sink.getvalue()
 
 
 def _in_row_groups(layout: Layout, batches: Iterator[pl.DataFrame], block_size: int) -> Iterator[pa.Table]:
     """Of about that many bytes before they are encoded."""
     waiting = None
-    for batch in batches:
+    for batch in columnar.in_slices(batches):
         table = _table(layout, batch)
         waiting = pa.concat_tables([waiting, table]) if waiting else table
         enough = max(_FEWEST_ROWS, len(waiting) * block_size // max(waiting.nbytes, 1))

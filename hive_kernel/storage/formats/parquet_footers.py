@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import io
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -19,9 +20,9 @@ MAGIC = b"PAR1"
 _CODECS = ("UNCOMPRESSED", "SNAPPY", "GZIP", "LZO", "BROTLI", "LZ4", "ZSTD", "LZ4_RAW")
 _MAP, _MAP_ENTRY, _LIST = map(thrift.integer, (1, 2, 3))  # converted types
 # Field numbers in parquet.thrift
-SCHEMA, ROW_GROUPS, _KEY_VALUES = 2, 4, 5  # of FileMetaData
+SCHEMA, _ALL_ROWS, ROW_GROUPS, _KEY_VALUES = 2, 3, 4, 5  # of FileMetaData
 _REPETITION, _CONVERTED_TYPE, _LOGICAL_TYPE = 3, 6, 10  # of SchemaElement
-_COLUMNS, _ROWS = 1, 3  # of RowGroup
+_COLUMNS, _BYTES, _ROWS, _START, _COMPRESSED_BYTES = 1, 2, 3, 5, 6  # of RowGroup
 _COLUMN_METADATA = 3  # of ColumnChunk
 _CODEC, _SIZE, _DATA_OFFSET, _DICTIONARY_OFFSET = 4, 7, 9, 11  # of ColumnMetaData
 _REPEATED = thrift.integer(2)
@@ -75,6 +76,30 @@ def row_groups(path: Path) -> list[RowGroup]:
 
 def chunks_of(group: thrift.Struct) -> list[thrift.Struct]:
     return [chunk[_COLUMN_METADATA].value for chunk in thrift.items(group, _COLUMNS)]
+
+
+def move(group: thrift.Struct, distance: int) -> None:
+    thrift.increase(group, _START, distance)
+    for chunk in chunks_of(group):
+        for offset in chunk.keys() & {_DATA_OFFSET, _DICTIONARY_OFFSET}:
+            thrift.increase(chunk, offset, distance)
+
+
+def joined(parts: Sequence[thrift.Struct]) -> thrift.Struct:
+    """One row group of several that have the same rows, and lie end to end."""
+    group = dict(parts[0])
+    for part in parts[1:]:
+        thrift.extend(group, _COLUMNS, thrift.items(part, _COLUMNS))
+        for size in (_BYTES, _COMPRESSED_BYTES):
+            thrift.increase(group, size, thrift.natural(part, size))
+    return group
+
+
+def add(footer: thrift.Struct, groups: list[thrift.Struct]) -> int:
+    """Returns the number of their rows."""
+    thrift.extend(footer, ROW_GROUPS, groups)
+    thrift.increase(footer, _ALL_ROWS, rows := sum(thrift.natural(group, _ROWS) for group in groups))
+    return rows
 
 
 def editable(path: Path, *, maps_as_lists: bool) -> thrift.Struct:

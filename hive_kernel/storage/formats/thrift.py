@@ -30,6 +30,14 @@ def natural(struct: Struct, number: int) -> int:
     return int(value)
 
 
+def increase(struct: Struct, number: int, amount: int) -> None:
+    struct[number] = Field(struct[number].kind, (natural(struct, number) + amount) * 2)
+
+
+def extend(struct: Struct, number: int, more: list[Struct]) -> None:
+    struct[number] = Field(_LIST, (_STRUCT, items(struct, number) + more))
+
+
 def items(struct: Struct, number: int) -> list[Struct]:
     return list(struct[number].value[1])
 
