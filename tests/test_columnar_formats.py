@@ -382,3 +382,14 @@ def test_parquet_from_several_threads_is_the_same_file(hive, monkeypatch):
     hive.execute("create table u stored as parquet as select * from t")
     assert Path("warehouse/u/000000_0").read_bytes() == FIRST.read_bytes()
     assert pq.read_table(FIRST, page_checksum_verification=True)["n"].to_pylist() == list(range(250))
+
+
+@pytest.mark.usefixtures("in_blocks")
+@pytest.mark.parametrize("stored_as", ["orc"])
+def test_no_reader_outlives_a_limit(hive, monkeypatch):
+    """Python would abort if it exited while one is at work."""
+    opened, open_file = [], pa.OSFile
+    monkeypatch.setattr(columnar, "BATCH_ROWS", 8)
+    monkeypatch.setattr(pa, "OSFile", lambda path: opened.append(open_file(path)) or opened[-1])
+    assert lines(hive, "select n, s from t where n % 2 = 0 limit 1") == ["-2048\tk1952"]
+    assert {file.closed for file in opened} == {True}

@@ -12,12 +12,14 @@ import polars as pl
 import pyarrow as pa
 from polars.io.plugins import register_io_source
 
+from hive_kernel.activity import current_activity
 from hive_kernel.catalog.model import Layout
 from hive_kernel.errors import HiveError, execution_error, unsupported
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import damaged
 from hive_kernel.storage.formats.arrow_columns import Decoding, from_arrow
 from hive_kernel.storage.formats.interface import FILE_NUMBER
+from hive_kernel.storage.streaming import ending_with
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import HiveType
 
@@ -54,7 +56,7 @@ def streamed(
 ) -> pl.LazyFrame:
     """FILE_NUMBER, and the pieces' columns under these names. `pieces` takes the most rows that one should have."""
 
-    def frames(names: list[str] | None, _predicate: object, limit: int | None, _size: object) -> Iterator[pl.DataFrame]:
+    def frames(names: list[str] | None, limit: int | None) -> Generator[pl.DataFrame]:
         batch_rows = min(limit or BATCH_ROWS, BATCH_ROWS)
         with closing(pieces(batch_rows)) as source:
             for group in _gathered(source, batch_rows):
@@ -68,9 +70,11 @@ def streamed(
                     return
 
     schema = {FILE_NUMBER: pl.UInt32(), **{name: polars_type(type_) for name, type_ in types.items()}}
+    activity = current_activity()
+    rows = register_io_source(lambda names, _, limit, __: ending_with(activity, frames(names, limit)), schema=schema)
     # Polars would pickle a filter to hand it to the source, which fails for one that calls Python.
-    return register_io_source(frames, schema=schema).map_batches(
-        lambda rows: rows, predicate_pushdown=False, projection_pushdown=True, slice_pushdown=True, streamable=True
+    return rows.map_batches(
+        lambda batch: batch, predicate_pushdown=False, projection_pushdown=True, slice_pushdown=True, streamable=True
     )
 
 
