@@ -127,6 +127,22 @@ def test_integers_read_the_same_in_a_big_table(hive, folder, odd):
     assert lines(hive, "select * from t")[:-1] == small
 
 
+@pytest.mark.parametrize(
+    ("type_", "texts"),
+    [
+        ("double", "1.5,inf,Infinity,nan,1e999, 2,3d,"),
+        ("decimal(4,2)", "1.5,1.005,1.015,-99.995,100,1e1,5.,"),
+        ("date", "2020-02-29,2021-02-30,2020-1-2,1582-10-10,2020-13-01,+020-01-01"),
+        ("timestamp", "2020-01-01 10:00:00,1969-12-31 23:59:59.5,2020-01-01 23:59:60,2020-02-30 24:00:00"),
+    ],
+)
+def test_usual_and_unusual_fields_both_read_as_casts_do(hive, folder, type_, texts):
+    load(
+        hive, folder, {"a": "".join(f"{t},{t}\n" for t in texts.split(",")).encode()}, f"(v {type_}, s string) {COMMAS}"
+    )
+    assert lines(hive, "select v from t") == lines(hive, f"select cast(s as {type_}) from t")
+
+
 @pytest.mark.parametrize("start", [b"x\x01", b"x^", b"ORC", b"PAR1", b"SEQ\x01"])
 def test_text_may_start_like_another_format(hive, folder, start):
     load(hive, folder, {"big": start + b"\n" + b"a" * 2**20}, f"(s string) {COMMAS}")

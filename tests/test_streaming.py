@@ -5,6 +5,7 @@ import sys
 import pytest
 from conftest import failure
 
+from hive_kernel.execution import lowering
 from hive_kernel.storage import spilling
 
 
@@ -23,6 +24,16 @@ def test_rows_that_wait_on_the_disk_reach_the_same_files(shop, monkeypatch, stor
     held = shop.execute(script).to_lines()
     monkeypatch.setattr(spilling, "_MOST_HELD_BYTES", 0)
     assert shop.execute(script).to_lines() == held
+
+
+@pytest.mark.parametrize("value", ["qty + 1", "rand()"])
+def test_targets_that_share_a_big_subquery_get_the_same_rows(shop, monkeypatch, value):
+    monkeypatch.setattr(lowering, "_MOST_SHARED_BYTES", 0)
+    shop.execute(f"""
+        create table a (id int, v double); create table b like a;
+        from (select id, {value} as v from sales where id > 1) s insert into a select * insert into b select *
+    """)
+    assert shop.execute("select * from a").to_lines() == shop.execute("select * from b").to_lines() != []
 
 
 @pytest.fixture

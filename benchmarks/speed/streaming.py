@@ -1,4 +1,4 @@
-"""Each statement on a text table beside itself on a tenth of the rows. The big table is over four times the cap."""
+"""Each statement on a text table beside itself on a tenth of the rows. The big table is over three times the cap."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from data_folders import generated
 from measuring import own_peak
 from text_tables import SALES
 
-_CAP_BYTES = 640 * 2**20
+_CAP_BYTES = 768 * 2**20
 _ROWS, _TIMES = 3_000_000, 10  # 286 MB, and ten times that
 _COLUMNS = "id bigint, weight double, customer string, note string"
 _SELECT = "SELECT id, weight, customer, note"

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -18,8 +19,8 @@ from hive_kernel.storage.formats.interface import FILE_NUMBER
 from hive_kernel.storage.records import LINE, streamed_texts
 from hive_kernel.storage.streaming import made_ahead, streamed
 
-_FIRST_BYTES, _MOST_BYTES = 1 << 18, 1 << 23  # of a batch: little is read for a LIMIT, and a long scan has few batches
-_KEPT_BYTES = 31 << 20
+_FIRST_BYTES, _GROWTH = 1 << 17, 1.5  # of a batch, so that little is read for a LIMIT
+_MOST_BYTES, _FEW_FIELDS = 1 << 22, 3  # Polars may hold twenty batches. Those of few fields can be twice as big.
 _Batch = list[tuple[int, bytes]]  # whole lines, each piece after its file's number
 
 
@@ -30,18 +31,18 @@ class Margins(NamedTuple):
     footer: int
 
 
-def contents(path: Path) -> Iterator[bytes]:
-    """Decompressed, piece by piece."""
+def contents(path: Path, size: Callable[[], int] = lambda: _FIRST_BYTES) -> Iterator[bytes]:
+    """Decompressed, piece by piece. `size` says about how big the next should be, if the file is plain."""
     with reading(path) as source:
         codec = codec_by_suffix(path)
-        yield from _growing_pieces(source) if codec == UNCOMPRESSED else codec.decompress(source)
+        yield from _plain_pieces(source, size) if codec == UNCOMPRESSED else codec.decompress(source)
 
 
 def lines_of(files: Sequence[DataFile], margins: Margins, charset: str) -> pl.LazyFrame:
     """LINE and FILE_NUMBER."""
 
     def texts() -> Iterator[tuple[int, list[bytes]]]:
-        for batch in _batches(files, margins):
+        for batch in _batches(files, margins, _MOST_BYTES):
             yield from ((number, [lines[:-1]]) for number, lines in batch)
 
     pieces = streamed_texts(texts, charset, files)
@@ -61,10 +62,10 @@ def fields_of(files: Sequence[DataFile], margins: Margins, charset: str, cutting
         of_each_line = pl.Series(FILE_NUMBER, np.repeat(np.array(numbers, np.uint32), list(map(line_count, pieces))))
         return fields.with_columns(of_each_line) if cutting.wanted else of_each_line.to_frame()
 
-    bytes(_KEPT_BYTES)  # once glibc has freed so large a block it keeps that much, and batches cost no page faults
-    return streamed(
-        lambda: made_ahead(frame, _batches(files, margins)), pl.Schema({**cutting.dtypes, FILE_NUMBER: pl.UInt32()})
-    )
+    _keep_freed_blocks()
+    most_bytes = _MOST_BYTES * (2 if len(cutting.wanted) <= _FEW_FIELDS else 1)
+    schema = pl.Schema({**cutting.dtypes, FILE_NUMBER: pl.UInt32()})
+    return streamed(lambda: made_ahead(frame, _batches(files, margins, most_bytes)), schema)
 
 
 def line_starts(path: Path, margins: Margins) -> pl.Series:
@@ -80,30 +81,39 @@ def line_starts(path: Path, margins: Margins) -> pl.Series:
     return pl.Series(np.concatenate(starts)[margins.header : -margins.footer or None], dtype=pl.Int64)
 
 
-def _batches(files: Sequence[DataFile], margins: Margins) -> Iterator[_Batch]:
+@cache
+def _keep_freed_blocks() -> None:
+    """Once glibc has freed so large a block it keeps that much for reuse, and batches cost no page faults."""
+    bytes(31 << 20)
+
+
+def _batches(files: Sequence[DataFile], margins: Margins, most_bytes: int) -> Iterator[_Batch]:
     """Small files share one."""
-    batch, size, enough = _Batch(), 0, _FIRST_BYTES
+    batch, size, aim = _Batch(), 0, _FIRST_BYTES
+
+    def next_size() -> int:
+        return aim
+
     for number, file in enumerate(files):
-        for lines in _within(margins, _whole_lines(file.path)):
+        for lines in _within(margins, _whole_lines(contents(file.path, next_size))):
             batch.append((number, lines))
-            if (size := size + len(lines)) >= enough:
+            if (size := size + len(lines)) >= aim // 2:
                 yield batch
-                batch, size, enough = [], 0, min(2 * enough, _MOST_BYTES // 2)
+                batch, size, aim = [], 0, min(int(aim * _GROWTH), most_bytes)
     if batch:
         yield batch
 
 
-def _growing_pieces(source: BinaryIO) -> Iterator[bytes]:
+def _plain_pieces(source: BinaryIO, next_size: Callable[[], int]) -> Iterator[bytes]:
     """Each runs on to the end of a line if that is near, which saves copying it."""
-    size = _FIRST_BYTES
-    while True:
-        start = source.seek(size, os.SEEK_CUR) - size
-        rest_of_line = source.readline(_FIRST_BYTES)
+    left = os.fstat(source.fileno()).st_size
+    while left > 0:
+        start, size = source.tell(), min(next_size(), left)
+        source.seek(start + size)
+        size += len(source.readline(_FIRST_BYTES))
         source.seek(start)
-        if not (piece := source.read(size + len(rest_of_line))):
-            return
-        yield piece
-        size = min(2 * size, _MOST_BYTES)
+        yield source.read(size)
+        left -= size
 
 
 def _cut_at_line_ends(pieces: Iterable[bytes]) -> Iterator[bytes]:
@@ -118,9 +128,9 @@ def _cut_at_line_ends(pieces: Iterable[bytes]) -> Iterator[bytes]:
         yield b"".join(held)
 
 
-def _whole_lines(path: Path) -> Iterator[bytes]:
+def _whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
     """Pieces in which each line ends in LF."""
-    for at, piece in enumerate(_cut_at_line_ends(contents(path))):
+    for at, piece in enumerate(_cut_at_line_ends(pieces)):
         lines = piece if at else piece.removeprefix(BOM_UTF8)
         if b"\r" in lines:
             lines = _without_returns(lines)

@@ -17,6 +17,7 @@ from hive_kernel.types.staging import project
 
 LINE = "line"
 _STREAMED_FROM = 1 << 22  # bytes of files
+_SCHEMA = pl.Schema({LINE: pl.String(), FILE_NUMBER: pl.UInt32()})
 _MOST_STREAMS = 128  # Polars gives each a thread from the start, and stalls when its 512 are taken
 
 
@@ -49,12 +50,8 @@ def streamed_texts(
         yield frame(texts, numbers)
 
     if not takes_stream(files):
-        return mapped(pl.LazyFrame({"start": [True]}), lambda _: pl.concat(batches()), schema_of([LINE]))
-    return streamed(batches, schema_of([LINE]))
-
-
-def schema_of(texts: Iterable[str]) -> pl.Schema:
-    return pl.Schema({**dict.fromkeys(texts, pl.String()), FILE_NUMBER: pl.UInt32()})
+        return mapped(pl.LazyFrame({"start": [True]}), lambda _: pl.concat(batches()), _SCHEMA)
+    return streamed(batches, _SCHEMA)
 
 
 def decoded(serde: SerDe, lines: pl.LazyFrame, files: Sequence[DataFile], wanted: Mapping[str, int]) -> pl.LazyFrame:
