@@ -64,8 +64,8 @@ _SNAPPY, _PLAIN = _Form("Parquet", "snappy"), _Form("Parquet", "uncompressed")
 _INT96 = [form._replace(has_int96=True) for form in (_PLAIN, _SNAPPY)]
 # A table, its rows, a part of it, the forms that are scanned and those that are written
 _WORK = [
-    (SALES, 3_000_000, _Part(("price", "sold"), "shop", 100), [*_ORC, _SNAPPY, *_INT96], [*_ORC, *_INT96]),
-    (LOG, 2_000_000, _Part(("url", "ip"), "city_id", "135"), [*_ORC, _SNAPPY], [*_ORC, _PLAIN, _SNAPPY]),
+    (SALES, 2_000_000, _Part(("price", "sold"), "shop", 100), [*_ORC, _SNAPPY, *_INT96], [*_ORC, *_INT96]),
+    (LOG, 1_000_000, _Part(("url", "ip"), "city_id", "135"), [*_ORC, _SNAPPY], [*_ORC, _PLAIN, _SNAPPY]),
 ]
 
 

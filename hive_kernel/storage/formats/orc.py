@@ -20,6 +20,7 @@ from hive_kernel.storage.formats.ahead import zipped_ahead
 from hive_kernel.storage.formats.arrow_columns import UnfitError, divided, to_arrow
 from hive_kernel.storage.formats.interface import Block, Extent, Range
 from hive_kernel.storage.formats.orc_footers import opened
+from hive_kernel.storage.records import takes_stream
 from hive_kernel.storage.streaming import batches_to_write
 from hive_kernel.types.importing import NANOS_PER_UNIT
 from hive_kernel.types.times import NANOS_PER_SECOND
@@ -50,6 +51,7 @@ def scan(layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], s
 def scan_within(
     layout: Layout, files: Sequence[DataFile], wanted: Mapping[str, int], ranges: Sequence[Range], settings: Settings
 ) -> pl.LazyFrame:
+    takes_stream(files)  # so that the strings that pass a filter let go of their batches
     return columnar.joined(list(orc_reading.frames(layout, files, wanted, ranges, settings)), layout, wanted)
 
 
