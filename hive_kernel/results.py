@@ -80,7 +80,7 @@ class Result:
         """The rows as the Hive CLI prints them: tabs between values, NULL, and JSON for nested values."""
         if not self._columns:
             return []
-        return self._texts().select(pl.concat_str(pl.all().fill_null("NULL"), separator="\t")).to_series().to_list()
+        return self._texts(pl.concat_str(pl.all().fill_null("NULL"), separator="\t")).to_series().to_list()
 
     def to_polars(self) -> pl.DataFrame:
         """A name that occurs again gets a suffix: id, id_1."""
@@ -113,8 +113,8 @@ class Result:
 
         show_result(self)
 
-    def _texts(self) -> pl.DataFrame:
-        """Each value as it prints. NULL stays NULL."""
+    def _texts(self, selected: pl.Expr | None = None) -> pl.DataFrame:
+        """Each value as it prints, or what is selected of those. NULL stays NULL."""
         rows = self._rows
 
         def columns() -> dict[str, pl.Expr]:
@@ -124,7 +124,8 @@ class Result:
             }
 
         with as_hive_errors():
-            return project(rows.lazy(), columns).collect()
+            texts = project(rows.lazy(), columns)
+            return (texts if selected is None else texts.select(selected)).collect()
 
     def _exported(self, truncate: bool) -> pl.DataFrame:
         taken = {name for name, _ in self._columns}

@@ -48,16 +48,18 @@ def consumers(sinks: Iterable[Operator]) -> dict[Operator, list[Operator]]:
 
 def expressions_of(holder: object) -> Iterator[Expression]:
     """Those that decide an operator's rows. DISTRIBUTE BY only places them."""
-    match holder:
-        case Expression():
-            yield holder
-        case Operator() | JoinStep():
-            skipped = ("inputs", "origin", "folders", "partition_by")
-            yield from expressions_of([getattr(holder, f.name) for f in fields(holder) if f.name not in skipped])
-        case Mapping():
-            yield from expressions_of(list(holder.values()))
-        case tuple() | list():
-            yield from (part for each in holder for part in expressions_of(each))
+    pending = [holder]
+    while pending:
+        match part := pending.pop():
+            case Expression():
+                yield part
+            case tuple() | list():
+                pending += reversed(part)
+            case Operator() | JoinStep():
+                skipped = ("inputs", "origin", "folders", "partition_by")
+                pending.append([getattr(part, each.name) for each in fields(part) if each.name not in skipped])
+            case Mapping():
+                pending.append(list(part.values()))
 
 
 def with_inputs(node: AnyOperator, inputs: Sequence[Operator]) -> AnyOperator:
