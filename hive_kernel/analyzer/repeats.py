@@ -15,7 +15,7 @@ from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.scope import Relation
 from hive_kernel.errors import HiveError
 from hive_kernel.operators.nodes import Operator, Reuse
-from hive_kernel.operators.walking import Sinks, copied, expressions_of, inputs_first, reuses_in
+from hive_kernel.operators.walking import Sinks, copied, inputs_first, is_deterministic, reuses_in
 
 _MOST_COPIED, _MOST_IN_FULL = 500, 100_000  # operators
 _MOST_SCANS = 8_000  # more would fill a plan's listing, which takes long to find out
@@ -58,7 +58,7 @@ def in_full_if_needed(
     def analyzed(context: Context, /, *rest: _Rest.args, **named: _Rest.kwargs) -> Sinks:
         sinks = analyze(context, *rest, **named)
         reused = inputs_first(reuses_in(sinks))
-        is_random = not all(each.is_deterministic for node in reused for each in expressions_of(node))
+        is_random = not all(map(is_deterministic, reused))
         if not (reused and (context.is_explained or is_random)):
             return sinks
         if _is_too_large_in_full(sinks):

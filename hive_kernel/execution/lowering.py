@@ -36,7 +36,7 @@ from hive_kernel.operators.nodes import (
     Union,
     numbered,
 )
-from hive_kernel.operators.walking import Sinks, consumers
+from hive_kernel.operators.walking import Sinks, consumers, is_deterministic
 from hive_kernel.settings import Settings
 from hive_kernel.types.holding import struct_field
 from hive_kernel.types.staging import project, shared
@@ -74,6 +74,8 @@ class Lowering:
         return self._shared[node]
 
     def _lowered(self, node: Operator, ordered: bool) -> pl.LazyFrame:
+        is_random = not is_deterministic(node)  # the order of its input decides which row draws which number
+        ordered = ordered or is_random
         match node:
             case TableScan():
                 return scan(node, self._settings, in_job=self._in_job, only=self._portion.get(node))
@@ -81,12 +83,11 @@ class Lowering:
                 only = self._portion.get(table)
                 return filtered_scan(table, node.predicate, self._settings, in_job=self._in_job, only=only)
             case Filter():
-                return keep(self.rows(node.input, ordered or not node.predicate.is_deterministic), node.predicate)
+                return keep(self.rows(node.input, ordered), node.predicate)
             case Select():
-                is_random = not all(value.is_deterministic for value in node.values.values())
-                return compute(self.rows(node.input, ordered or is_random), node.values)
+                return compute(self.rows(node.input, ordered), node.values)
             case GroupBy():
-                rows = self.rows(node.input, any(aggregate.bound.follows_order for aggregate in node.aggregates))
+                rows = self.rows(node.input, is_random or any(each.bound.follows_order for each in node.aggregates))
                 rows = compute(rows, numbered(node.keys)) if node.is_map_only else group(node, rows, ordered)
                 return keep(rows, node.key_filter) if node.key_filter else rows
             case Join():

@@ -62,6 +62,10 @@ def expressions_of(holder: object) -> Iterator[Expression]:
                 pending.append(list(part.values()))
 
 
+def is_deterministic(holder: object) -> bool:
+    return all(each.is_deterministic for each in expressions_of(holder))
+
+
 def with_inputs(node: AnyOperator, inputs: Sequence[Operator]) -> AnyOperator:
     return node if tuple(inputs) == node.inputs else replace(node, inputs=tuple(inputs))
 

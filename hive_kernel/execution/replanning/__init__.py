@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import cast
 
-from hive_kernel.execution.replanning.disjunctions import with_implied_conditions
+from hive_kernel.execution.replanning.implied_conditions import with_implied_conditions
 from hive_kernel.execution.replanning.join_graphs import graph_of
 from hive_kernel.execution.replanning.join_order import joined
 from hive_kernel.execution.replanning.null_checks import without_null_checks

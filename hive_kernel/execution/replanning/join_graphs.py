@@ -14,7 +14,7 @@ from hive_kernel.immutable import immutable
 from hive_kernel.operators.calls import conjuncts, key_equality
 from hive_kernel.operators.expressions import Call, Expression, column_names, converted, is_call, substitute
 from hive_kernel.operators.nodes import Filter, Join, JoinStep, Operator, Select
-from hive_kernel.operators.walking import expressions_of
+from hive_kernel.operators.walking import expressions_of, is_deterministic
 from hive_kernel.syntax.nodes import JoinKind
 from hive_kernel.types.model import BIGINT
 
@@ -116,7 +116,7 @@ def _can_move(node: Operator) -> bool:
     if isinstance(node, Join):
         padded = {step.right for step in node.steps if step.kind != JoinKind.INNER}  # whose keys may be out of sight
         is_plain = not any(step.kind.keeps_right or step.left in padded for step in node.steps)
-        return is_plain and all(each.is_deterministic for each in expressions_of([node.keys, node.steps]))
+        return is_plain and is_deterministic([node.keys, node.steps])
     return isinstance(node, Filter) and node.predicate.is_deterministic
 
 

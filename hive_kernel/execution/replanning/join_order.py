@@ -29,18 +29,11 @@ class _Condition(NamedTuple):
 def joined(graph: JoinGraph) -> Operator:
     conditions = [*map(_Condition.of, dict.fromkeys(graph.conditions))]
     waiting = _with_early_semi_joins(graph.members)
-    first = waiting.pop(0)
-    rows, known = _filtered(first.rows, first.names, conditions), set(first.names)
+    whole = waiting.pop(0)
     while waiting:
-        ready = (each for each in waiting if any(_keys(conditions, known, each)) or _is_free(each, known))
-        waiting.remove(member := next(ready, waiting[0]))
-        if member.is_inner:
-            own, keys = _filtered(member.rows, member.names, conditions), dict(_keys(conditions, known, member))
-            conditions = [each for each in conditions if each.test not in keys]
-            member = Member(own, keys=tuple(dict.fromkeys(keys.values())))
-        known |= member.names
-        rows = _filtered(join_of(rows, member), known, conditions)
-    return Select((rows,), graph.outputs)
+        member = _take_ready(waiting, whole, conditions) or _take_island(waiting, whole, conditions)
+        whole = _extended(whole, member, conditions)
+    return Select((_filtered(whole, conditions),), graph.outputs)
 
 
 def join_of(left: Operator, right: Member, passed: Columns | None = None) -> Operator:
@@ -67,22 +60,48 @@ def _with_early_semi_joins(members: Sequence[Member]) -> list[Member]:
     return kept
 
 
-def _is_free(member: Member, known: set[str]) -> bool:
-    return not member.is_inner and member.reads <= known
+def _take_ready(waiting: list[Member], left: Member, conditions: Sequence[_Condition]) -> Member | None:
+    """A subquery that fails on a second match keeps its turn, as the members before it may drop the row."""
+    for member in waiting:
+        is_free = not member.is_inner and member.step.matches != "only" and member.reads <= left.names
+        if is_free or any(_keys(conditions, left, member)):
+            waiting.remove(member)
+            return member
+    return None
 
 
-def _keys(conditions: Sequence[_Condition], known: set[str], member: Member) -> Iterator[tuple[Expression, Keys]]:
-    for condition in conditions if member.is_inner else ():
-        for keys, left, right in condition.sides:
-            if right <= member.names and left <= known:
+def _take_island(waiting: list[Member], left: Member, conditions: list[_Condition]) -> Member:
+    """The next member. If nothing ties it to the left, its own joins go before the cross product."""
+    island = waiting.pop(0)
+    while island.is_inner and not any(each.reads & left.names and each.reads & island.names for each in conditions):
+        if (member := _take_ready(waiting, island, conditions)) is None:
+            break
+        island = _extended(island, member, conditions)
+    return island
+
+
+def _extended(left: Member, right: Member, conditions: list[_Condition]) -> Member:
+    """Takes from `conditions` those that it applies."""
+    rows = _filtered(left, conditions)
+    if right.is_inner:
+        own, keys = _filtered(right, conditions), dict(_keys(conditions, left, right))
+        conditions[:] = [each for each in conditions if each.test not in keys]
+        right = Member(own, keys=tuple(dict.fromkeys(keys.values())))
+    return Member(join_of(rows, right))
+
+
+def _keys(conditions: Sequence[_Condition], left: Member, right: Member) -> Iterator[tuple[Expression, Keys]]:
+    for condition in conditions if right.is_inner else ():
+        for keys, of_left, of_right in condition.sides:
+            if of_right <= right.names and of_left <= left.names:
                 yield condition.test, keys
 
 
-def _filtered(rows: Operator, known: set[str], conditions: list[_Condition]) -> Operator:
+def _filtered(member: Member, conditions: list[_Condition]) -> Operator:
     """Takes from `conditions` those that it applies."""
-    tests = [each.test for each in conditions if each.reads <= known]
-    conditions[:] = [each for each in conditions if not each.reads <= known]
-    return Filter((rows,), conjunction(tests)) if tests else rows
+    tests = [each.test for each in conditions if each.reads <= member.names]
+    conditions[:] = [each for each in conditions if not each.reads <= member.names]
+    return Filter((member.rows,), conjunction(tests)) if tests else member.rows
 
 
 def _names(expression: Expression) -> frozenset[str]:

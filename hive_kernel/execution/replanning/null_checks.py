@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from hive_kernel.execution.replanning.join_graphs import Keys, Member
 from hive_kernel.operators.calls import conjunction, conjuncts
-from hive_kernel.operators.expressions import Expression, column_names, is_call, substitute, walk
+from hive_kernel.operators.expressions import Expression, column_names, is_call, substitute
 from hive_kernel.operators.nodes import Filter, GroupBy, Operator, Select, numbered
-from hive_kernel.operators.walking import expressions_of, with_inputs
+from hive_kernel.operators.walking import is_deterministic, with_inputs
 
 
 def without_null_checks(member: Member, required: Sequence[Keys], shared: Container[Operator]) -> Operator:
@@ -21,7 +21,9 @@ def without_null_checks(member: Member, required: Sequence[Keys], shared: Contai
 
 
 def _unchecked(node: Operator, keys: set[Expression], shared: Container[Operator]) -> Operator:
-    if not keys or node in shared or not isinstance(node, Select | Filter | GroupBy) or _needs_checks(node):
+    if not keys or node in shared or not isinstance(node, Select | Filter | GroupBy):
+        return node
+    if not is_deterministic(node):  # more rows would draw other random numbers, or fail an assertion
         return node
     if isinstance(node, Filter):
         tests = conjuncts(node.predicate)
@@ -31,9 +33,3 @@ def _unchecked(node: Operator, keys: set[Expression], shared: Container[Operator
     values = node.values if isinstance(node, Select) else {} if node.sets else numbered(node.keys)
     below = {substitute(key, values) for key in keys if values.keys() >= set(column_names(key))}
     return with_inputs(node, [_unchecked(node.input, below, shared)])
-
-
-def _needs_checks(node: Operator) -> bool:
-    """More rows would draw other random numbers, or fail an assertion."""
-    parts = (part for each in expressions_of(node) for part in walk(each))
-    return any(not part.is_deterministic or is_call(part, "assert_true") for part in parts)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from hive_kernel.immutable import immutable
 from hive_kernel.operators.expressions import ColumnRef, SortKey
 from hive_kernel.operators.nodes import Columns, Filter, GroupBy, Operator, ReduceSink, Select
+from hive_kernel.operators.walking import is_deterministic
 
 
 @immutable(eq=False)
@@ -17,7 +18,7 @@ class AnyOrder(Operator):
 
 def as_one_sort(node: ReduceSink, shared: Container[Operator]) -> ReduceSink:
     """Groups come in the order of their keys. Under an ORDER BY, those keys need only break its ties."""
-    groups = _with_group_keys(node.input, shared) if node.keys else None
+    groups = _with_group_keys(node.input, shared) if node.keys and is_deterministic(node) else None
     if groups is None:
         return node
     rows, keys = groups

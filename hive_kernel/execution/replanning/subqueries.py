@@ -11,7 +11,7 @@ from hive_kernel.execution.replanning.join_order import join_of
 from hive_kernel.operators.calls import conjuncts
 from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, column_names, is_call, substitute
 from hive_kernel.operators.nodes import Filter, GroupBy, JoinStep, Operator, Select, TableScan, numbered
-from hive_kernel.operators.walking import expressions_of, inputs_first, scans_of, with_inputs
+from hive_kernel.operators.walking import expressions_of, inputs_first, is_deterministic, scans_of, with_inputs
 from hive_kernel.syntax.nodes import JoinKind
 
 _SEMI = JoinStep(JoinKind.SEMI, 0, 1)
@@ -102,14 +102,14 @@ def _partners(member: Member, graph: JoinGraph) -> Iterator[tuple[Expression, se
         equal: set[Expression] = {key}
         while more := {value for pair in pairs if pair & equal for value in pair} - equal:
             equal |= more
-        if len(equal) > 1 and key.type.is_primitive:
+        if len(equal) > 1 and key.type.is_primitive and not key.type.is_floating:  # the group of -0.0 has 0.0 too
             yield key, equal
 
 
 def _way_down(node: Operator, value: Expression, shared: Container[Operator] = ()) -> list[_Place]:
     """A column at each operator that it passes unchanged, with no effect on the rows of other values."""
     way = [_Place(node, value)]
-    while isinstance(value, ColumnRef) and node not in shared and _is_steady(node):
+    while isinstance(value, ColumnRef) and node not in shared and is_deterministic(node):
         if isinstance(node, Select):
             below = node.values.get(value.name)
         elif isinstance(node, GroupBy) and not node.sets:
@@ -120,10 +120,6 @@ def _way_down(node: Operator, value: Expression, shared: Container[Operator] = (
             break
         way.append(_Place(node := node.input, value := below))
     return way
-
-
-def _is_steady(node: Operator) -> bool:
-    return all(each.is_deterministic for each in expressions_of(node))
 
 
 def _is_grouping(node: Operator) -> bool:
