@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import polars as pl
 import regex
@@ -54,6 +54,7 @@ class JavaRegex:
     ends_before_newline: bool  # it has a $, which Polars matches only at the very end
     can_match_nothing: bool  # Polars skips an empty match that follows another match
     is_anchored: bool  # it can match only at the start
+    repeats_a_group: bool  # if its last turn matches nothing, Polars keeps the turn before
     in_context: str | None  # for Polars, if lookaround stands only at its ends; group 1 is the first match
 
     def search(self, text: str, start: int = 0) -> regex.Match[str] | None:
@@ -92,9 +93,9 @@ def _interruptibly(find: Callable[..., regex.Match[str] | None], text: str, star
 @lru_cache(maxsize=1024)
 def translate(pattern: str) -> JavaRegex:
     translation = _Translation(pattern)
-    natives, pythons = ([piece[engine] for piece in translation.pieces] for engine in (0, 1))
+    natives, pythons = [piece[0] for piece in translation.pieces], [piece[1] for piece in translation.pieces]
     try:
-        python = regex.compile("".join(filter(None, pythons)), regex.V1)
+        python = regex.compile("".join(pythons), regex.V1)
     except (regex.error, OverflowError) as error:
         if "property" in str(error):
             raise unsupported(f"The regular expression {pattern}") from None
@@ -105,10 +106,17 @@ def translate(pattern: str) -> JavaRegex:
         with suppress(pl.exceptions.PolarsError):
             unanchored = "".join("(?:)" if part in _ZERO_WIDTH else part for part in parts)
             native, can_match_nothing = "".join(parts), pl.Series([""]).str.contains(unanchored).item()
-    is_anchored = natives[:1] == ["^"] and "|" not in natives and not _REPEAT.match(pattern, 1)
-    in_context = None if native else _in_context(translation.pieces)
-    groups, ends_before_newline = translation.groups, translation.ends_before_newline
-    return JavaRegex(native, python, groups, ends_before_newline, can_match_nothing, is_anchored, in_context)
+    repeats_a_group = any(piece == ")" and after.startswith(tuple("*+{")) for piece, after in pairwise(pythons))
+    return JavaRegex(
+        native,
+        python,
+        translation.groups,
+        translation.ends_before_newline,
+        can_match_nothing,
+        is_anchored=natives[:1] == ["^"] and "|" not in natives and not _REPEAT.match(pattern, 1),
+        repeats_a_group=repeats_a_group,
+        in_context=None if native or repeats_a_group else _in_context(translation.pieces),
+    )
 
 
 def _in_context(pieces: list[tuple[str | None, str]]) -> str | None:

@@ -175,7 +175,7 @@ def regexp_replace(s: pl.Expr, pattern: str, replacement: str) -> pl.Expr:
         lambda native: s.str.replace_all(f"(?:{native})", for_polars),  # the group keeps Polars from a literal search
         in_python,
         finds_all=True,
-        shows_empty_matches=not regex.is_anchored and any(text for text, _ in pieces),
+        shows_empty_matches=regex.repeats_a_group or (not regex.is_anchored and any(text for text, _ in pieces)),
     )
 
 
