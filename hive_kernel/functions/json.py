@@ -6,6 +6,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -15,8 +16,7 @@ from hive_kernel.functions.parameters import fixed
 from hive_kernel.functions.registry import scalar
 from hive_kernel.types import float_digits
 from hive_kernel.types.model import DOUBLE, STRING
-from hive_kernel.types.rowwise import per_distinct, with_shortcut
-from hive_kernel.types.staging import shared
+from hive_kernel.types.rowwise import kept_where, map_distinct, per_batch
 
 _NAME = re.compile(r"[A-Za-z_]\w*", re.A)
 _STEP = re.compile(r"\.([\w:-]+)|\[([0-9]{1,9})\]", re.A)
@@ -57,33 +57,33 @@ def top_member(json_: pl.Expr, key: str) -> pl.Expr:
 
 def _extract(json_: pl.Expr, steps: Sequence[json_spans.Step], find: Callable[[Any], Any]) -> pl.Expr:
     """By the quickest means that is sure of Hive's answer: regular expressions, Polars' parser, or Python's."""
-    if not json_spans.can_follow(steps):
-        return _from_parsed(json_, steps, find)
 
-    def from_others(documents: pl.Expr) -> pl.Expr:
-        return _from_parsed(shared(pl.when(~json_spans.is_absent(documents, steps)).then(documents)), steps, find)
+    def answers(documents: pl.Series) -> pl.Series:
+        if not json_spans.are_worthwhile(documents, steps):
+            return _from_parsed(documents, steps, find)
+        usual = json_spans.found(documents, steps)
+        if usual.null_count() == documents.null_count():
+            return usual
+        others = kept_where(documents, usual.is_null())
+        if json_spans.are_worthwhile(others, steps):
+            others = kept_where(others, ~json_spans.is_absent(others, steps))
+        return usual.zip_with(usual.is_not_null(), _from_parsed(others, steps, find))
 
-    def shortcut(documents: pl.Series) -> pl.Series:
-        return json_spans.found(documents, steps)
-
-    return with_shortcut(shortcut, from_others, pl.String(), json_)
+    return per_batch(answers, pl.String(), json_)
 
 
-def _from_parsed(json_: pl.Expr, steps: Sequence[json_spans.Step], find: Callable[[Any], Any]) -> pl.Expr:
+def _from_parsed(documents: pl.Series, steps: Sequence[json_spans.Step], find: Callable[[Any], Any]) -> pl.Series:
     """Polars follows the path, if there is one that it knows, in each document on which it agrees with Hive."""
-
-    def exactly(documents: pl.Expr) -> pl.Expr:
-        return per_distinct(lambda document: _text(find(_parsed(document))), pl.String(), documents)
-
+    exactly = partial(map_distinct, lambda document: _text(find(_parsed(document))), pl.String())
     keys = [step for step in steps if isinstance(step, str)]
     if not (steps and isinstance(steps[0], str) and all(map(_NAME.fullmatch, keys))):
-        return exactly(json_)
+        return exactly(documents)
     path = "$" + "".join(f".{step}" if isinstance(step, str) else f"[{step}]" for step in steps)
-    found = shared(json_.str.json_path_match(path))
+    found = documents.str.json_path_match(path)
     # Hive also looks inside arrays, and forgives more faults in the text.
-    may_be_missed = found.is_null() & json_.str.contains(rf'"{keys[-1]}"\s*:\s*[^n\s]')
-    is_doubtful = shared(may_be_missed | found.str.contains(_REPRINTED))
-    return pl.when(is_doubtful).then(exactly(pl.when(is_doubtful).then(json_))).otherwise(found)
+    may_be_missed = found.is_null() & documents.str.contains(rf'"{keys[-1]}"\s*:\s*[^n\s]')
+    is_doubtful = may_be_missed | found.str.contains(_REPRINTED)
+    return exactly(kept_where(documents, is_doubtful)).zip_with(is_doubtful, found) if is_doubtful.any() else found
 
 
 def _parsed(document: str) -> Any:

@@ -27,19 +27,19 @@ _TAME = rf"^[\[{{ \t\r\n]*(?:(?:{_TAME_STRING}|{_TAME_NUMBER}|true|false|null)(?
 _AS_PRINTED = rf'"{_PLAIN}*"|(?:{_INTEGER}|{_WHOLE_PART}(?:0|[0-9]{{0,7}}[1-9])|true|false)(?-u:\b)'
 _ANY_STRING = r'"(?:[^"\\]|\\(?s:.))*"'
 _DEEPEST_CHECKED, _DEEPEST_SKIPPED = 3, 8
-_SAMPLE, _MOST_KEYS = 100, 30
-_FEWEST_DOCUMENTS = 1000  # that repay the start of such long regexes
+_SAMPLE, _MOST_KEYS, _LONGEST_KEY = 100, 30, 40
+_FEWEST_BYTES = 1 << 18  # that repay the start of such long regexes
 
 
-def can_follow(path: Sequence[Step]) -> bool:
-    """Within the size that Polars allows a regex."""
-    return 0 < len(path) <= 6 and sum(step if isinstance(step, int) else len(step) / 10 for step in path) < 6
+def are_worthwhile(documents: pl.Series, path: Sequence[Step]) -> bool:
+    """Whether there is enough text, and the regexes stay within the size and the nesting that Polars allows."""
+    sizes = [step if isinstance(step, int) else len(step) / 10 for step in path]
+    is_short = 0 < len(path) <= 6 and sum(sizes) < 6 and all(len(str(step)) <= _LONGEST_KEY for step in path)
+    return is_short and documents.str.len_bytes().sum() >= _FEWEST_BYTES
 
 
 def found(documents: pl.Series, path: Sequence[Step]) -> pl.Series:
     """The value as Hive prints it. NULL where that is not certain."""
-    if len(documents) < _FEWEST_DOCUMENTS:
-        return documents.clear(len(documents))
     before, after, depth = "", "", _usual_depth(documents)
     for level, step in enumerate(path):
         value = _value(max(depth - level, 1)) + _GAP
@@ -61,7 +61,7 @@ def found(documents: pl.Series, path: Sequence[Step]) -> pl.Series:
     return printed.zip_with(is_printed, kept_where(others, others.str.contains(_TAME)).str.json_path_match("$"))
 
 
-def is_absent(documents: pl.Expr, path: Sequence[Step]) -> pl.Expr:
+def is_absent(documents: pl.Series, path: Sequence[Step]) -> pl.Series:
     """Whether the path surely leads to nothing or to null. Faults do not matter, as they give NULL too."""
     scalar = rf'{_ANY_STRING}|[^"\[\]{{}}, \t\r\n]+'
     skipped, absent = f"(?:{scalar}|{_brackets(_DEEPEST_SKIPPED)}){_GAP}", "null"
@@ -88,10 +88,14 @@ def _printed_as_written(values: pl.Series) -> str:
 
 def _usual_depth(documents: pl.Series) -> int:
     """Of the root's members. Each level makes the regex four times as slow to compile, which few rows cannot repay."""
-    sample = documents.drop_nulls().head(_SAMPLE)
+    sample, size = documents.drop_nulls().head(_SAMPLE), documents.str.len_bytes().sum()
+
+    def fitting(depth: int) -> int:
+        return int(sample.str.contains(rf"^[^\[{{]*{_brackets(depth + 1)}").sum())
+
+    most = fitting(_DEEPEST_CHECKED)  # the others are faulty, or too deep in any case
     for depth in range(1, _DEEPEST_CHECKED):
-        fits = rf"^[^\[{{]*(?:{_brackets(depth + 1)}|$)"
-        if len(documents) < _FEWEST_DOCUMENTS * 4**depth or (~sample.str.contains(fits)).sum() < 3:
+        if size < _FEWEST_BYTES * 2**depth or most - fitting(depth) < 3:
             return depth
     return _DEEPEST_CHECKED
 
