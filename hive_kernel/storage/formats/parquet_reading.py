@@ -51,6 +51,7 @@ from hive_kernel.types.staging import each, project, shared
 
 _PATH, _ROW = "file path", "row in scan"
 _BUFFER_BYTES = 1 << 16  # without a buffer, pyarrow reads a whole row group for its first batch
+_MANY_FILES, _FEW_ROWS, _MOST_GATHERED_BYTES = 8, 4096, 1 << 27
 _INDEX_ACCESS = BY_POSITION["PARQUET"]
 
 
@@ -59,6 +60,12 @@ class _Run(NamedTuple):
 
     numbers: list[int]
     paths: list[Path]
+    has_small_files: bool = False
+
+
+class _Summary(NamedTuple):
+    kind: bytes  # a digest of the schema and the kind of writer
+    rows: int
 
 
 class _Shape(NamedTuple):
@@ -107,29 +114,32 @@ def frames(
 
 
 def _runs(files: Sequence[DataFile]) -> list[_Run]:
-    runs, last, in_run = list[_Run](), None, set[Path]()
-    for number, file in enumerate(files):
-        if file.size and (kind := _kind(file.path)):
-            if last != (last := kind) or file.path in in_run:  # partitions may share a folder
-                runs.append(_Run([], []))
-                in_run.clear()
-            in_run.add(file.path)
-            runs[-1].numbers.append(number)
-            runs[-1].paths.append(file.path)
-    return runs
+    summaries = {number: found for number, file in enumerate(files) if file.size and (found := _summary(file.path))}
+    runs, last, in_run = list[list[int]](), None, set[Path]()
+    for number, summary in summaries.items():
+        if last != (last := summary.kind) or files[number].path in in_run:  # partitions may share a folder
+            runs.append([])
+            in_run.clear()
+        in_run.add(files[number].path)
+        runs[-1].append(number)
+    can_gather = sum(file.size for file in files) <= _MOST_GATHERED_BYTES
+
+    def are_small(numbers: list[int]) -> bool:
+        return len(numbers) >= _MANY_FILES and sum(summaries[at].rows for at in numbers) < _FEW_ROWS * len(numbers)
+
+    return [_Run(numbers, [files[at].path for at in numbers], can_gather and are_small(numbers)) for numbers in runs]
 
 
 @while_unchanged(most=16_384)
-def _kind(path: Path) -> bytes | None:
-    """A digest of the schema and the kind of writer, if the file has rows."""
+def _summary(path: Path) -> _Summary | None:
+    """If the file has rows."""
     footer = footer_of(path).metadata
     if not footer.num_rows:
         return None
     with columnar.reading(path, "Parquet"):
         schema = str(footer.schema).partition("\n")[2]  # the first line has the object's address
-        return sha256(
-            repr((schema, (footer.metadata or {}).get(b"ARROW:schema"), _is_from_java(footer))).encode()
-        ).digest()
+        kind = repr((schema, (footer.metadata or {}).get(b"ARROW:schema"), _is_from_java(footer)))
+        return _Summary(sha256(kind.encode()).digest(), footer.num_rows)
 
 
 @while_unchanged(most=256)
@@ -195,7 +205,13 @@ def _scanned(run: _Run, read: Mapping[str, int], *, has_row_index: bool) -> pl.L
     """The row index comes before a file's columns."""
     columns = {name: pl.nth(at + has_row_index) for name, at in read.items()}
     rows = _scan(run.paths, _PATH, _ROW if has_row_index else None).select(_PATH, *[_ROW] * has_row_index, **columns)
-    return rows.with_columns(_file_number(run).alias(FILE_NUMBER))
+    rows = rows.with_columns(_file_number(run).alias(FILE_NUMBER))
+    if not run.has_small_files:
+        return rows
+    # Each file would be a batch, and a function that calls Python takes milliseconds for a batch of any size.
+    return rows.map_batches(
+        pl.DataFrame.rechunk, predicate_pushdown=False, projection_pushdown=True, slice_pushdown=True
+    )
 
 
 def _dtypes(scan: pl.LazyFrame, path: Path) -> list[pl.DataType]:
