@@ -24,18 +24,23 @@ def test_json_among_many_documents_is_read_as_among_few(answers):
     values += [r'"a\"b"', r'"\u4e2d\/"', r'["\u001f"]', r'"\ud83d"', r'"\q"', '"\t"', "[1,]", "[1 2]", "[[], {}]"]
     values += ['{"b":1,"c":2}', '{"b":1,"b":2}', '{ "c" : 1.0 }', '[{"b":1},{"b":2}]', r'{"\u0062":3}', '{"bb":1}']
     shapes = ['{"a":%s}', '{"x":%s,"a":{"b":7}}', '{"a":{"b":7},"a":%s} more', '{"a":{"b":%s},"ab":1', "[%s]"]
-    documents = [None, *(shape % value for shape in shapes for value in values)]
+    # The shortcut needs 256 KB in a batch, and each core gets one. Once over, these are 135 KB.
+    documents = [None, *((shape % value).ljust(1000) for shape in shapes for value in values)]
     calls = [f"get_json_object(s, '{path}')" for path in ("$.a", "$.a.b", "$.a[1]", "$[0].b")]
-    assert answers(documents * 30, *calls) == answers(documents, *calls) * 30
+    assert answers(documents * 40, *calls) == answers(documents, *calls) * 40
 
 
 def test_a_plain_url_has_the_parts_of_one_in_capitals(answers):
     sites, paths = ["a.b", "h:80", "h:x", "u@h", "h&id=0", ""], ["", "/", "/p&id=3"]
     ends = ["", " ", "?", "?xid=1&id=é#r", "?a?id=5", "#r?id=9"]
-    urls = [f"://{site}{path}{end}" for site in sites for path in paths for end in ends if site or end != " "]
+    urls = [f"://{site}{path}{end}" for site in sites for path in paths for end in ends]
     parts = ["'HOST'", "'AUTHORITY'", "'PROTOCOL'", "'PATH'", "'FILE'", "'QUERY'", "'REF'", "'QUERY', 'id'"]
     calls = [f"parse_url(s, {part})" for part in parts]
     assert answers([f"http{url}" for url in urls], *calls) == answers([f"HTTP{url}" for url in urls], *calls)
+
+
+def test_a_blank_after_the_slashes_is_no_host(answers):
+    assert answers(["http:// ", "HTTP:// "], "parse_url(s, 'HOST')") == [("",), ("",)]
 
 
 def test_a_plain_time_is_read_as_one_after_a_space(answers):
@@ -83,6 +88,19 @@ def test_digests_of_many_values_are_those_of_hashlib(answers):
 def test_a_regex_in_polars_matches_as_one_that_only_python_can_run(answers, call):
     texts = [None, "", "a=12,a=3", "1a=,", "a=1x a=2\n", "aa😀1a"]
     assert all(quick == slow for quick, slow in answers(texts, call % "", call % "(?!z)"))
+
+
+def test_a_repeated_group_keeps_its_empty_last_turn(answers):
+    in_hive = {
+        "regexp_replace(s, '(a*)*', '$1')": "b",
+        "regexp_replace(s, '^(a*)+', '[$1]')": "[]b",
+        "regexp_replace(s, '(a*)+b', '[$1]')": "[]",
+        "regexp_extract(s, '(a*)+(?=b)', 1)": "",
+        "regexp_extract(s, '(a*)*b', 1)": "",
+        "regexp_extract(s, '(?:(a*))+b', 1)": "",
+        "regexp_extract(s, '(a|)+b', 1)": "",
+    }
+    assert answers(["aab"], *in_hive) == [tuple(in_hive.values())]
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 import polars as pl
 import regex
@@ -54,7 +53,6 @@ class JavaRegex:
     ends_before_newline: bool  # it has a $, which Polars matches only at the very end
     can_match_nothing: bool  # Polars skips an empty match that follows another match
     is_anchored: bool  # it can match only at the start
-    repeats_a_group: bool  # if its last turn matches nothing, Polars keeps the turn before
     in_context: str | None  # for Polars, if lookaround stands only at its ends; group 1 is the first match
 
     def search(self, text: str, start: int = 0) -> regex.Match[str] | None:
@@ -91,7 +89,8 @@ def _interruptibly(find: Callable[..., regex.Match[str] | None], text: str, star
 
 
 @lru_cache(maxsize=1024)
-def translate(pattern: str) -> JavaRegex:
+def translate(pattern: str, *, only_tests: bool = False) -> JavaRegex:
+    """With `only_tests`, the caller asks whether there is a match, and not for its text or its groups."""
     translation = _Translation(pattern)
     natives, pythons = [piece[0] for piece in translation.pieces], [piece[1] for piece in translation.pieces]
     try:
@@ -100,23 +99,41 @@ def translate(pattern: str) -> JavaRegex:
         if "property" in str(error):
             raise unsupported(f"The regular expression {pattern}") from None
         raise translation.invalid(getattr(error, "msg", str(error))) from None
-    native, can_match_nothing = None, True
-    if None not in natives:
-        parts = list(filter(None, natives))
-        with suppress(pl.exceptions.PolarsError):
-            unanchored = "".join("(?:)" if part in _ZERO_WIDTH else part for part in parts)
-            native, can_match_nothing = "".join(parts), pl.Series([""]).str.contains(unanchored).item()
-    repeats_a_group = any(piece == ")" and after.startswith(tuple("*+{")) for piece, after in pairwise(pythons))
+    agrees = only_tests or not any(_matches_nothing(natives[group]) for group in _repeated_groups(pythons))
+    can_match_nothing = _matches_nothing(natives) if agrees else None
+    native = None if can_match_nothing is None else "".join(filter(None, natives))
     return JavaRegex(
         native,
         python,
         translation.groups,
         translation.ends_before_newline,
-        can_match_nothing,
+        can_match_nothing is not False,
         is_anchored=natives[:1] == ["^"] and "|" not in natives and not _REPEAT.match(pattern, 1),
-        repeats_a_group=repeats_a_group,
-        in_context=None if native or repeats_a_group else _in_context(translation.pieces),
+        in_context=_in_context(translation.pieces) if agrees and not native else None,
     )
+
+
+def _matches_nothing(natives: list[str | None]) -> bool | None:
+    """Whether it can, somewhere. None if Polars cannot run it."""
+    if None in natives:
+        return None
+    unanchored = "".join("(?:)" if part in _ZERO_WIDTH else part for part in filter(None, natives))
+    try:
+        return bool(pl.Series([""]).str.contains(unanchored).item())
+    except pl.exceptions.PolarsError:
+        return None
+
+
+def _repeated_groups(pieces: list[str]) -> Iterator[slice]:
+    """If the last turn of one matches nothing, Java keeps that turn, and Polars the one before."""
+    starts = []
+    for at, piece in enumerate(pieces[:-1]):
+        if piece.startswith("(") and not piece.endswith(")"):
+            starts.append(at)
+        elif piece == ")":
+            start = starts.pop()
+            if pieces[at + 1].startswith(("*", "+", "{")):
+                yield slice(start, at + 1)
 
 
 def _in_context(pieces: list[tuple[str | None, str]]) -> str | None:

@@ -121,7 +121,7 @@ def rlike(s: pl.Expr, pattern: str) -> pl.Expr:
     """Whether any part of s matches the Java regular expression."""
     if not pattern:
         return pl.when(s.is_not_null()).then(False)
-    regex = translate(pattern)
+    regex = translate(pattern, only_tests=True)
     return _search(s, regex, pl.Boolean(), s.str.contains, lambda text: bool(regex.search(text)))
 
 
@@ -175,7 +175,7 @@ def regexp_replace(s: pl.Expr, pattern: str, replacement: str) -> pl.Expr:
         lambda native: s.str.replace_all(f"(?:{native})", for_polars),  # the group keeps Polars from a literal search
         in_python,
         finds_all=True,
-        shows_empty_matches=regex.repeats_a_group or (not regex.is_anchored and any(text for text, _ in pieces)),
+        shows_empty_matches=not regex.is_anchored and any(text for text, _ in pieces),
     )
 
 
