@@ -393,3 +393,20 @@ def test_no_reader_outlives_a_limit(hive, monkeypatch):
     monkeypatch.setattr(pa, "OSFile", lambda path: opened.append(open_file(path)) or opened[-1])
     assert lines(hive, "select n, s from t where n % 2 = 0 limit 1") == ["-2048\tk1952"]
     assert {file.closed for file in opened} == {True}
+
+
+def test_many_small_parquet_files_keep_their_order_and_partitions(hive):
+    hive.register("source", pl.DataFrame({"n": range(36), "text": ["2024-01-05 10:00:00", None, "9999-12-31"] * 12}))
+    hive.execute("""set hive.exec.dynamic.partition.mode=nonstrict;
+        create table v as select n, cast(text as timestamp) at, n div 4 p from source;
+        create table t (n bigint, at timestamp) partitioned by (p bigint) stored as parquet;
+        insert into t partition (p) select * from v""")
+    for query in ("* from {}", "p, at from {} where n > 17", "at from {} limit 11, 7", "count(*), max(p) from {}"):
+        assert lines(hive, f"select {query.format('t')}") == lines(hive, f"select {query.format('v')}")
+
+
+def test_a_parquet_column_may_be_named_for_a_path_or_a_row(hive):
+    hive.execute("create table t (`file path` string, `row in scan` bigint, at timestamp) stored as parquet")
+    rows = pa.table({"file path": ["a"], "row in scan": [5], "at": [datetime(2020, 1, 1)]})
+    pq.write_table(rows, FIRST, use_deprecated_int96_timestamps=True)
+    assert lines(hive, "select * from t") == ["a\t5\t2020-01-01 00:00:00"]

@@ -49,7 +49,7 @@ from hive_kernel.types.model import (
 from hive_kernel.types.rowwise import always_staged, failing_where, per_batch
 from hive_kernel.types.staging import each, project, shared
 
-_PATH, _ROW = "file path", "row in scan"
+_PATH, _ROW = "\0path", "\0row"  # Polars refuses a name that a column of the file has
 _BUFFER_BYTES = 1 << 16  # without a buffer, pyarrow reads a whole row group for its first batch
 _MANY_FILES, _FEW_ROWS, _MOST_GATHERED_BYTES = 8, 4096, 1 << 27
 _INDEX_ACCESS = BY_POSITION["PARQUET"]
@@ -236,9 +236,8 @@ def _file_number(run: _Run) -> pl.Expr:
 
 def _read_through(columns: list[int], path: Path) -> None:
     with columnar.reading(path, "Parquet"):
-        _scan([path], _PATH).select(_PATH, pl.nth(columns)).sink_batches(
-            lambda _: None
-        )  # collect_batches would hide a panic
+        rows = _scan([path], _PATH).select(_PATH, pl.nth(columns))
+        rows.sink_batches(lambda _: None)  # collect_batches would hide a panic
 
 
 def _pieces(
