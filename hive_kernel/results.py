@@ -37,6 +37,7 @@ class Result:
         is_plan_costly: bool = False,
         unpadded: Collection[int] = (),
         note: str = "",
+        changed_rows: int | None = None,
     ) -> None:
         self._columns = columns
         self._rows = pl.DataFrame() if rows is None else rows
@@ -45,10 +46,13 @@ class Result:
         self._is_plan_costly = is_plan_costly  # beside the statement itself, so that no output waits for it
         self._unpadded = unpadded  # the columns that print without trailing zeros or spaces
         self._note = note  # what a statement without rows did, or what an EXPLAIN supposes
+        self._changed_rows = changed_rows  # written, updated or deleted
         self._is_plan = False
         self._is_setting = False  # the CLI reports no time for SET and RESET
         self._has_failed = False  # and the script has gone on
+        self._is_cut = False  # a server has more rows
         self.warnings: list[str] = []
+        self.log: list[str] = []  # a server's
         self.comparison: Comparison | None = None  # of an EXPLAIN COMPARE
 
     @property
@@ -92,6 +96,10 @@ class Result:
     def to_pandas(self) -> pd.DataFrame:
         """With Arrow's types, so that integers stay exact beside NULLs."""
         return self.to_polars().to_pandas(use_pyarrow_extension_array=True)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """For any library that takes Arrow. It can be read any number of times."""
+        return self.to_arrow().__arrow_c_stream__(requested_schema)
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         """Python's datetime stops at microseconds."""

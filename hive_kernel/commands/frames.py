@@ -6,15 +6,19 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
+import polars as pl
+
 from hive_kernel.catalog.model import Column, Table
 from hive_kernel.catalog.names import check_name
 from hive_kernel.commands.state import State
 from hive_kernel.errors import HiveError
+from hive_kernel.results import Result
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.definition_nodes import AlterTable, CreateView, DropTable
 from hive_kernel.syntax.nodes import Node, TableName
 from hive_kernel.syntax.type_names import type_from_text, type_to_text
 from hive_kernel.types.importing import imported
+from hive_kernel.types.model import HiveType
 
 Frames = Sequence[tuple[str, object]]  # each variable's name, in its own case, and its frame
 
@@ -103,8 +107,16 @@ def _changed_by(statement: Node) -> list[TableName]:
     return []
 
 
+def _as_it_is(result: Result) -> tuple[list[tuple[str, HiveType]], pl.LazyFrame]:
+    """Arrow would lose some of Hive's types, such as varchar(5)."""
+    if not result._columns:
+        raise HiveError("The result has no columns, and a table needs one.")
+    numbered = {name: str(at) for at, name in enumerate(result._rows.columns)}
+    return list(result._columns), result._rows.lazy().rename(numbered)
+
+
 def frame_as_table(database: str, name: str, frame: object) -> Table:
-    schema, rows = imported(frame)
+    schema, rows = _as_it_is(frame) if isinstance(frame, Result) else imported(frame)
     columns: dict[str, Column] = {}
     for given, hive_type in schema:
         if given.lower() in columns:

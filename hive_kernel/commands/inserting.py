@@ -37,10 +37,15 @@ def write(state: State, analyze: Callable[[Context], Sinks]) -> Result:
             if work is None:
                 sinks = optimize(analyze(context := change.context), state.settings)
                 work = _staged(state, sinks, staging)
-            notes = [_note(target, batches) for target, batches in work if deliver(change, target, batches)]
+            work = [(target, batches) for target, batches in work if deliver(change, target, batches)]
     stages = LazyStages(sinks, context, analyze)
-    note = "; ".join(notes) or "The partition already exists"
-    return Result(plan=stages.plan, mappers=stages.mappers, is_plan_costly=stages.is_costly, note=note)
+    return Result(
+        plan=stages.plan,
+        mappers=stages.mappers,
+        is_plan_costly=stages.is_costly,
+        note="; ".join(_note(target, batches) for target, batches in work) or "The partition already exists",
+        changed_rows=sum(_rows_in(batches) for _, batches in work),
+    )
 
 
 def _overwrites_what_it_reads(sinks: Sinks) -> bool:
@@ -60,7 +65,11 @@ def _staged(state: State, sinks: Sinks, staging: Path) -> list[tuple[Target, lis
     return work
 
 
+def _rows_in(batches: list[Batch]) -> int:
+    return sum(batch.extent.rows for batch in batches if batch.extent)
+
+
 def _note(target: Target, batches: list[Batch]) -> str:
-    table, rows = target.table, sum(batch.extent.rows for batch in batches if batch.extent)
+    table, rows = target.table, _rows_in(batches)
     partitions = f"{counted(len(batches), 'partition')} of " * bool(table.partition_keys)
     return f"Wrote {counted(rows, 'row')} to {partitions}{table.full_name if table.database else table.name}"

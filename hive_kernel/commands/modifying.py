@@ -29,6 +29,7 @@ from hive_kernel.storage.folders import Folder
 from hive_kernel.syntax.statement_nodes import Modify
 
 Found = Mapping[Role, pl.DataFrame]
+_CHANGES: tuple[Role, ...] = ("updated", "deleted", "inserted")
 
 
 def modify(state: State, statement: Modify) -> Result:
@@ -55,7 +56,8 @@ def modify(state: State, statement: Modify) -> Result:
         rewritten = [_rewritten(change, *each, staging) for each in _by_folder(change, table, sinks, found)]
         deliver(change, Target(table), rewritten)
         deliver(change, Target(table, overwrite=False), added)
-    return Result(note=_note(table, found, len({batch.values for batch in (*rewritten, *added)})))
+    note = _note(table, found, len({batch.values for batch in (*rewritten, *added)}))
+    return Result(note=note, changed_rows=sum(found[role].height for role in _CHANGES if role in found))
 
 
 def _named(sink: FileSink, rows: pl.LazyFrame) -> pl.LazyFrame:
@@ -110,7 +112,6 @@ def _rewritten(change: Change, folder: Folder, found: Found, staging: Path) -> B
 
 
 def _note(table: Table, found: Found, partitions: int) -> str:
-    roles: tuple[Role, ...] = ("updated", "deleted", "inserted")
-    counts = ", ".join(f"{role} {counted(found[role].height, 'row')}" for role in roles if role in found)
+    counts = ", ".join(f"{role} {counted(found[role].height, 'row')}" for role in _CHANGES if role in found)
     place = f"{counted(partitions, 'partition')} of " * bool(table.partition_keys and partitions)
     return f"{counts.capitalize()} in {place}{table.full_name}"

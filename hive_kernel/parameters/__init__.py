@@ -1,0 +1,1 @@
+"""Python values in a statement, spelt as literals: for a notebook's `{{name}}`, and for `?` and `:name`."""
