@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from hive_kernel.backends.inventory import Inventory
 from hive_kernel.backends.local import LocalBackend
@@ -48,6 +48,22 @@ class Session:
     def register(self, name: str, frame: object) -> None:
         """Make a Polars, pandas or Arrow table a temporary table of the current database. Nothing is written."""
         self._open_backend().register(name, frame)
+
+    def register_function(
+        self,
+        name: str,
+        function: Callable[..., Any],
+        returns: str,
+        *,
+        by: Literal["row", "column"] = "row",
+        deterministic: bool = True,
+        java_class: str | None = None,
+    ) -> None:
+        """Make a Python function one of HiveQL's. It gets a row's values or, by column, Polars Series.
+
+        With `java_class`, it also stands in for that class in CREATE FUNCTION.
+        """
+        self._open_backend().register_function(name, function, returns, by, deterministic, java_class)
 
     def close(self) -> None:
         """Temporary tables go with the session."""

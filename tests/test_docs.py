@@ -13,6 +13,13 @@ def test_the_api_example_runs():
     assert namespace["result"].to_lines() == ["3"]
 
 
+def test_the_examples_of_use_from_python_run():
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.S)
+    assert len(examples) == 3
+    for example in examples:
+        exec(example, {})
+
+
 def test_the_manual_lists_each_setting_with_its_default_and_the_sentence_that_help_shows(hive):
     manual = (ROOT / "docs/usage.md").read_text(encoding="utf-8").partition("## Settings")[2]
     rows = re.findall(r"^\| `([\w.]+)`[^|]* \| `(?:…\.)?(.*?)` \| (.*) \|$", manual, re.M)

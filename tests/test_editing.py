@@ -28,6 +28,7 @@ set hive.map.aggr=false;
 SALES = ["id", "region", "qty", "`date`", "dt", "h"]
 REGIONS = ["region", "manager", "quota"]
 FRAME = "import polars as pl\nScores = pl.DataFrame({'Player': ['a'], 'best score': [1]})\nthreshold = 3"
+FUNCTION = "hive_session.register_function('zodiac', lambda day: None, 'string')"
 
 
 class Editor(Kernel):
@@ -63,8 +64,13 @@ def kernel(tmp_path_factory):
     (home / "files/it's.txt").touch()
     with running_kernel("hive", home, Editor) as editor:
         editor.run(TABLES)
-        editor.run(f"%%python\n{FRAME}")
+        editor.run(f"%%python\n{FRAME}\n{FUNCTION}")
         yield editor
+
+
+def test_a_function_in_python_is_offered_with_its_help(kernel):
+    assert kernel.matches("select zodi|") == ["zodiac"]
+    assert kernel.help("select zodiac|(1)") == "zodiac(day)\n\nA Python function. Returns string."
 
 
 @pytest.mark.parametrize(

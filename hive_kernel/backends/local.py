@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from hive_kernel.backends.inventory import Inventory
 from hive_kernel.backends.sourcing import sourced
@@ -45,6 +46,19 @@ class LocalBackend:
     def register(self, name: str, frame: object) -> None:
         with _running(self._state, None):
             register(self._state, name, frame)
+
+    def register_function(
+        self,
+        name: str,
+        function: Callable[..., Any],
+        returns: str,
+        by: str,
+        deterministic: bool,
+        java_class: str | None,
+    ) -> None:
+        from hive_kernel.commands.python_functions import register_function
+
+        register_function(self._state, name, function, returns, by, deterministic, java_class)
 
 
 def _each(

@@ -1,4 +1,7 @@
-"""CREATE and DROP FUNCTION. A class of Hive's own gains a name; any other is refused where it is called."""
+"""CREATE and DROP FUNCTION. A class of Hive's own gains a name, and so does a Python function that stands in for one.
+
+Any other is refused where it is called.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +24,9 @@ def create(state: State, statement: CreateFunction) -> Result:
         if name in state.functions:
             raise execution_error(f"The function {name} already exists.", statement.function.span)
         state.warnings.append(f"The function {name} lasts only for this session here.")
-    if built_in := BUILT_IN_CLASSES.get(java_class):
+    if stand_in := state.stand_ins.get(java_class):
+        state.functions[name] = stand_in(name)
+    elif built_in := BUILT_IN_CLASSES.get(java_class):
         state.functions[name] = FUNCTIONS[built_in]
     else:
         state.functions[name] = _placeholder(name, java_class)
@@ -52,7 +57,12 @@ def _full_name(state: State, statement: CreateFunction | DropFunction) -> str:
 
 def _placeholder(name: str, java_class: str) -> Function:
     def refuse(*_: object) -> NoReturn:
-        raise unsupported(f"The function {name}, which is the Java class {java_class},")
+        refusal = unsupported(f"The function {name}, which is the Java class {java_class},")
+        way_out = f"A Python function can stand in for it: Session.register_function(…, java_class={java_class!r})."
+        raise HiveError(f"{refusal.message} {way_out}", kind=refusal._kind)
 
     about = f"The Java class {java_class}, which cannot run here."
-    return Function("scalar", (name,), refuse, range(2**31), about, f"{name}(...)", None, BY_CAUSE, is_foreign=True)
+    usage, counts = f"{name}(...)", range(2**31)
+    return Function(
+        "scalar", (name,), refuse, counts, about, usage, None, BY_CAUSE, is_foreign=True, java_class=java_class
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -28,6 +28,7 @@ class State:
     database: str = DEFAULT_DATABASE
     warnings: list[str] = field(default_factory=list)  # of the statement that is running
     functions: ChainMap[str, Function] = field(default_factory=lambda: ChainMap({}, FUNCTIONS))  # the user's come first
+    stand_ins: dict[str, Callable[[str], Function]] = field(default_factory=dict)  # by Java class; each takes a name
     temporary: dict[tuple[str, str], Table] = field(default_factory=dict)
     resources: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the paths of ADD JAR, FILE and ARCHIVE
     visitors: Visitors | None = None  # of the statement that is running

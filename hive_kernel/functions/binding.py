@@ -50,6 +50,7 @@ class Bound:
     reaches: Reach | None = None  # if Hive computes an argument only where the earlier ones leave the answer open
     subjects: int = 0  # how many arguments come before the branches, as x does in CASE x WHEN
     is_unpadded: bool = False  # Hive leaves a char result short of its length, until a job writes it
+    calls_python: bool = False  # a user's function, which must not fail the statement for a row that it never gets
     quick: Callable[..., Any] | None = None  # from constants' values, without Polars; None leaves the answer to `build`
 
 

@@ -69,6 +69,7 @@ class Function:
     changed: str | None = None  # a warning that another release gives other answers
     listed: bool = True  # by SHOW FUNCTIONS
     is_foreign: bool = False  # a class of the user's, which `bind` only refuses
+    java_class: str = ""  # the user's class, which it refuses or stands in for
     family: str = ""  # the module that declares it
 
     @property

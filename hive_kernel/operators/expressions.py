@@ -154,6 +154,16 @@ class Call(Expression):
         return self.function.deterministic and all(argument.is_deterministic for argument in self.arguments)
 
     @cached_property
+    def is_constant(self) -> bool:
+        is_constant = self.is_deterministic and all(argument.is_constant for argument in self.arguments)
+        if is_constant and self.bound.calls_python:  # a failure is left to the rows, of which none may come here
+            try:
+                _ = self.value
+            except HiveError:
+                return False
+        return is_constant
+
+    @cached_property
     def value(self) -> Any:
         try:
             quick = self.bound.quick and self.bound.quick(*(each.value for each in self.arguments))
