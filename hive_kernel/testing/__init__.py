@@ -1,0 +1,5 @@
+"""Testing HiveQL. `Hive` is what the pytest fixture `hive` gives."""
+
+from hive_kernel.testing.hive import Hive
+
+__all__ = ["Hive"]
