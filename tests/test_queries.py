@@ -124,7 +124,6 @@ def test_hives_defects_are_not_copied(small, sql, rows):
         ("select id + 1 z from t where z > 2", "Only HAVING and the sorting clauses see an alias"),
         ("select count(*) filter (where k > 10) from t", "FILTER (WHERE …) is not supported"),
         ("select id from t where k in (select max(u.k) from u where u.k > t.id)", "only by equalities"),
-        ("select transform(id) using 'cat' from t", "TRANSFORM is not supported"),
         ("select * from noop(on t partition by k)", "The partitioned table function noop is not supported"),
         ("select k from t group by grouping sets (k)", "GROUP BY a, b GROUPING SETS"),
         ("with recursive r as (select 1) select * from r", "no recursive queries"),

@@ -61,11 +61,7 @@ class Block:
         partition_by = [self._sorted_value(key) for key in query.distribute_by]
         operator = self._selected()
         self._windows.check_used(self._context)
-        if sort_keys or partition_by:
-            spans = (*clause(query.distribute_by), *clause(query.order_by or query.sort_by))
-            operator = sorting.shuffle(
-                operator, sort_keys, partition_by, tuple(dict.fromkeys(spans)), 1 if query.order_by else None
-            )
+        operator = sorting.as_asked(operator, query, sort_keys, partition_by)
         if len(self._values) > len(self._columns):
             operator = Select((operator,), numbered(operator.columns[: len(self._columns)]))
         return operator, self._columns

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import field, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from hive_kernel.analyzer.scope import Relation
@@ -47,6 +48,7 @@ class Context:
     functions: Mapping[str, Function]  # with the session's macros
     warnings: list[str]
     values_tables: Iterator[int]  # Hive numbers them through the session
+    added_files: tuple[Path, ...] = ()  # for scripts
     block: tuple[str, ...] = ()  # the aliases of the subqueries that we are inside
     rank: tuple[int, ...] = ()  # their places in Hive's order of visiting
     definitions: Mapping[str, Definition] = field(default_factory=dict)

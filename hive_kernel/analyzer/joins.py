@@ -157,7 +157,7 @@ def join_inputs(context: Context, inputs: list[JoinInput], links: list[Link]) ->
     for at, link in enumerate(links):
         if link.kind != JoinKind.INNER:
             steps[at] = replace(steps[at], residual=tuple(substitute(each, columns) for each in link.on_both))
-    shuffled = tuple(shuffle_names(operator.columns, key) for operator, key in zip(operators, keys, strict=True))
+    shuffled = tuple(shuffle_names(operator, key) for operator, key in zip(operators, keys, strict=True))
     spans = tuple(link.span for link in links)
     join = Join(tuple(operators), keys, null_safe, tuple(steps), outputs, shuffled, context.block, spans=spans)
     return JoinInput(join, columns).filtered(afterwards)

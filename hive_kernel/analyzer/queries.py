@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from hive_kernel.analyzer import common_tables, misplaced_names, set_operations, sorting, sources, table_functions
 from hive_kernel.analyzer.block import Block
-from hive_kernel.analyzer.clauses import clause
 from hive_kernel.analyzer.context import CONDITIONS, SUBQUERIES, TABLES, VIEWS, Context, Input
 from hive_kernel.analyzer.correlation import INVALID_SUBQUERY, Correlation, Subquery
 from hive_kernel.analyzer.expressions import Binder
@@ -19,6 +18,7 @@ from hive_kernel.analyzer.sampling import sampled
 from hive_kernel.analyzer.scope import Relation, Scope, Visible
 from hive_kernel.analyzer.strictness import check_order
 from hive_kernel.analyzer.subqueries import keep_where
+from hive_kernel.analyzer.transforms import transformed
 from hive_kernel.analyzer.views import view_rows
 from hive_kernel.errors import HiveError, unsupported
 from hive_kernel.operators.calls import conjunction, conjuncts
@@ -54,7 +54,7 @@ def analyze_branches(context: Context, source: syntax.From, queries: Sequence[sy
 def _only_passes_on(query: syntax.Query) -> bool:
     is_star = len(query.items) == 1 and isinstance(query.items[0].value, syntax.Star) and not query.hints
     does_more = query.group_by or query.having or query.order_by or query.sort_by or query.distribute_by
-    return is_star and not does_more and not (query.source and query.source.joins)
+    return is_star and not (does_more or query.transform) and not (query.source and query.source.joins)
 
 
 def _filtered(
@@ -78,11 +78,18 @@ def _after_where(
 ) -> Relation:
     check_order(context, query)
     columns: Sequence[Visible]
-    if node := table_functions.table_function_of(context, query):
+    if query.transform:
+        if correlation.conditions:
+            raise unsupported("A script in a correlated subquery", query.transform.span)
+        unsorted = replace(query, order_by=(), distribute_by=(), sort_by=())
+        sent, _ = Block(Binder(context, source.scope), source.operator, unsorted, correlation).build()
+        made = transformed(context, sent, query.transform)
+        operator, columns = _sorted(context, made, query), made.scope.columns
+    elif node := table_functions.table_function_of(context, query):
         if correlation.conditions:
             raise unsupported(f"{node.name} in a correlated subquery", node.span)
         made = table_functions.selected(context, source, node, query)
-        operator, columns = _ordered(context, made, query.order_by), made.scope.columns
+        operator, columns = _sorted(context, made, query), made.scope.columns
     else:
         operator, columns = Block(
             Binder(context, source.scope, subquery=_subquery), source.operator, query, correlation
@@ -93,12 +100,21 @@ def _after_where(
     return Relation(operator, Scope(columns).over(operator.columns))
 
 
-def _ordered(context: Context, rows: Relation, order_by: Sequence[syntax.Ordering]) -> Operator:
-    def value(node: syntax.Node) -> Expression:
-        return sorting.by_position(context, node, rows.scope.columns, "order") or Binder(context, rows.scope).bind(node)
+def _sorted(context: Context, rows: Relation, query: syntax.Query) -> Operator:
+    """The rows that a script or a table function has made."""
 
-    keys = [sorting.sort_key(key, value(key.value)) for key in order_by]
-    return sorting.shuffle(rows.operator, keys, spans=clause(order_by), reducers=1) if keys else rows.operator
+    def value(node: syntax.Node) -> Expression:
+        column = sorting.by_position(context, node, rows.scope.columns, "order") if query.order_by else None
+        if column and query.transform:
+            raise HiveError("ORDER BY cannot count the columns of a script. Use their names.", node.span, 10221)
+        return column or Binder(context, rows.scope).bind(node)
+
+    return sorting.as_asked(
+        rows.operator,
+        query,
+        [sorting.sort_key(key, value(key.value)) for key in query.order_by or query.sort_by],
+        [value(key) for key in query.distribute_by],
+    )
 
 
 def _subquery(outer: Binder, node: syntax.Subquery) -> Subquery:

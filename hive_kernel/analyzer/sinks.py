@@ -20,7 +20,7 @@ from hive_kernel.catalog.names import column_called
 from hive_kernel.errors import HiveError, Span, did_you_mean, unsupported
 from hive_kernel.operators.calls import call
 from hive_kernel.operators.expressions import Constant, Expression, SortKey, cast_to
-from hive_kernel.operators.nodes import FileSink, Select, Target, internal_name, numbered
+from hive_kernel.operators.nodes import FileSink, Operator, Select, Target, Transform, internal_name, numbered
 from hive_kernel.operators.walking import Sinks
 from hive_kernel.storage.formats.declared import as_its_serde_reports
 from hive_kernel.syntax.definition_nodes import CreateTable
@@ -138,7 +138,9 @@ def sink_into(context: Context, rows: Relation, target: Target, span: Span, list
         values[column.name] = value if is_as_it_comes else assigned(value, column, span)
     if checks := checks_of(context, table):
         context.plan_caveats.append(f"Hive 3 adds a Filter for the constraints of {table.name}. This plan has none.")
-    converted = Select((rows.operator,), numbered(values.values()))
+    converted: Operator = Select((rows.operator,), numbered(values.values()))
+    if isinstance(rows.operator, Transform) and rows.operator.columns == tuple(values.values()):
+        converted = rows.operator
     if table.buckets.count > 0:
         named = dict(zip(values, converted.columns, strict=True))
         check_clustering(table, span)

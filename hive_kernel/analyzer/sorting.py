@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from hive_kernel.analyzer.clauses import clause as spans_of
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.scope import Visible
 from hive_kernel.errors import HiveError, Span
 from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, SortKey, substitute
-from hive_kernel.operators.nodes import Limit, Operator, ReduceSink, Select, internal_name, numbered
+from hive_kernel.operators.nodes import Limit, Operator, ReduceSink, Select, Transform, internal_name, numbered
 from hive_kernel.syntax import nodes as syntax
 from hive_kernel.types.model import INT
 
@@ -35,6 +36,16 @@ def by_position(context: Context, node: syntax.Node, columns: Sequence[Visible],
     return columns[int(node.value) - 1].value
 
 
+def as_asked(
+    source: Operator, query: syntax.Query, keys: Sequence[SortKey], partition_by: Sequence[Expression]
+) -> Operator:
+    """After the shuffle for the query's ORDER, SORT, DISTRIBUTE or CLUSTER BY, if it has one."""
+    if not (keys or partition_by):
+        return source
+    spans = (*spans_of(query.distribute_by), *spans_of(query.order_by or query.sort_by))
+    return shuffle(source, keys, partition_by, tuple(dict.fromkeys(spans)), 1 if query.order_by else None)
+
+
 def shuffle(
     source: Operator,
     keys: Sequence[SortKey] = (),
@@ -51,6 +62,8 @@ def shuffle(
 
     keys = [key for key in keys if not isinstance(origin(key.value), Constant)]
     travelling = {origin(key.value): f"KEY.reducesinkkey{at}" for at, key in reversed(list(enumerate(keys)))}
+    if isinstance(source, Transform):  # Hive cannot tell that a script's column is a key too
+        travelling.clear()
     values: dict[str, Expression] = {}
     restored: list[Expression] = []
     for column in source.columns:

@@ -45,7 +45,7 @@ def _add_group(rows: Rows, windows: dict[str, Expression]) -> None:
     # A repeated key keeps its first place, and takes its last direction.
     keys = {key.value: key for key in (*map(SortKey, first.partition_by), *first.order_by)}
     results = source.columns[len(source.keys) :] if isinstance(source, GroupBy) else ()  # these travel twice
-    places = shuffle_names(source.columns, [None if key in results else key for key in keys])
+    places = shuffle_names(source, [None if key in results else key for key in keys])
     values: dict[str, Expression] = {places[c.name]: c for c in source.columns if places[c.name].startswith("VALUE")}
     spans = tuple(window.span for window in windows.values() if window.span)
     sink = ReduceSink((source,), tuple(keys.values()), first.partition_by, values, spans=spans)

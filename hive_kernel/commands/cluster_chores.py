@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from hive_kernel.analyzer.partition_specs import given_values, matching_partitions, one_partition
 from hive_kernel.analyzer.targets import check_has_files
 from hive_kernel.catalog.names import column_called
 from hive_kernel.commands.state import State
-from hive_kernel.errors import HiveError
+from hive_kernel.errors import HiveError, Span
 from hive_kernel.results import Result, text_result
 from hive_kernel.storage.formats import format_name
+from hive_kernel.storage.locations import resolve
 from hive_kernel.syntax import script_nodes as nodes
 
 
@@ -20,10 +23,26 @@ def resources(state: State, statement: nodes.Resources) -> Result:
         return text_result(["resource"], [[path] for path in added if path in (given or added)])
     if action == "ADD":
         state.resources[kind] = tuple(dict.fromkeys((*added, *given)))
-        state.warnings.append(f"{statement.words} only notes the path. Nothing is loaded, as there is no JVM here.")
+        if kind == "FILE":
+            for path in given:
+                _add_file(state, path, statement.span)
+        else:
+            state.warnings.append(f"{statement.words} only notes the path. Nothing is loaded, as there is no JVM here.")
     else:
         state.resources[kind] = tuple(path for path in added if path not in (given or added))
+        kept = state.resources.get("FILE", ())
+        state.added_files = {path: local for path, local in state.added_files.items() if path in kept}
     return Result()
+
+
+def _add_file(state: State, written: str, span: Span) -> None:
+    """It is read when a script runs, so an edit needs no new ADD FILE."""
+    state.added_files.pop(written, None)
+    with suppress(HiveError, OSError):  # a cluster's path, or one that we may not see
+        if (path := resolve(state.warehouse.root, written, span)).exists():
+            state.added_files[written] = path
+    if written not in state.added_files:
+        state.warnings.append(f"ADD FILE only notes the path {written}, as there is no such file on this machine.")
 
 
 def access_control(state: State, statement: nodes.AccessControl) -> Result:

@@ -29,8 +29,9 @@ from hive_kernel.operators.nodes import (
     Operator,
     ReduceSink,
     Select,
+    Transform,
 )
-from hive_kernel.operators.walking import Sinks, scans_of
+from hive_kernel.operators.walking import Sinks, inputs_first, scans_of
 from hive_kernel.results import Result
 from hive_kernel.storage.formats.damage import naming_damaged_files
 from hive_kernel.types.times import clock_started
@@ -47,6 +48,8 @@ def as_plan(sections: list[Line], stages: Compiled) -> Plan:
 def first_rows(stages: Compiled, planner: LocalPlanner, node: Operator) -> Result:
     """Under their real names. The note says how they differ from what Hive's tasks would send."""
     names, runnable = planner.names_made_by(node), _runnable(node)
+    if any(isinstance(each, Transform) for each in inputs_first([runnable])):
+        raise execution_error("These rows come from a script, which is not run for a look at the plan.")
     most = min(_MOST_ROWS, node.top) if isinstance(node, ReduceSink) and node.top is not None else _MOST_ROWS
     with as_hive_errors(), naming_damaged_files(), clock_started(stages.settings):
         _require_same_files(sinks := (FileSink((runnable,), ()),))

@@ -10,12 +10,12 @@ from hive_kernel.commands.quotas import check_reads
 from hive_kernel.commands.state import State
 from hive_kernel.execution.lowering import rows_of
 from hive_kernel.mapreduce.fetching import plan_without_job
-from hive_kernel.operators.expressions import Call, Expression, frame_name
+from hive_kernel.operators.calls import is_unpadded
+from hive_kernel.operators.expressions import frame_name
 from hive_kernel.operators.nodes import FileSink, Limit, Select
 from hive_kernel.optimizer import optimize
 from hive_kernel.results import Result
 from hive_kernel.syntax.nodes import Query
-from hive_kernel.types.model import DecimalType
 from hive_kernel.types.result_files import read_back
 from hive_kernel.types.staging import project
 
@@ -47,13 +47,7 @@ def _through_result_file(rows: pl.LazyFrame, sink: FileSink) -> pl.LazyFrame:
 
 
 def _unpadded_columns(sink: FileSink) -> list[int]:
-    """Without a job, a value reaches the client as it is: a constant decimal gains no zeros, upper(char) no spaces."""
+    """Without a job, a value reaches the client as it is."""
     last = sink.input.input if isinstance(sink.input, Limit) else sink.input
     values = last.values.values() if isinstance(last, Select) else ()
-    return [at for at, value in enumerate(values) if _is_unpadded(value)]
-
-
-def _is_unpadded(value: Expression) -> bool:
-    if value.is_constant:
-        return isinstance(value.type, DecimalType)
-    return isinstance(value, Call) and value.bound.is_unpadded and value.type.name == "char"
+    return [at for at, value in enumerate(values) if is_unpadded(value)]

@@ -31,17 +31,21 @@ class State:
     stand_ins: dict[str, Callable[[str], Function]] = field(default_factory=dict)  # by Java class; each takes a name
     temporary: dict[tuple[str, str], Table] = field(default_factory=dict)
     resources: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the paths of ADD JAR, FILE and ARCHIVE
+    added_files: dict[str, Path] = field(default_factory=dict)  # where those of ADD FILE are on this machine
     visitors: Visitors | None = None  # of the statement that is running
     _values_tables: Iterator[int] = field(default_factory=lambda: count(1))
     _leases: ExitStack = field(default_factory=ExitStack)
 
     def context(self, namespace: Namespace) -> Context:
-        return Context(self.warehouse, namespace, self.settings, self.functions, self.warnings, self._values_tables)
+        session = self.settings, self.functions, self.warnings, self._values_tables, tuple(self.added_files.values())
+        return Context(self.warehouse, namespace, *session)
 
     def understudy(self) -> State:
         """A copy in which SET, USE, ADD and new functions leave this one as it is."""
         settings, functions, resources = deepcopy(self.settings), self.functions.copy(), dict(self.resources)
-        return replace(self, settings=settings, functions=functions, resources=resources)
+        return replace(
+            self, settings=settings, functions=functions, resources=resources, added_files={**self.added_files}
+        )
 
     @cached_property
     def scratch(self) -> Path:

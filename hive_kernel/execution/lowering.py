@@ -15,6 +15,7 @@ from hive_kernel.execution.replanning import replanned
 from hive_kernel.execution.replanning.row_order import AnyOrder
 from hive_kernel.execution.scans import filtered_scan, scan
 from hive_kernel.execution.sorting import in_order, sorted_by
+from hive_kernel.execution.transforms import through_script
 from hive_kernel.execution.unions import first_rows
 from hive_kernel.execution.windows import with_windows
 from hive_kernel.functions.binding import BoundTable
@@ -33,6 +34,7 @@ from hive_kernel.operators.nodes import (
     ReduceSink,
     Select,
     TableScan,
+    Transform,
     Union,
     numbered,
 )
@@ -109,6 +111,8 @@ class Lowering:
                 return pl.concat([compute(self.rows(each, ordered), values) for each in node.inputs])
             case PTF():
                 return with_windows(node, self.rows(node.input, ordered=True))
+            case Transform():
+                return through_script(node, self.rows(node.input, ordered=True), self._settings, self._warnings)
             case LateralView():
                 rows = self.rows(node.input, ordered)
                 return _made(rows, node.bound, node.arguments, node.made, node.passed, is_outer=node.is_outer)

@@ -14,7 +14,17 @@ from hive_kernel.mapreduce.selectivity import passing_rows
 from hive_kernel.mapreduce.shuffles import FINAL_MODES, GroupByPhase
 from hive_kernel.operators.calls import conjuncts
 from hive_kernel.operators.expressions import Expression
-from hive_kernel.operators.nodes import Filter, Join, Limit, Operator, ReduceSink, Select, TableScan, numbered
+from hive_kernel.operators.nodes import (
+    Filter,
+    Join,
+    Limit,
+    Operator,
+    ReduceSink,
+    Select,
+    TableScan,
+    Transform,
+    numbered,
+)
 from hive_kernel.operators.walking import Sinks, consumers, inputs_first, scans_of
 from hive_kernel.optimizer.fold_constants import established_by
 
@@ -79,6 +89,8 @@ def estimate(sinks: Sinks) -> dict[Operator, Estimate]:
                 found[node] = _group(node, given[0], found)
             case Filter() | Select() | ReduceSink() | Limit():
                 found[node] = _step(node, given[0])
+            case Transform():
+                found[node] = replace(_together(given), columns={})
             case _:
                 found[node] = _together(given)
     return found

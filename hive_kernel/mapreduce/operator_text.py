@@ -24,6 +24,7 @@ from hive_kernel.operators.nodes import (
     ReduceSink,
     Select,
     TableScan,
+    Transform,
     Union,
 )
 from hive_kernel.operators.spelling import spell
@@ -96,6 +97,9 @@ def operator_line(node: Operator, statistics: str, settings: Settings) -> Line:
         case UDTF():
             outer = "true" if node.is_outer else None
             return line("UDTF Operator", {**estimate, "function name": node.name, "outer lateral view": outer})
+        case Transform():
+            output = _files(node.read_as.storage, title="output info:")
+            return line("Transform Operator", {"command": node.command, "output info": output, **estimate})
         case LateralViewForward():
             return line("Lateral View Forward", estimate)
         case LateralViewJoin():
@@ -184,9 +188,9 @@ def table_line(table: Table) -> Line:
     return _files(table.storage, table.full_name if table.database else None)
 
 
-def _files(storage: Storage, name: str | None = None) -> Line:
+def _files(storage: Storage, name: str | None = None, title: str = "table:") -> Line:
     formats = {"input format": storage.input_format, "output format": storage.output_format}
-    return line("table:", {**formats, "serde": storage.serde, "name": name}, indent=4)
+    return line(title, {**formats, "serde": storage.serde, "name": name}, indent=4)
 
 
 def _typed(values: Iterable[Expression]) -> str | None:

@@ -23,7 +23,7 @@ from hive_kernel.operators.nodes import (
     internal_name,
     numbered,
 )
-from hive_kernel.operators.walking import Sinks, consumers, rebuild
+from hive_kernel.operators.walking import Sinks, behind_scripts, consumers, rebuild
 from hive_kernel.optimizer.fold_constants import constant_keys
 from hive_kernel.settings import Settings
 
@@ -92,6 +92,8 @@ def _stamped(node: Operator, origin: Operator) -> Operator:
 
 def _join_sink(join: Join, at: int) -> ReduceSink:
     carried, columns = set(join.carried(at)), {column.name: column for column in join.inputs[at].columns}
+    if join.inputs[at] in behind_scripts([join.inputs[at]]):  # its columns are never pruned
+        carried = set(columns)
     values = {
         place: columns[name] for name, place in join.shuffled_as[at].items() if name in carried and "VALUE" in place
     }

@@ -5,8 +5,9 @@ from __future__ import annotations
 from hive_kernel.explain.tree import Line
 from hive_kernel.functions.binding import BoundWindow
 from hive_kernel.operators.expressions import SortKey, Window
-from hive_kernel.operators.nodes import PTF
+from hive_kernel.operators.nodes import PTF, Operator
 from hive_kernel.operators.spelling import spell
+from hive_kernel.operators.walking import behind_scripts
 from hive_kernel.types.model import DecimalType
 
 # Java's class for each aggregate, after GenericUDAF. Most are the capitalized name and Evaluator.
@@ -26,18 +27,22 @@ _EVALUATORS = {
 
 def function_definitions(ptf: PTF) -> Line:
     sorting = next(iter(ptf.functions.values()))
-    shape = ", ".join(f"{column.name}: {column.type}" for column in ptf.input.columns)
-    source = [Line("input alias: ptf_0"), Line(f"output shape: {shape}"), Line("type: WINDOWING")]
+    source = [Line("input alias: ptf_0"), _shape(ptf.input), Line("type: WINDOWING")]
     table = [
         Line("input alias: ptf_1"),
         Line("name: windowingtablefunction"),
         Line(f"order by: {', '.join(map(_sort_key, sorting.order_by))}"),
+        *[_shape(ptf)] * (ptf in behind_scripts([ptf])),  # the pruning of columns would have taken it away
         Line(f"partition by: {', '.join(map(spell, sorting.partition_by))}"),
         Line("raw input shape:"),
         Line("window functions:", [_definition(*pair) for pair in ptf.functions.items()], indent=4),
     ]
     definitions = [Line("Input definition", source), Line("Windowing table definition", table)]
     return Line("Function definitions:", definitions, indent=4)
+
+
+def _shape(node: Operator) -> Line:
+    return Line("output shape: " + ", ".join(f"{column.name}: {column.type}" for column in node.columns))
 
 
 def _sort_key(key: SortKey) -> str:

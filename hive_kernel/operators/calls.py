@@ -11,7 +11,7 @@ from hive_kernel.functions import FUNCTIONS
 from hive_kernel.functions.binding import AnyBound, ArgumentError, Bound, BoundAggregate
 from hive_kernel.functions.registry import Function
 from hive_kernel.operators.expressions import Aggregate, Call, Constant, Expression, is_call
-from hive_kernel.types.model import BOOLEAN, depth
+from hive_kernel.types.model import BOOLEAN, DecimalType, depth
 
 TRUE, FALSE = Constant(BOOLEAN, True), Constant(BOOLEAN, False)
 _DEEPEST_TYPE = 128  # printing a value takes the cube of its depth
@@ -74,3 +74,10 @@ def conjuncts(condition: Expression) -> list[Expression]:
 def conjunction(conditions: Iterable[Expression]) -> Expression:
     parts = flattened("and", conditions)
     return call("and", *parts) if len(parts) > 1 else parts[0] if parts else TRUE
+
+
+def is_unpadded(value: Expression) -> bool:
+    """Until it is stored, a constant decimal gains no zeros, and upper(char) no spaces."""
+    if value.is_constant:
+        return isinstance(value.type, DecimalType)
+    return isinstance(value, Call) and value.bound.is_unpadded and value.type.name == "char"

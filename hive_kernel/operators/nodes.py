@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import field
 from functools import cached_property
+from pathlib import Path
 from typing import Literal, NamedTuple
 
-from hive_kernel.catalog.model import Stored, Table
+from hive_kernel.catalog.model import Layout, Stored, Table
 from hive_kernel.errors import Span
 from hive_kernel.functions.binding import BoundTable
 from hive_kernel.immutable import immutable
@@ -245,6 +246,21 @@ class UDTF(Operator):
 
 
 @immutable(eq=False)
+class Transform(Operator):
+    """A row for each line that a script prints, when it is given a line for each row of the input."""
+
+    command: str
+    sent_as: Layout
+    read_as: Layout
+    names: tuple[str, ...]  # that the query gives its columns
+    files: tuple[Path, ...]  # those of ADD FILE
+
+    @cached_property
+    def columns(self) -> Columns:
+        return tuple(ColumnRef(column.type, column.name) for column in self.read_as.columns)
+
+
+@immutable(eq=False)
 class LateralView(Operator):
     """Each row of the input beside each row that a table function makes from it."""
 
@@ -312,8 +328,9 @@ class FileSink(Operator):
     limit: int | None = None  # of the outermost query
 
 
-def shuffle_names(columns: Columns, keys: Iterable[Expression | None]) -> dict[str, str]:
-    """A column that is a key travels as that key, and the others as numbered values."""
+def shuffle_names(source: Operator, keys: Iterable[Expression | None]) -> dict[str, str]:
+    """A column that is a key travels as that key, and the others as numbered values. So do all of a script's."""
+    columns, keys = source.columns, () if isinstance(source, Transform) else keys
     positions = {key: at for at, key in reversed(list(enumerate(keys)))}
     values = (f"VALUE.{internal_name(at)}" for at in range(len(columns)))
     return {c.name: f"KEY.reducesinkkey{positions[c]}" if c in positions else next(values) for c in columns}

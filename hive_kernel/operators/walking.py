@@ -8,7 +8,7 @@ from dataclasses import fields, replace
 from typing import TypeVar, cast
 
 from hive_kernel.operators.expressions import Expression
-from hive_kernel.operators.nodes import FileSink, Filter, JoinStep, Operator, Reuse, TableScan
+from hive_kernel.operators.nodes import FileSink, Filter, JoinStep, Operator, Reuse, TableScan, Transform
 
 Sinks = tuple[FileSink, ...]
 AnyOperator = TypeVar("AnyOperator", bound=Operator)
@@ -35,6 +35,15 @@ def scans_of(sinks: Iterable[Operator]) -> list[TableScan]:
 
 def reuses_in(sinks: Iterable[Operator]) -> list[Reuse]:
     return [node for node in inputs_first(sinks) if isinstance(node, Reuse)]
+
+
+def behind_scripts(sinks: Iterable[Operator]) -> set[Operator]:
+    """Each Transform, and the operators whose rows all come through one."""
+    found = set[Operator]()
+    for node in inputs_first(sinks):
+        if isinstance(node, Transform) or (node.inputs and found.issuperset(node.inputs)):
+            found.add(node)
+    return found
 
 
 def consumers(sinks: Iterable[Operator]) -> dict[Operator, list[Operator]]:

@@ -20,16 +20,19 @@ from hive_kernel.operators.nodes import (
     TableScan,
     Union,
 )
-from hive_kernel.operators.walking import Sinks, inputs_first, rebuild
+from hive_kernel.operators.walking import Sinks, behind_scripts, inputs_first, rebuild
 from hive_kernel.settings import Settings
 
 
 def prune_columns(sinks: Sinks, settings: Settings) -> Sinks:
     needed: dict[Operator, dict[str, None]] = defaultdict(dict)
+    unseen = behind_scripts(sinks)  # Hive's rule starts at the scans, and stops at a script
     for node in reversed(inputs_first(sinks)):
+        if node in unseen:
+            needed[node] = dict.fromkeys(column.name for column in node.columns)
         for source, names in zip(node.inputs, _read_by(node, needed[node], settings), strict=True):
             needed[source] |= dict.fromkeys(names)
-    return rebuild(sinks, lambda node, original: _pruned(node, needed[original]))
+    return rebuild(sinks, lambda node, original: node if original in unseen else _pruned(node, needed[original]))
 
 
 def _read_by(node: Operator, needed: dict[str, None], settings: Settings) -> list[list[str]]:

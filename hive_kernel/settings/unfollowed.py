@@ -51,6 +51,7 @@ _ASSUMED = {
     "hive.query.result.fileformat": "SequenceFile",
     "hive.query.timeout.seconds": "0",
     "hive.remove.orderby.in.subquery": "false",
+    "hive.script.operator.truncate.env": "false",
     "hive.security.authorization.enabled": "false",
     "hive.strict.managed.tables": "false",
     "hive.strict.timestamp.conversion": "false",

@@ -152,6 +152,10 @@ def clauses_of(items: Sequence[Item]) -> list[Clause]:
     while at < len(items):
         previous, word, following = words[at : at + 3]
         keyword = _CLAUSES.get(word, "") if previous != "." else ""
+        if _begins_script(words, at + 1, items[at + 1 : at + 2]):
+            keyword = word = "SELECT"
+        elif word == "USING" and clauses[-1].keyword == "SELECT":  # a script's
+            keyword = ""
         if len(clauses) == 1 and word != "SELECT" and word not in SET_OPERATORS:
             may_start = not at or previous == "AS" or words[1] == "EXPLAIN"
             may_start &= word != "WITH" or not any(isinstance(item, Group) for item in items[at + 1 : at + 2])
@@ -165,6 +169,12 @@ def clauses_of(items: Sequence[Item]) -> list[Clause]:
             clauses[-1].items.append(items[at])
         at += len(keyword.split()) or 1
     return clauses
+
+
+def _begins_script(words: Sequence[str], at: int, following: Sequence[Item]) -> bool:
+    """MAP or REDUCE, in place of SELECT. MAP is also a function and a type, and begins MAP KEYS."""
+    is_map = words[at] == "MAP" and words[at + 1] != "KEYS" and not any(isinstance(item, Group) for item in following)
+    return (is_map and "USING" in words[at:]) or words[at] == "REDUCE"
 
 
 def _is_test(words: Sequence[str], at: int) -> bool:

@@ -226,6 +226,34 @@ class CommonTable(Node):
 
 
 @immutable
+class ScriptFormat(Node):
+    """A ROW FORMAT. DELIMITED names no SerDe."""
+
+    serde: str | None
+    properties: tuple[tuple[str, str], ...]
+
+
+@immutable
+class ScriptColumn(Node):
+    name: str
+    type: HiveType
+    is_typed: bool
+
+
+@immutable
+class Transform(Node):
+    """The script that a query's items are sent to."""
+
+    command: str
+    command_span: Span = field(compare=False, repr=False)
+    columns: tuple[ScriptColumn, ...]
+    sent_as: ScriptFormat | None
+    writer: str | None
+    read_as: ScriptFormat | None
+    reader: str | None
+
+
+@immutable
 class Query(Node):
     items: tuple[SelectItem, ...]
     source: From | None
@@ -242,6 +270,7 @@ class Query(Node):
     sort_by: tuple[Ordering, ...] = ()
     limit: Limit | None = None
     common_tables: tuple[CommonTable, ...] = ()
+    transform: Transform | None = None
 
 
 @immutable

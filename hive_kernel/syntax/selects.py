@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from hive_kernel.errors import HiveError, parse_error, unsupported
+from hive_kernel.errors import HiveError, parse_error
 from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.expressions import parse_expression, parse_star_or_expression
 from hive_kernel.syntax.nodes import From, GroupingSets, Hint, Node, Query, SelectItem, Star, Window
 from hive_kernel.syntax.ordering import unwrapped
 from hive_kernel.syntax.sources import NestedQuery, parse_alias, parse_from, parse_lateral_views
 from hive_kernel.syntax.tokens import Kind, Token
+from hive_kernel.syntax.transforms import parse_transform
 from hive_kernel.syntax.windows import parse_window
 
 _HINT = re.compile(r"\s*(mapjoin|streamtable)\s*(?:\(([\w\s,`]+)\))?\s*(?:,|$)", re.I)
@@ -20,13 +21,16 @@ _HINT = re.compile(r"\s*(mapjoin|streamtable)\s*(?:\(([\w\s,`]+)\))?\s*(?:,|$)",
 def parse_select(cursor: Cursor, nested_query: NestedQuery, source: From | None = None) -> Query:
     """`source` is given if FROM came first."""
     first = cursor.peek()
-    if cursor.sees("MAP") or cursor.sees("REDUCE"):
-        raise unsupported(f"{first.value} … USING a script", first.span)
-    cursor.expect("SELECT")
+    is_script = cursor.sees("MAP") or cursor.sees("REDUCE")
+    if not is_script:
+        cursor.expect("SELECT")
     hints = _hints(cursor.advance()) if cursor.peek().kind == Kind.HINT else ()
-    cursor.refuse("TRANSFORM")
-    distinct = cursor.take("DISTINCT", "ALL") == "DISTINCT"
-    items = cursor.separated(lambda: _select_item(cursor))
+    quantifier, transform = None if is_script else cursor.take("DISTINCT", "ALL"), None
+    distinct = quantifier == "DISTINCT"
+    if is_script or (not quantifier and cursor.sees("TRANSFORM")):
+        items, transform = parse_transform(cursor)
+    else:
+        items = cursor.separated(lambda: _select_item(cursor))
     if distinct and (hints or items[1:]) and (stars := [item for item in items if isinstance(item.value, Star)]):
         raise HiveError("After DISTINCT, Hive 2.3 takes * only by itself. List the columns.", stars[0].span)
     if source:
@@ -41,7 +45,8 @@ def parse_select(cursor: Cursor, nested_query: NestedQuery, source: From | None 
     if cursor.take("QUALIFY"):
         cursor.is_from("4.0", "QUALIFY")
         qualify = parse_expression(cursor)
-    return Query(cursor.since(first), items, source, distinct, hints, where, group_by, sets, having, windows, qualify)
+    clauses = where, group_by, sets, having, windows, qualify
+    return Query(cursor.since(first), items, source, distinct, hints, *clauses, transform=transform)
 
 
 def _hints(token: Token) -> tuple[Hint, ...]:

@@ -22,6 +22,7 @@ from hive_kernel.operators.nodes import (
     ReduceSink,
     Select,
     TableScan,
+    Transform,
     Union,
 )
 from hive_kernel.operators.walking import Sinks, inputs_first
@@ -62,7 +63,7 @@ class Counts:
             case Limit(is_final=True):  # in mappers, each has its own, and the fetch cuts their rows down
                 flow = self._flow(node.input)
                 return tallies.first_rows(flow, node.offset + node.count) - tallies.first_rows(flow, node.offset)
-            case TableScan() | Filter() | GroupByPhase() | Limit() | Union() | UDTF() | LateralViewJoin():
+            case TableScan() | Filter() | GroupByPhase() | Limit() | Union() | UDTF() | LateralViewJoin() | Transform():
                 return self._flow(node).rows.height
         return self.rows[node.input]
 

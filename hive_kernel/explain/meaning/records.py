@@ -15,7 +15,10 @@ from hive_kernel.explain.meaning.steps import Step
 from hive_kernel.explain.tree import Line
 
 _OPERATOR_ID = re.compile(r" \[([A-Z]+_\d+)\]")
-_NAMING = ("Select Operator", "Group By Operator", "Reduce Output Operator", "PTF Operator", "UDTF Operator", "Union")
+_NAMING = (
+    "Union",
+    *(f"{name} Operator" for name in ("Select", "Group By", "Reduce Output", "PTF", "UDTF", "Transform")),
+)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -41,7 +41,6 @@ _FIXED = {
     "Extract": "Unpacks the rows that the shuffle delivers.",
     "Demux Operator": "Sorts out the rows of a shuffle that several operators share.",
     "Mux Operator": "Lines up rows from several operators of this reducer for the next.",
-    "Transform Operator": "Pipes the rows through a script.",
     "Dynamic Partitioning Event Operator": _PRUNES,
     "Spark Partition Pruning Sink Operator": _PRUNES,
 }
@@ -156,6 +155,11 @@ def _udtf(step: Step) -> str:
     return f"Makes rows with {step.line.get('function name')} from {arguments or 'each row'}{outer}."
 
 
+def _transform(step: Step) -> str:
+    script = f"the command {command}" if (command := step.line.get("command")) else "a script"
+    return f"Pipes the rows through {script}, and makes a row of each line that it prints."
+
+
 _DESCRIBED: dict[str, Callable[[Step], str]] = {
     "TableScan": _scan,
     "Filter Operator": _filter,
@@ -166,4 +170,5 @@ _DESCRIBED: dict[str, Callable[[Step], str]] = {
     "File Output Operator": _file_output,
     "PTF Operator": _ptf,
     "UDTF Operator": _udtf,
+    "Transform Operator": _transform,
 }

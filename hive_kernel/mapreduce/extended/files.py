@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from hive_kernel.analyzer.sources import DUMMY_TABLE
-from hive_kernel.catalog.model import Column, Partition, Storage, Stored, Table
+from hive_kernel.catalog.model import Column, Layout, Partition, Storage, Stored, Table
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.operators.nodes import Columns, TableScan, Target, internal_name
@@ -137,6 +137,10 @@ def for_the_client(columns: Columns) -> Files:
         "serialization.format": "1",
     }
     return Files(FORMATS["SEQUENCEFILE"], properties)
+
+
+def from_script(layout: Layout) -> Files:
+    return Files(layout.storage, {**_schema(layout.columns, between_types=","), **layout.properties})
 
 
 def _schema(

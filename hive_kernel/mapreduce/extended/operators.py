@@ -7,9 +7,10 @@ from collections import Counter, defaultdict
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce.annotating import java, put
 from hive_kernel.mapreduce.compiling import Compiled
+from hive_kernel.mapreduce.extended.files import from_script
 from hive_kernel.mapreduce.graph import Job
 from hive_kernel.operators.expressions import is_call
-from hive_kernel.operators.nodes import Filter, Join, Operator, ReduceSink, TableScan
+from hive_kernel.operators.nodes import Filter, Join, Operator, ReduceSink, TableScan, Transform
 from hive_kernel.syntax.nodes import BucketSample, JoinKind
 
 
@@ -24,6 +25,8 @@ def extend_operator(line: Line, job: Job | None, compiled: Compiled) -> None:
                 put(line, {"sampleDesc": f"BUCKET {sample.bucket} OUT OF {sample.out_of}"}, "Statistics")
         case Join():
             _extend_join(line, node, job)
+        case Transform() if output := line.find("output info"):
+            put(output, {"properties": from_script(node.read_as).property_lines()}, "serde")
         case ReduceSink():
             reader = compiled.readers[node][0]
             if isinstance(reader, Join) and line.text == "HashTable Sink Operator":

@@ -20,6 +20,7 @@ from hive_kernel.operators.nodes import (
     ReduceSink,
     Select,
     TableScan,
+    Transform,
     Union,
     internal_name,
 )
@@ -71,6 +72,8 @@ class Lineage:
             case UDTF():
                 made = clipped(f"{node.name}({', '.join(given.values())})")
                 return {name: f"{made}.{name}" if names[1:] else made for name in names}
+            case Transform():
+                return dict(zip(names, map(quoted_if_needed, node.names), strict=True))
             case LateralViewJoin(origin=LateralView() as view):
                 passed, generated = _traced(view.passed, given), self.made[node.inputs[1]].values()
                 return dict(zip(names, [*passed.values(), *generated], strict=True))

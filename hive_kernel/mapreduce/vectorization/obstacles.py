@@ -10,7 +10,7 @@ from hive_kernel.mapreduce.lateral_views import LateralViewForward
 from hive_kernel.mapreduce.shuffles import GroupByPhase
 from hive_kernel.mapreduce.vectorization.adaptor import adapted, is_chosen, is_known
 from hive_kernel.operators.expressions import Aggregate, Call, ColumnRef, Constant, Expression, Field, is_call
-from hive_kernel.operators.nodes import UDTF, VIRTUAL_COLUMNS, Filter, Join, Operator, ReduceSink, Select
+from hive_kernel.operators.nodes import UDTF, VIRTUAL_COLUMNS, Filter, Join, Operator, ReduceSink, Select, Transform
 from hive_kernel.operators.spelling import spell
 from hive_kernel.settings import Settings
 from hive_kernel.types.conversion import common_type
@@ -75,6 +75,8 @@ def computed(node: Operator, job: Job) -> list[Computed]:
 def obstacle(node: Operator, job: Job, settings: Settings) -> str | None:
     if isinstance(node, UDTF):
         return "UDTF Operator (UDTF) not supported"
+    if isinstance(node, Transform):
+        return "Transform Operator (SCRIPT) not supported"
     if isinstance(node, LateralViewForward):
         return "Lateral View Forward (LATERALVIEWFORWARD) not supported"
     kind = _TYPE_NAMES.get(type(node), type(node).__name__.upper())

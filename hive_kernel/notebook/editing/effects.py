@@ -21,6 +21,8 @@ ON_QUERIES = {
     "hive.cli.print.header": "Prints column names on the command line",
     "hive.cli.errors.ignore": "Lets a script go on after a failure, which becomes a warning",
     "hive.variable.substitute": "Whether `${…}` is replaced",
+    "hive.exec.script.allow.partial.consumption": "Whether the script of a TRANSFORM may leave rows unread",
+    "hive.transform.escape.input": "Escapes tabs, line breaks and backslashes on their way to and from a script",
 }
 ON_TABLES = {
     "hive.default.fileformat": "The format of a table made without STORED AS",

@@ -16,7 +16,7 @@ from hive_kernel.notebook.editing.relations import Field, Relation, field_of
 from hive_kernel.syntax import drafts
 from hive_kernel.syntax.drafts import Clause, Group, Item, between_commas, holds_caret, name_of, word_of
 from hive_kernel.syntax.expectations import expression_of
-from hive_kernel.types.model import HiveType
+from hive_kernel.types.model import STRING, HiveType
 
 if TYPE_CHECKING:
     from hive_kernel.notebook.editing.schema import Schema
@@ -153,6 +153,8 @@ class Scope:
 
     def _output(self, select: Sequence[Clause]) -> list[Field]:
         listed = [item for clause in select if clause.keyword == "SELECT" for item in clause.items]
+        if "USING" in (words := [*map(word_of, listed)]):
+            return _of_script(listed[words.index("USING") + 2 :])
         listed = listed[1:] if listed and word_of(listed[0]) in ("DISTINCT", "ALL") else listed
         return [each for at, items in enumerate(between_commas(listed)) if items for each in self._item(at, items)]
 
@@ -175,6 +177,14 @@ class Scope:
             yield Field(name_of(last), partial(self.type_of, rest[:-1] if before == "AS" else rest))
         else:
             yield Field(f"_c{position}", partial(self.type_of, items))
+
+
+def _of_script(items: list[Item]) -> list[Field]:
+    """From what follows its command."""
+    if [*map(word_of, items[:1])] != ["AS"]:
+        return [Field(name, lambda: STRING) for name in ("key", "value")]
+    columns = between_commas(items[1].items if items[1:] and isinstance(items[1], Group) else items[1:])
+    return [Field(name_of(each[0]), lambda: None) for each in columns if each and name_of(each[0])]
 
 
 def _ends_an_expression(item: Item) -> bool:

@@ -27,6 +27,7 @@ from hive_kernel.operators.nodes import (
     ReduceSink,
     Select,
     TableScan,
+    Transform,
     Union,
 )
 from hive_kernel.syntax.nodes import SplitSample
@@ -59,6 +60,8 @@ def _rows(node: Operator) -> Rows:
         case Union():
             inputs = tuple(_rows(each).only(_names(node)).relation for each in node.inputs)
             return Rows.of(Relation("HiveUnion", (("all", "true"),), inputs, inputs[0].fields), _names(node))
+        case Transform():
+            raise unsupported("EXPLAIN CBO of TRANSFORM", node.spans[0])
     assert isinstance(node, UDTF | LateralView)
     return _table_function(node)
 

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 
 from hive_kernel.commands.explaining.syntax_tree import written
 from hive_kernel.commands.explaining.syntax_tree.expressions import Expressions
+from hive_kernel.commands.explaining.syntax_tree.types import column_tree
 from hive_kernel.commands.explaining.syntax_tree.written import Tree, after, is_word, strings
 from hive_kernel.errors import Span
 from hive_kernel.syntax import definition_nodes as nodes
-from hive_kernel.syntax.nodes import Name
+from hive_kernel.syntax.nodes import Name, ScriptFormat, Transform
 from hive_kernel.syntax.tokens import Token
 
 _DELIMITERS = {
@@ -37,15 +38,30 @@ def column_names(names: Iterable[Name]) -> Tree:
 def row_format(rows: nodes.RowFormat | None) -> Tree:
     if rows is None:
         return None
+    return ("TOK_TABLESERIALIZER" if rows.serde else "TOK_TABLEROWFORMAT", _serde(rows))
+
+
+def script(node: Transform, values: Iterable[Tree]) -> Tree:
+    def side(rows: ScriptFormat | None, keyword: str) -> tuple[Tree, Tree]:
+        word = written.find(node.span, keyword)
+        return ("TOK_SERDE", _serde(rows) if rows else None), (f"TOK_{keyword}", word and after(word.span).span.text)
+
+    columns: Tree = None
+    if node.columns and node.columns[0].is_typed:
+        columns = ("TOK_TABCOLLIST", *(column_tree(each.span) for each in node.columns))
+    elif node.columns:
+        columns = ("TOK_ALIASLIST", *(written.name(each.span) for each in node.columns))
+    sent, read = side(node.sent_as, "RECORDWRITER"), side(node.read_as, "RECORDREADER")
+    return ("TOK_TRANSFORM", ("TOK_EXPLIST", *values), *sent, node.command_span.text, *read, columns)
+
+
+def _serde(rows: nodes.RowFormat | ScriptFormat) -> Tree:
     if rows.serde:
-        return (
-            "TOK_TABLESERIALIZER",
-            ("TOK_SERDENAME", strings(rows.span)[0], properties(rows.span, "SERDEPROPERTIES")),
-        )
+        return ("TOK_SERDENAME", strings(rows.span)[0], properties(rows.span, "SERDEPROPERTIES"))
     groups: dict[str, list[Tree]] = {}
-    for name, value in zip(rows.properties, strings(rows.span), strict=True):
+    for name, value in zip(dict(rows.properties), strings(rows.span), strict=True):
         groups.setdefault(f"TOK_TABLEROWFORMAT{_DELIMITERS[name]}", []).append(value)
-    return ("TOK_TABLEROWFORMAT", ("TOK_SERDEPROPS", *((label, *values) for label, values in groups.items())))
+    return ("TOK_SERDEPROPS", *((label, *values) for label, values in groups.items()))
 
 
 def file_format(files: nodes.FileFormat | None) -> Tree:

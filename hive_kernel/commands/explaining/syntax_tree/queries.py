@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import count
 
 from hive_kernel.commands.explaining.syntax_tree import written
+from hive_kernel.commands.explaining.syntax_tree.clauses import script
 from hive_kernel.commands.explaining.syntax_tree.expressions import Expressions
 from hive_kernel.commands.explaining.syntax_tree.written import Tree, after, before, is_word, last_names, within
 from hive_kernel.syntax import nodes
@@ -91,10 +92,13 @@ class Queries:
             return (label, self.expressions.tree(value)) if value else None
 
         hint = within(query.hints[0].span)[0].value if query.hints else None
-        items = [
+        items: list[Tree] = [
             ("TOK_SELEXPR", self.expressions.tree(item.value), *last_names(item.span, len(item.aliases)))
             for item in query.items
         ]
+        if query.transform:
+            values = self.expressions.each([item.value for item in query.items])
+            items = [("TOK_SELEXPR", script(query.transform, values))]
         source = query.source
         late_views = [view for view in source.lateral_views if view.span.start >= source.span.end] if source else []
         windows = [
