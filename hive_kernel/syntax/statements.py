@@ -57,6 +57,8 @@ def read_statement(cursor: Cursor) -> Node:
     for word, parse in _PARSERS.items():
         if cursor.sees(word):
             return parse(cursor)
+    if cursor.peek().value in ("MAP", "REDUCE"):  # too rare for completion to offer
+        return parse_query_or_insert(cursor)
     raise cursor.error("a statement such as SELECT, CREATE or SHOW")
 
 
