@@ -21,6 +21,9 @@ class Activity:
     streams: int = 0  # sources of rows that have a thread each
     endings: list[Callable[[], None]] = field(default_factory=list)  # each stops work that would outlive it
     rows_written: int = 0  # where they pass through Python
+    log: list[str] = field(default_factory=list)  # a server's
+    share_done: float | None = None  # of a server's tasks
+    rows_fetched: int = 0
     staging: Path | None = None  # the folder of its new files
     is_waiting: bool = False  # for the warehouse's lock
     is_committing: bool = False  # from here on it cannot be undone, so it runs to its end

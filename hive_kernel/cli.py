@@ -14,7 +14,7 @@ from hive_kernel.display.progress import on_terminal, with_progress
 from hive_kernel.errors import HiveError
 from hive_kernel.interrupts.stopping import between_statements
 from hive_kernel.results import Result
-from hive_kernel.session import Session
+from hive_kernel.session import LOCAL, Session
 from hive_kernel.syntax.tokens import quoted
 
 # Hive exits with its error number, of which the system keeps one byte.
@@ -44,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _run(script, options)
     except HiveError as error:
         print(f"FAILED: {error}", file=sys.stderr)
-        return (error.code or (_FAILED_TASK if error._kind == "Execution Error" else _UNNUMBERED_REFUSAL)) % 256
+        return (error.code or (_FAILED_TASK if error._kind.endswith(" Error") else _UNNUMBERED_REFUSAL)) % 256
     except BrokenPipeError:  # as in `hive-kernel -e … | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt as interrupt:
@@ -68,6 +68,8 @@ def _parser() -> argparse.ArgumentParser:
         (["--hiveconf", "-hiveconf"], "a setting"),
     ):
         parser.add_argument(*flags, metavar="NAME=VALUE", type=_pair, action="append", default=[], help=meaning)
+    parser.add_argument("-u", "--connect", metavar="URL", default=LOCAL, help="a HiveServer2, or a connection's name")
+    parser.add_argument("--max-rows", metavar="N", type=int, help="of a result from a server; by default all")
     parser.add_argument("--database", metavar="NAME", help="the database to start in")
     parser.add_argument("-S", "--silent", action="store_true", help="print only rows, warnings, advice and errors")
     parser.add_argument("--warehouse", metavar="DIR", help="default: $HIVE_KERNEL_WAREHOUSE, else ./hive-warehouse")
@@ -83,7 +85,13 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def _run(script: str, options: argparse.Namespace) -> None:
-    session = Session(options.warehouse, hiveconf=dict(options.hiveconf), hivevar=dict(options.hivevar))
+    session = Session.connect(
+        options.connect,
+        hiveconf=dict(options.hiveconf),
+        hivevar=dict(options.hivevar),
+        max_rows=options.max_rows,
+        warehouse=options.warehouse,
+    )
     with session, between_statements():
         if options.database:
             _print(session.execute(f"use {quoted(options.database)}"), 0, silent=True, with_header=False)
@@ -100,6 +108,7 @@ def _run(script: str, options: argparse.Namespace) -> None:
 
 def _print(result: Result, seconds: float, silent: bool, with_header: bool) -> None:
     """Rows go to standard output, and all else to standard error."""
+    sys.stderr.writelines(f"{line}\n" for line in result.log if not silent)
     for warning in result.warnings:
         print(f"WARNING: {warning}", file=sys.stderr)
     reports = not (silent or result._is_setting or result._has_failed)

@@ -17,7 +17,10 @@ from hive_kernel.settings import Settings
 from hive_kernel.syntax.script import holds_only_output, split_script
 
 if TYPE_CHECKING:
+    from hive_kernel.backends.hiveserver2.backend import RemoteBackend
     from hive_kernel.explain.plan import Plan
+
+LOCAL, MAX_ROWS = "local", 100_000
 
 
 class Session:
@@ -35,7 +38,31 @@ class Session:
     ) -> None:
         folder = Path(warehouse or os.environ.get("HIVE_KERNEL_WAREHOUSE") or "hive-warehouse").expanduser().absolute()
         self._settings = Settings(hiveconf or {}, hivevar or {})
-        self._backend: LocalBackend | None = LocalBackend(folder, self._settings)
+        self._backend: LocalBackend | RemoteBackend | None = LocalBackend(folder, self._settings)
+
+    @classmethod
+    def connect(
+        cls,
+        connection: str,
+        *,
+        password: str | None = None,
+        hiveconf: Mapping[str, str] | None = None,
+        hivevar: Mapping[str, str] | None = None,
+        max_rows: int | None = MAX_ROWS,
+        warehouse: str | os.PathLike[str] | None = None,
+    ) -> Self:
+        """A session on a HiveServer2, by its URL or its name. The name `local` gives an ordinary session.
+
+        A result is cut, with a warning, at `max_rows`. COPY TABLE … TO LOCAL writes to `warehouse`.
+        """
+        if connection == LOCAL:
+            return cls(warehouse, hiveconf=hiveconf, hivevar=hivevar)
+        from hive_kernel.backends.hiveserver2 import connected
+
+        session = cls(warehouse)
+        assert isinstance(home := session._backend, LocalBackend)
+        session._backend = connected(connection, password, hiveconf or {}, hivevar or {}, max_rows, home)
+        return session
 
     def execute(self, sql: str) -> Result:
         """Run a statement or a script. The result is the last statement's, with the warnings of all.
@@ -99,7 +126,7 @@ class Session:
     def _inventory(self) -> Inventory:
         return self._open_backend().inventory
 
-    def _open_backend(self) -> LocalBackend:
+    def _open_backend(self) -> LocalBackend | RemoteBackend:
         if self._backend is None:
             raise execution_error("The session is closed.")
         return self._backend

@@ -6,7 +6,7 @@ import polars as pl
 
 from hive_kernel.analyzer.context import Context, Input
 from hive_kernel.analyzer.scope import Relation, Scope, Visible
-from hive_kernel.catalog.model import Column, Table
+from hive_kernel.catalog.model import COPIED_FROM, Column, Table
 from hive_kernel.errors import Span
 from hive_kernel.operators.expressions import ColumnRef
 from hive_kernel.operators.nodes import VIRTUAL_COLUMNS, TableScan
@@ -28,6 +28,7 @@ def scan(
         (*own, *VIRTUAL_COLUMNS),
         tuple(column.name for column in own),
         context.folders_of(table) if table.rows is None else (),
+        is_supposed=COPIED_FROM in table.properties,
         spans=spans,
     )
     virtual = [Visible(alias, column.name.lower(), column, is_virtual=True) for column in VIRTUAL_COLUMNS]

@@ -29,6 +29,8 @@ class Size(NamedTuple):
 class Inventory:
     """It changes nothing in the session, so it can be read while a statement runs."""
 
+    is_remote = False  # then each table's definition takes a request
+
     def __init__(self, state: State) -> None:
         self._state = state
 
@@ -66,10 +68,14 @@ class Inventory:
         with as_hive_errors(), self._state.reading() as namespace:
             return list(namespace.catalog.parts(table))
 
-    def size(self, part: Stored) -> Size:
+    def size(self, part: Stored) -> Size | None:
+        """None if it is not known."""
         with as_hive_errors():
             files = data_files(self._state.warehouse.root / part.location) if part.location else ()
         return Size(len(files), sum(file.size for file in files), part.statistic("numRows") or (None if files else 0))
+
+    def forget(self) -> None:
+        """Of what a server has told."""
 
     def made_by(self, expression: Node, columns: Iterable[tuple[str, Column]]) -> list[Column]:
         """The columns of a table function, or else one without a name. Each given column has its table's alias."""

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import weakref
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from hive_kernel.backends.inventory import Inventory
-from hive_kernel.backends.sourcing import sourced
+from hive_kernel.backends.scripts import Outcome, each_result
 from hive_kernel.commands import run
 from hive_kernel.commands.frames import Frames, register, visiting
 from hive_kernel.commands.rehearsal import Rehearsal
 from hive_kernel.commands.state import State
-from hive_kernel.errors import HiveError, Source, Span
+from hive_kernel.errors import Source, Span
 from hive_kernel.execution.failures import as_hive_errors
 from hive_kernel.functions.environment import database_in_use
 from hive_kernel.results import Result
@@ -32,20 +31,20 @@ from hive_kernel.types.times import clock_started
 
 class LocalBackend:
     def __init__(self, warehouse: Path, settings: Settings) -> None:
-        self._state = State(Warehouse(warehouse), settings)
-        self.inventory = Inventory(self._state)
-        self.close = weakref.finalize(self, self._state.close)
+        self.state = State(Warehouse(warehouse), settings)
+        self.inventory = Inventory(self.state)
+        self.close = weakref.finalize(self, self.state.close)
 
     def execute_each(self, statements: Iterable[Source], frames: Frames) -> Iterator[Result]:
-        return _each(self._state, statements, frames, run)
+        return _each(self.state, statements, frames, run)
 
     def explain_each(self, statements: Iterable[Source], frames: Frames) -> Iterator[Result]:
         """Nothing changes, in the warehouse or in the session."""
-        yield from _each(self._state.understudy(), statements, frames, Rehearsal().explain)
+        yield from _each(self.state.understudy(), statements, frames, Rehearsal().explain)
 
     def register(self, name: str, frame: object) -> None:
-        with _running(self._state, None):
-            register(self._state, name, frame)
+        with _running(self.state, None):
+            register(self.state, name, frame)
 
     def register_function(
         self,
@@ -58,35 +57,23 @@ class LocalBackend:
     ) -> None:
         from hive_kernel.commands.python_functions import register_function
 
-        register_function(self._state, name, function, returns, by, deterministic, java_class)
+        register_function(self.state, name, function, returns, by, deterministic, java_class)
 
 
 def _each(
     state: State, statements: Iterable[Source], frames: Frames, command: Callable[[State, Node], Result]
 ) -> Iterator[Result]:
-    pending = deque(statements)
-    while pending:
-        source = pending.popleft()
-        try:
-            with _running(state, Span(source, 0, len(source.text))):
-                statement = parse_statement(substitute(source, state.settings), state.warnings)
-                if isinstance(statement, Exit):
-                    return
-                if isinstance(statement, SourceFile):
-                    pending.extendleft(reversed(sourced(statement)))
-                    continue
-                with visiting(state, statement, frames):
-                    result = command(state, statement)
-            result._is_setting = isinstance(statement, Set | Reset)
-        except HiveError as error:
-            # What we cannot run would have succeeded on a cluster, so the rest of the script may depend on it.
-            # As in Hive, the last statement decides whether the script has failed.
-            if error._kind == "Unsupported" or not pending or not state.settings.enabled("hive.cli.errors.ignore"):
-                raise
-            result, state.warnings = Result(), [f"The script goes on after this failure. {error}"]
-            result._has_failed = True
-        result.warnings, state.settings.untold = [*state.settings.untold, *state.warnings], []
-        yield result
+    def outcome(source: Source) -> Outcome:
+        with _running(state, Span(source, 0, len(source.text))):
+            statement = parse_statement(substitute(source, state.settings), state.warnings)
+            if isinstance(statement, Exit | SourceFile):
+                return statement
+            with visiting(state, statement, frames):
+                result = command(state, statement)
+        result._is_setting, result.warnings = isinstance(statement, Set | Reset), list(state.warnings)
+        return result
+
+    return each_result(statements, state.settings, outcome)
 
 
 @contextmanager

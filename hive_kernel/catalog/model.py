@@ -15,6 +15,7 @@ from hive_kernel.types.model import HiveType
 DEFAULT_DATABASE = "default"
 ACCURATE = "COLUMN_STATS_ACCURATE"
 BUCKETING_VERSION = "bucketing_version"
+COPIED_FROM = "hive-kernel.copied.from"  # the server whose statistics a table has, over a sample of its rows
 
 
 @immutable

@@ -22,12 +22,12 @@ def show(state: State, statement: ShowCreateTable) -> Result:
     with state.reading() as namespace:
         table = namespace.table(statement.table)
     name = quoted(table.full_name if statement.table.database else table.name)
-    text = f"CREATE VIEW {name} AS {table.view.expanded}" if table.view else "\n".join(_clauses(table, name))
+    text = f"CREATE VIEW {name} AS {table.view.expanded}" if table.view else "\n".join(clauses(table, name))
     text = ";\n".join([text, *alterations(table, name)])
     return text_result(["createtab_stmt"], [[line] for line in text.split("\n")])
 
 
-def _clauses(table: Table, name: str) -> Iterator[str]:
+def clauses(table: Table, name: str) -> Iterator[str]:
     kind, storage, buckets = (
         "TEMPORARY " * table.is_temporary + "EXTERNAL " * table.is_external,
         table.storage,

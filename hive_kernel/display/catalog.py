@@ -69,6 +69,7 @@ class CatalogBrowser(Part):
         return {"size": size, "count": len(matches), "start": start, "step": _PARTITIONS, "partitions": page}
 
     def refresh(self, search: str) -> Json:
+        self._inventory.forget()
         self._definition.cache_clear()
         return self.databases(search)
 
@@ -77,7 +78,7 @@ class CatalogBrowser(Part):
             return table
         raise HiveError(f"{database}.{name} no longer exists.")
 
-    def _measure(self, database: str, name: str) -> tuple[str, list[tuple[str, Size]]]:
+    def _measure(self, database: str, name: str) -> tuple[str, list[tuple[str, Size | None]]]:
         table = self._table(database, name)
         parts = self._inventory.parts(table)
         sizes = [self._inventory.size(part) for part in parts]
@@ -93,9 +94,12 @@ class CatalogBrowser(Part):
         for name in self._inventory.tables(database):
             if wanted in (f"{database}.{name}" if "." in wanted else name):
                 yield name, ""
-            elif table := self._definition(database, name):
+            elif not self._inventory.is_remote and (table := self._definition(database, name)):
                 yield from islice(((name, label) for label, text in searchable(table) if wanted in text.casefold()), 1)
 
     def _page(self, database: str, matches: Sequence[tuple[str, str]], start: int) -> list[Json]:
+        if self._inventory.is_remote:
+            views, names = self._inventory.views(database), (name for name, _ in matches[start : start + _TABLES])
+            return [{"name": name, "kind": "view" if name in views else "table", "match": ""} for name in names]
         page = ((self._definition(database, name), match) for name, match in matches[start : start + _TABLES])
         return [{"name": table.name, "kind": kind_of(table), "match": match} for table, match in page if table]

@@ -71,7 +71,9 @@ def searchable(table: Table) -> Iterator[tuple[str, str]]:
     yield "its comment", table.properties.get("comment", "")
 
 
-def sized(size: Size) -> Json:
+def sized(size: Size | None) -> Json:
+    if size is None:
+        return {"files": "", "bytes": "", "rows": ""}
     return {
         "files": f"{size.files:,}",
         "bytes": in_bytes(size.bytes),
@@ -79,10 +81,10 @@ def sized(size: Size) -> Json:
     }
 
 
-def total(table: Table, sizes: Sequence[Size]) -> str:
+def total(table: Table, parts: Sequence[Size | None]) -> str:
     """The rows are left out unless the statistics know them for every partition."""
-    phrases = [counted(len(sizes), "partition")] if table.partition_keys else []
-    if not table.view and table.rows is None:
+    phrases, sizes = [counted(len(parts), "partition")] if table.partition_keys else [], list(filter(None, parts))
+    if not table.view and table.rows is None and len(sizes) == len(parts):
         if None not in (rows := [size.rows for size in sizes]):
             phrases.append(counted(sum(filter(None, rows)), "row"))
         files = counted(sum(size.files for size in sizes), "file")
@@ -125,4 +127,4 @@ def _format(storage: Storage) -> str:
 
 
 def _place(location: str) -> str:
-    return location if PurePath(location).is_absolute() else f"{location or '.'}, in the warehouse"
+    return location if PurePath(location).is_absolute() or ":/" in location else f"{location or '.'}, in the warehouse"

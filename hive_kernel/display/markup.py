@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from html import escape
 
 from hive_kernel.display import assets
@@ -19,6 +20,10 @@ def output(*parts: str) -> str:
 
 def note(text: str) -> str:
     return f'<div class="hive-note">{escape(text)}</div>' if text else ""
+
+
+def log_lines(lines: Sequence[str]) -> str:
+    return f'<pre class="hive-log">{escape(chr(10).join(lines))}</pre>' if lines else ""
 
 
 def warning(text: str) -> str:

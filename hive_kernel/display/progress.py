@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from contextvars import copy_context
 from html import escape
@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hive_kernel.activity import Activity, activity_on
-from hive_kernel.display.markup import output, style
+from hive_kernel.display.markup import log_lines, output, style
 from hive_kernel.errors import display_width
 from hive_kernel.explain.labels import size
 from hive_kernel.explain.meaning.wording import counted
@@ -24,12 +24,14 @@ from hive_kernel.results import Result
 
 _FIRST_SECONDS, _UPDATE_SECONDS = 1.0, 0.5
 _MORE_THAN_A_HEADER = 1024  # bytes
+_LOG_LINES = 4
 
 
 class Progress(NamedTuple):
     state: str
     facts: list[str]
     statement: str
+    log: Sequence[str] = ()  # the last lines of a server's
 
 
 Screen = Callable[[Progress | None], None]  # None takes the line away
@@ -85,7 +87,8 @@ def on_terminal() -> Screen:
 
 
 def _overwrite_line(progress: Progress | None) -> None:
-    line = " · ".join(filter(None, [progress.state, *progress.facts, progress.statement])) if progress else ""
+    subject = ["".join(filter(str.isprintable, [progress.statement, *progress.log][-1]))] if progress else []
+    line = " · ".join(filter(None, [progress.state, *progress.facts, *subject])) if progress else ""
     columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
     while display_width(line) >= columns:  # a wrapped line could not be erased
         line = line[:-1]
@@ -95,7 +98,7 @@ def _overwrite_line(progress: Progress | None) -> None:
 def _html(progress: Progress) -> str:
     facts = "".join(f"<span>{escape(fact)}</span>" for fact in progress.facts)
     line = f"<b>{progress.state}</b>{facts}<samp>{escape(progress.statement)}</samp>"
-    return output(style("progress.css"), f'<div class="hive-progress">{line}</div>')
+    return output(style("progress.css"), f'<div class="hive-progress">{line}</div>', log_lines(progress.log))
 
 
 def _progress(activity: Activity, seconds: float) -> Progress:
@@ -103,12 +106,16 @@ def _progress(activity: Activity, seconds: float) -> Progress:
     facts = [f"{minutes} min {rest:02} s" if minutes else f"{rest} s"]
     if read := sum(list(activity.inputs.values())):
         facts.append(f"input {size(read)}")
+    if rows := activity.rows_fetched:
+        facts.append(f"fetched {counted(rows, 'row')}")
+    elif activity.share_done is not None:
+        facts.append(f"{activity.share_done:.0%} of tasks")
     if rows := activity.rows_written:
         facts.append(f"wrote {counted(rows, 'row')}")
     elif activity.staging and (staged := _bytes_in(activity.staging)) >= _MORE_THAN_A_HEADER:
         facts.append(f"wrote {size(staged)}")
     statement = f"line {activity.line}: {activity.opening_words}" if activity.statement else ""
-    return Progress(_state(activity), facts, statement)
+    return Progress(_state(activity), facts, statement, activity.log[-_LOG_LINES:])
 
 
 def _state(activity: Activity) -> str:

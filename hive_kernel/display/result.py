@@ -6,9 +6,17 @@ from hive_kernel.display import markup
 from hive_kernel.display.grid.static import Grid
 from hive_kernel.results import Result
 
+_MOST_LOG_LINES = 200
+
 
 def has_something_to_show(result: Result) -> bool:
     return bool(result.schema or result.warnings or result._note)
+
+
+def lead_html(result: Result) -> str:
+    """The warnings, and the end of a server's log, folded."""
+    warnings, log = "".join(map(markup.warning, result.warnings)), markup.log_lines(result.log[-_MOST_LOG_LINES:])
+    return warnings + f'<details class="hive-note"><summary>Server log</summary>{log}</details>' * bool(log)
 
 
 def result_bundle(result: Result) -> dict[str, str]:
@@ -27,6 +35,6 @@ def result_bundle(result: Result) -> dict[str, str]:
     else:
         html, text = markup.note(result._note), result._note
     return {
-        "text/html": markup.output(*map(markup.warning, result.warnings), html),
+        "text/html": markup.output(lead_html(result), html),
         "text/plain": "".join(f"Warning: {warning}\n" for warning in result.warnings) + text,
     }

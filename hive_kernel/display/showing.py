@@ -15,7 +15,7 @@ from traitlets.config import Configurable
 
 from hive_kernel.display import markup
 from hive_kernel.display.part import Part
-from hive_kernel.display.result import result_bundle
+from hive_kernel.display.result import lead_html, result_bundle
 from hive_kernel.errors import HiveError
 from hive_kernel.results import Result
 
@@ -41,7 +41,7 @@ class DisplayOptions(Configurable):
 
 def show_result(result: Result) -> None:
     static = result_bundle(result)
-    lead = "".join(map(markup.warning, result.warnings))
+    lead = lead_html(result)
     if result.comparison:
         show(static, partial(_live_comparison, result.comparison), lead=lead)
     elif result._is_plan and result.plan:

@@ -17,7 +17,6 @@ class HeaviestKey(NamedTuple):
 class Run(NamedTuple):
     """One side of a comparison, on today's data."""
 
-    title: str  # its SQL, and what it supposes
     mappers: int
     shuffled_rows: int
     rows: int

@@ -1,4 +1,4 @@
-"""`%%hive`, `%hive` and `%hive_catalog`. The kernel runs each of its cells as `%%hive`."""
+"""`%%hive`, `%hive`, `%hive_catalog` and `%hive_connect`. The kernel runs each of its cells as `%%hive`."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from hive_kernel.notebook.options import Request, read_request, read_script, usa
 from hive_kernel.notebook.placeholders import Placeholders
 from hive_kernel.notebook.variables import Outputs, Published, as_frame, check_installed, frames_in
 from hive_kernel.results import Result
-from hive_kernel.session import Session, last_of
+from hive_kernel.session import LOCAL, Session, last_of
 
 
 @magics_class
@@ -36,6 +36,7 @@ class HiveMagics(Magics, DisplayOptions):
 
     shell: InteractiveShell
     _current: Session | None = None
+    _is_local = True
     _last: Result | None = None
 
     def __init__(self, shell: InteractiveShell) -> None:
@@ -95,9 +96,36 @@ class HiveMagics(Magics, DisplayOptions):
         with _without_traceback():
             show_catalog(self._session._inventory, line.strip())
 
+    @no_var_expand
+    @line_magic
+    def hive_connect(self, line: str) -> None:
+        """Run the cells that follow on a HiveServer2, in a new session.
+
+          %hive_connect hive://user@host:10000/database    or a URL that begins with jdbc:hive2://
+          %hive_connect NAME                               a connection in the config file
+          %hive_connect local                              the warehouse on this machine
+          %hive_connect                                    says where the cells run
+
+        `--max-rows N` or `--max-rows all`, at the end, changes the limit of 100,000 rows for a result.
+        """
+        from hive_kernel.notebook.connecting import connection_in, whereabouts
+
+        with _without_traceback():
+            if line.strip():
+                if self._current:
+                    self._current.close()
+                self._is_local = False  # so that after a failure, no cell runs in the wrong place
+                connection, max_rows = connection_in(line)
+                self._current = Session.connect(connection, max_rows=max_rows, warehouse=self.warehouse)
+                self._is_local = connection == LOCAL
+                self._publish(None)
+            show_result(Result(note=whereabouts(self._session, with_names=not line.strip())))
+
     @property
     def _session(self) -> Session:
         if self._current is None or self._current._backend is None:  # Python code can close it
+            if not self._is_local:
+                raise usage_error("There is no connection. Run %hive_connect again, or %hive_connect local.")
             self._current = Session(self.warehouse)
         return self._current
 
@@ -109,7 +137,7 @@ class HiveMagics(Magics, DisplayOptions):
 
     def _publish(self, result: Result | None) -> None:
         self._last = result
-        self._published.update(hive_session=self._session, hive_result=result)
+        self._published.update(hive_session=self._session if self._is_local else self._current, hive_result=result)
 
     @contextmanager
     def _forgetting_on_failure(self, request: Request) -> Iterator[None]:

@@ -21,7 +21,7 @@ _OUTPUT = re.compile(
 
 _VERBS = (
     "select|with|from|insert|explain|create|drop|alter|show|desc|describe|use|load|truncate|msck|analyze|set|reset|dfs"
-    "|update|delete|merge|add|list|source|grant|revoke|reload|exit|quit"
+    "|update|delete|merge|add|list|source|grant|revoke|reload|copy|exit|quit"
 )
 # The column of EXPLAIN's output is called Explain too.
 _STATEMENT_START = re.compile(rf"(?!explain\s+(?:STAGE|PLAN|Vertex|OPTIMIZED|OK\b|\{{))(?:\(|(?:{_VERBS})\b|$)", re.I)

@@ -20,7 +20,7 @@ from hive_kernel.syntax.statement_nodes import Compare, Explain
 
 
 def compare(state: State, namespace: Namespace, explain: Explain, both: Compare) -> Result:
-    subjects, plans, runs = [], [], []
+    subjects, plans, runs, titles = [], [], [], []
     for side in (both.left, both.right):
         suppositions = explain.suppositions + side.suppositions
         alone = replace(side, forms=explain.forms, suppositions=suppositions)
@@ -31,17 +31,18 @@ def compare(state: State, namespace: Namespace, explain: Explain, both: Compare)
             subjects.append(subject)
             plans.append(planned(subject))
             supposes = f" (what if {supposed(suppositions, subject)})" if suppositions else ""
-            runs.append(_run(subject, side.statement.span.on_one_line + supposes))
+            titles.append(side.statement.span.on_one_line + supposes)
+            runs.append(_run(subject))
     require_read(explain.suppositions, *subjects)
-    comparison = Comparison(plans[0], plans[1], runs, compare_rows(*subjects))
+    comparison = Comparison(plans[0], plans[1], runs, compare_rows(*subjects), titles)
     result = explain_result(comparison.to_lines())
     result.comparison = comparison
     return result
 
 
-def _run(subject: Subject, title: str) -> Run:
+def _run(subject: Subject) -> Run:
     compiled, counts = subject.compiled, subject.counts
     reducers = {job.reducer for job in compiled.graph.jobs()}
     sinks = [node for node in counts.rows if isinstance(node, ReduceSink) and compiled.readers[node][0] in reducers]
     rows = sum(counts.flows[sink.input].rows.height for sink in subject.sinks)
-    return Run(title, mappers_in(compiled), sum(counts.rows[sink] for sink in sinks), rows)
+    return Run(mappers_in(compiled), sum(counts.rows[sink] for sink in sinks), rows)

@@ -50,35 +50,44 @@ def _chances(subjects: Sequence[Subject]) -> Iterator[str]:
         yield f"{who} {reason}."
 
 
-def _of_outputs(subjects: Sequence[Subject], sinks: Sequence[FileSink]) -> RowFindings:
-    one, other = sides = [*map(_typed, subjects, sinks)]
+def compare_tables(names: Sequence[Sequence[str]], sides: Sequence[Typed]) -> tuple[RowFindings, list[pl.DataFrame]]:
+    """Whatever their order. If there are rows, and the same, it also gives them as they were compared."""
+    one, other = sides
     if len(one.types) != len(other.types):
         note = f"The first has {counted(len(one.types), 'column')}, and the second {len(other.types)}."
-        return RowFindings(False, "The rows differ.", (note,))
+        return RowFindings(False, "The rows differ.", (note,)), []
     types = [*map(differences.meeting_type, one.types, other.types)]
-    notes = tuple(_type_notes(sinks[0].names, one.types, other.types, types))
+    notes = tuple(_type_notes(names[0], one.types, other.types, types))
     first, second = (differences.as_compared(side, types) for side in sides)
     if not differences.are_equal(first, second):
         are_close = differences.are_close(first, second)
         first, second = differences.rounded(first), differences.rounded(second)
         if not are_close:
-            ours, theirs = map(_unmatched, sinks, sides, differences.unmatched(first, second))
-            return RowFindings(False, "The rows differ.", notes, (ours, theirs))
+            ours, theirs = map(_unmatched, names, sides, differences.unmatched(first, second))
+            return RowFindings(False, "The rows differ.", notes, (ours, theirs)), []
         notes += ("Some doubles differ in their last digits, as sums do when their terms come in another order.",)
     if first.is_empty():
-        return RowFindings(True, "Neither gives any rows.", ("On other data they may still differ.", *notes))
+        return RowFindings(True, "Neither gives any rows.", ("On other data they may still differ.", *notes)), []
+    return RowFindings(True, "The rows are the same.", notes), [first, second]
+
+
+def _of_outputs(subjects: Sequence[Subject], sinks: Sequence[FileSink]) -> RowFindings:
+    found, frames = compare_tables([sink.names for sink in sinks], [*map(_typed, subjects, sinks)])
+    if not frames:
+        return found
+    (first, second), notes = frames, found.notes
     ordered = [isinstance(each.statement, Query) and bool(each.statement.order_by) for each in subjects]
     if not all(ordered):
         lone = [f"Only the {side} has an ORDER BY." for side, is_so in zip(SIDES, ordered, strict=True) if is_so]
-        return RowFindings(True, "The rows are the same.", (*notes, *lone))
+        return found._replace(notes=(*notes, *lone))
     ties = [chance.ties(subject.counts.flows, sink.input) for subject, sink in zip(subjects, sinks, strict=True)]
     if all(_keeps_places(first, second, tie) for tie in ties):
         return RowFindings(True, "The rows are the same, and in the same order.", notes)
     return RowFindings(False, "The rows are the same, but in another order.", notes)
 
 
-def _unmatched(sink: FileSink, side: Typed, found: pl.DataFrame) -> Unmatched:
-    return Unmatched(int(found["more"].sum()), sink.names, side.lines(found["place"][:MOST_EXAMPLES]))
+def _unmatched(names: Sequence[str], side: Typed, found: pl.DataFrame) -> Unmatched:
+    return Unmatched(int(found["more"].sum()), names, side.lines(found["place"][:MOST_EXAMPLES]))
 
 
 def _keeps_places(first: pl.DataFrame, second: pl.DataFrame, ties: pl.Series) -> bool:

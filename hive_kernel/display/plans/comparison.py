@@ -64,7 +64,7 @@ def _diagrams(comparison: Comparison) -> list[Diagram]:
 
 
 def _heads(comparison: Comparison) -> list[str]:
-    titles = [run.title for run in comparison._runs] or ["", ""]
+    titles = comparison._titles or ["", ""]
     return [
         f'<div class="hive-side"><b>{side.capitalize()}</b> {escape(title)}</div>'
         for side, title in zip(SIDES, titles, strict=True)

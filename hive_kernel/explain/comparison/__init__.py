@@ -18,9 +18,17 @@ if TYPE_CHECKING:
 class Comparison:
     """Two plans, and their rows if they were run. Get one from `Result.comparison` or `Plan.compare`."""
 
-    def __init__(self, first: Plan, second: Plan, runs: Sequence[Run] = (), rows: RowFindings | None = None) -> None:
+    def __init__(
+        self,
+        first: Plan,
+        second: Plan,
+        runs: Sequence[Run] = (),
+        rows: RowFindings | None = None,
+        titles: Sequence[str] = (),
+    ) -> None:
         self._differences = Differences(first._sections, second._sections)
         self._runs, self._rows = runs, rows or RowFindings(None, "")
+        self._titles = titles  # each side's SQL, and what it supposes
         self.plans = first, second
         self.differences = self._differences.sentences
         self.same_plan = not self.differences
@@ -35,7 +43,7 @@ class Comparison:
         names, first, second = (max(map(len, column)) for column in zip(*table, strict=True))
         paragraphs = [
             [text for text in (self._plan_verdict(), self._rows.verdict, *self._rows.notes) if text],
-            [f"{side.capitalize()}: {run.title}" for side, run in zip(SIDES, self._runs, strict=False)],
+            [f"{side.capitalize()}: {title}" for side, title in zip(SIDES, self._titles, strict=False)],
             [f"{name:{names}}  {a:>{first}}  {b:>{second}}" for name, a, b in table],
             *([f"{title}:", *(f"  {line}" for line in lines)] for title, lines in self._lists()),
         ]

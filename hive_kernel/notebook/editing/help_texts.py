@@ -53,9 +53,8 @@ def _extent(table: Table, inventory: Inventory) -> Iterable[str]:
     parts = inventory.parts(table)
     if table.partition_keys:
         yield counted(len(parts), "partition")
-    if len(parts) > _MOST_FOLDERS:
+    if len(parts) > _MOST_FOLDERS or len(sizes := list(filter(None, map(inventory.size, parts)))) < len(parts):
         return
-    sizes = list(map(inventory.size, parts))
     if all(each.rows is not None for each in sizes):
         yield counted(sum(each.rows or 0 for each in sizes), "row")
     if files := sum(each.files for each in sizes):

@@ -1,0 +1,83 @@
+"""A table's definition and statistics, from the rows of DESCRIBE FORMATTED."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from hive_kernel.backends.hiveserver2.columns import server_type
+from hive_kernel.catalog.model import TEXTFILE, Buckets, Column, Storage, Table, View
+from hive_kernel.errors import HiveError
+from hive_kernel.types.model import STRING
+
+Rows = Sequence[tuple[Any, ...]]
+_COLUMNS, _KEYS = "", "# Partition Information"
+_ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|(.))")
+
+
+class Description:
+    def __init__(self, rows: Rows) -> None:
+        self._columns: defaultdict[str, list[tuple[str, ...]]] = defaultdict(list)
+        self._facts: dict[str, str] = {}
+        self._lists: defaultdict[str, dict[str, str]] = defaultdict(dict)  # under the fact that heads them
+        section = fact = _COLUMNS
+        for row in rows:
+            first, second, third = ((each or "").strip() for each in row)
+            if first.startswith("#"):
+                section = section if first == "# col_name" else first
+            elif section in (_COLUMNS, _KEYS) and first and second:
+                self._columns[section].append((first, second, third))
+            elif first:
+                self._facts[fact := first.rstrip(":")] = second
+            elif second:
+                self._lists[fact][second] = _unescaped(third)
+
+    @property
+    def properties(self) -> dict[str, str]:
+        return self._lists["Table Parameters"] | self._lists["Partition Parameters"]
+
+    def table(self, database: str, name: str, warnings: list[str]) -> Table:
+        facts, keys = self._facts, tuple(_column(*each, warnings) for each in self._columns[_KEYS])
+        columns = (_column(*each, warnings) for each in self._columns[_COLUMNS] if each not in self._columns[_KEYS])
+        query = next(filter(None, map(facts.get, ("Original Query", "View Original Text"))), "")
+        is_view = (facts.get("Table Type") or facts.get("Type", "")) in ("VIRTUAL_VIEW", "VIEW")
+        order = re.findall(r"col:(\w+), order:(\d)", facts.get("Sort Columns", ""))
+        return Table(
+            database,
+            name,
+            keys,
+            columns=tuple(columns),
+            location=facts.get("Location", ""),
+            storage=Storage(
+                facts.get("InputFormat", TEXTFILE.input_format),
+                facts.get("OutputFormat", TEXTFILE.output_format),
+                facts.get("SerDe Library") or facts.get("Serde Library", TEXTFILE.serde),
+                self._lists["Storage Desc Params"],
+            ),
+            buckets=Buckets(
+                int(facts.get("Num Buckets") or -1),
+                tuple(re.findall(r"\w+", facts.get("Bucket Columns", ""))),
+                tuple((column, ascends == "0") for column, ascends in order),
+            ),
+            properties=self.properties,
+            view=View(query, query, ()) if is_view else None,
+        )
+
+
+def _column(name: str, type_text: str, comment: str, warnings: list[str]) -> Column:
+    with suppress(HiveError):
+        return Column(
+            name.lower(), server_type(type_text), comment if comment not in ("", "from deserializer") else None
+        )
+    warnings.append(f"The column {name} is a string here, as hive-kernel lacks the type {type_text}.")
+    return Column(name.lower(), STRING, comment or None)
+
+
+def _unescaped(text: str) -> str:
+    """Hive shows a parameter as Java would spell it."""
+    letters = {"t": "\t", "n": "\n", "r": "\r"}
+    units = _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else letters.get(found[2], found[2]), text)
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

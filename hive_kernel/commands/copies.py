@@ -1,0 +1,100 @@
+"""The local copy of a server's table: few rows, under the statistics of all."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from hive_kernel.catalog.model import (
+    ACCURATE,
+    BUCKETING_VERSION,
+    COPIED_FROM,
+    DEFAULT_DATABASE,
+    TEXTFILE,
+    Partition,
+    Stored,
+    Table,
+)
+from hive_kernel.catalog.partitions import new_partition
+from hive_kernel.commands import create_statement, run
+from hive_kernel.commands.state import State
+from hive_kernel.commands.statistics import BASIC
+from hive_kernel.errors import Source, execution_error
+from hive_kernel.execution.failures import as_hive_errors
+from hive_kernel.functions.environment import database_in_use
+from hive_kernel.settings import Settings
+from hive_kernel.storage.formats import FORMATS
+from hive_kernel.syntax.statements import parse_statement
+from hive_kernel.syntax.tokens import quoted
+from hive_kernel.types.times import clock_started
+
+_KEPT = ("comment", "orc.", "parquet.", "transactional", "serialization.null.format", BUCKETING_VERSION, COPIED_FROM)
+_ANY_PARTITIONS = {
+    "hive.exec.dynamic.partition.mode": "nonstrict",
+    "hive.exec.max.dynamic.partitions": "100000",
+    "hive.exec.max.dynamic.partitions.pernode": "100000",
+}
+
+
+def check_free(home: State, table: Table, overwrites: bool) -> None:
+    with home.reading() as namespace:
+        old = namespace.catalog.table(table.database, table.name)
+    if old and COPIED_FROM not in old.properties:
+        raise execution_error(f"The local warehouse has a {table.full_name} of its own. Drop or rename that first.")
+    if old and not overwrites:
+        raise execution_error(f"{table.full_name} has been copied before. TO LOCAL OVERWRITE replaces that copy.")
+
+
+def keep(home: State, table: Table, parts: Sequence[Stored], rows: pl.DataFrame | None) -> list[str]:
+    """It is filled under another name, so that a failure leaves an earlier copy as it was. Gives warnings."""
+    state, warnings = State(home.warehouse, Settings(_ANY_PARTITIONS, {})), []
+    storage = next((each for each in FORMATS.values() if replace(table.storage, serde_properties={}) == each), None)
+    if storage is None:
+        warnings.append(f"The copy is in Parquet, and not of the SerDe {table.storage.serde}.")
+    draft = replace(
+        table,
+        name=f"copy_{uuid.uuid4().hex}",
+        location="",
+        storage=table.storage if storage == TEXTFILE else storage or FORMATS["PARQUET"],
+        properties={name: value for name, value in table.properties.items() if name.startswith(_KEPT)},
+    )
+    draft_name, name = (f"{quoted(table.database)}.{quoted(each.name)}" for each in (draft, table))
+    _execute(state, f"CREATE DATABASE IF NOT EXISTS {quoted(table.database)}")
+    _execute(state, "\n".join(create_statement.clauses(draft, draft_name)))
+    try:
+        if rows is not None:
+            sample = Table(DEFAULT_DATABASE, "sample", columns=table.all_columns, rows=rows.lazy(), is_temporary=True)
+            state.temporary[sample.database, draft.name + "_rows"] = sample
+            keys = ", ".join(quoted(key.name) for key in table.partition_keys)
+            _execute(
+                state, f"INSERT INTO {draft_name} {f'PARTITION ({keys})' * bool(keys)} SELECT * FROM {draft.name}_rows"
+            )
+        _adopt_statistics(state, draft, parts)
+        _execute(state, f"DROP TABLE IF EXISTS {name}")
+        _execute(state, f"ALTER TABLE {draft_name} RENAME TO {name}")
+    finally:
+        _execute(state, f"DROP TABLE IF EXISTS {draft_name}")
+    return warnings
+
+
+def _adopt_statistics(state: State, draft: Table, parts: Sequence[Stored]) -> None:
+    """They are not marked as accurate, so that count(*) counts the rows that are here."""
+    with state.committing() as change:
+        table = change.catalog.table(draft.database, draft.name)
+        assert table
+        for part in parts:
+            own: Stored = table
+            if isinstance(part, Partition):
+                new = new_partition(table, part.values)
+                own = change.catalog.partition(table, new.name) or new
+                change.files.make_folder(change.folder(own))
+            statistics = {name: part.statistic(name) for name in BASIC if name in part.properties}
+            change.catalog.put(table, own.with_properties({**dict.fromkeys(BASIC), **statistics, ACCURATE: None}))
+
+
+def _execute(state: State, text: str) -> None:
+    with as_hive_errors(), clock_started(state.settings), database_in_use(state.database):
+        run(state, parse_statement(Source(text), []))
