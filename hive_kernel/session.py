@@ -60,7 +60,8 @@ class Session:
         from hive_kernel.backends.hiveserver2 import connected
 
         session = cls(warehouse)
-        assert isinstance(home := session._backend, LocalBackend)
+        home = session._backend
+        assert isinstance(home, LocalBackend)
         session._backend = connected(connection, password, hiveconf or {}, hivevar or {}, max_rows, home)
         return session
 

@@ -66,12 +66,11 @@ def keep(home: State, table: Table, parts: Sequence[Stored], rows: pl.DataFrame 
     _execute(state, "\n".join(create_statement.clauses(draft, draft_name)))
     try:
         if rows is not None:
-            sample = Table(DEFAULT_DATABASE, "sample", columns=table.all_columns, rows=rows.lazy(), is_temporary=True)
-            state.temporary[sample.database, draft.name + "_rows"] = sample
+            sample = Table(DEFAULT_DATABASE, f"{draft.name}_rows", columns=table.all_columns, rows=rows.lazy())
+            state.temporary[sample.database, sample.name] = sample
             keys = ", ".join(quoted(key.name) for key in table.partition_keys)
-            _execute(
-                state, f"INSERT INTO {draft_name} {f'PARTITION ({keys})' * bool(keys)} SELECT * FROM {draft.name}_rows"
-            )
+            partition = f"PARTITION ({keys})" if keys else ""
+            _execute(state, f"INSERT INTO {draft_name} {partition} SELECT * FROM {sample.name}")
         _adopt_statistics(state, draft, parts)
         _execute(state, f"DROP TABLE IF EXISTS {name}")
         _execute(state, f"ALTER TABLE {draft_name} RENAME TO {name}")

@@ -37,9 +37,7 @@ def parse_statement(source: Source, warnings: list[str]) -> Node:
         words = [Literal(Span(source, *w.span()), STRING, w[w.lastindex or 0]) for w in _DFS_WORD.finditer(source.text)]
         return nodes.Dfs(whole, tuple(words[1:]))
     if copy := re.match(r"copy\s+table\b", source.text, re.I):
-        raise HiveError(
-            "COPY TABLE reads from a server, and this session is local. Connect first.", Span(source, *copy.span())
-        )
+        raise HiveError("COPY TABLE reads from a server, and this session is local.", Span(source, *copy.span()))
     if other := _OTHER_STATEMENTS.match(source.text):
         raise unsupported("A shell command" if other[0] == "!" else other[0].upper(), Span(source, *other.span()))
     try:

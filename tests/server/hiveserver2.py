@@ -112,12 +112,10 @@ def running(folder, settings=None, port=None):
     home, (free, http_port) = installed(), _free_ports(2)
     ports = {"hive.server2.thrift.port": port or free, "hive.server2.thrift.http.port": http_port}
     settings = _SETTINGS | {name: folder / name for name in _FOLDERS} | ports | (settings or {})
-    properties = (f"<property><name>{k}</name><value>{escape(str(v))}</value></property>" for k, v in settings.items())
+    properties = [f"<property><name>{k}</name><value>{escape(str(v))}</value></property>" for k, v in settings.items()]
     (folder / "conf").mkdir()
     for name in ("hive-site.xml", "core-site.xml", "tez-site.xml"):
-        (folder / "conf" / name).write_text(
-            f"<configuration>{''.join(properties := list(properties))}</configuration>", "utf-8"
-        )
+        (folder / "conf" / name).write_text(f"<configuration>{''.join(properties)}</configuration>", "utf-8")
     command = ["java", "-Xmx2g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:+IgnoreUnrecognizedVMOptions"]
     command += [f"--add-opens=java.base/java.{package}=ALL-UNNAMED" for package in _OPENED]
     command += [

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import ceil
 
 from hive_kernel.backends.hiveserver2.inventory import RemoteInventory
@@ -57,18 +56,15 @@ def _measured(inventory: RemoteInventory, table: Table, warnings: list[str]) -> 
         return [] if table.partition_keys else [table]
     if len(partitions) > _MOST_PARTITIONS:
         raise unsupported(f"A copy of more than {_MOST_PARTITIONS:,} partitions")
-    asked = {
-        each.name: replace(
-            each, properties=inventory.described(table.database, table.name, _spec(table, each)).properties
-        )
-        for each in partitions[:: ceil(len(partitions) / _MOST_DESCRIBED)]
-    }
+    chosen = partitions[:: ceil(len(partitions) / _MOST_DESCRIBED)]
+    asked = {each.name: _with_statistics(inventory, table, each) for each in chosen}
     if len(asked) < len(partitions):
         warnings.append(f"{len(asked)} partitions have their own statistics, and each other one the mean of those.")
     mean = {name: sum(each.statistic(name) for each in asked.values()) // len(asked) for name in BASIC}
     return [asked.get(each.name) or each.with_properties(mean) for each in partitions]
 
 
-def _spec(table: Table, partition: Partition) -> str:
+def _with_statistics(inventory: RemoteInventory, table: Table, partition: Partition) -> Partition:
     pairs = zip(table.partition_keys, partition.values, strict=True)
-    return f"PARTITION ({', '.join(f'{quoted(key.name)}={string_literal(value)}' for key, value in pairs)})"
+    spec = ", ".join(f"{quoted(key.name)}={string_literal(value)}" for key, value in pairs)
+    return partition.with_properties(inventory.described(table.database, table.name, f"PARTITION ({spec})").properties)

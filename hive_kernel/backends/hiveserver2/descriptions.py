@@ -68,12 +68,11 @@ class Description:
 
 
 def _column(name: str, type_text: str, comment: str, warnings: list[str]) -> Column:
+    written = None if comment in ("", "from deserializer") else comment
     with suppress(HiveError):
-        return Column(
-            name.lower(), server_type(type_text), comment if comment not in ("", "from deserializer") else None
-        )
+        return Column(name.lower(), server_type(type_text), written)
     warnings.append(f"The column {name} is a string here, as hive-kernel lacks the type {type_text}.")
-    return Column(name.lower(), STRING, comment or None)
+    return Column(name.lower(), STRING, written)
 
 
 def _unescaped(text: str) -> str:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from hive_kernel.backends.hiveserver2.server import Server
 from hive_kernel.commands.explaining.same_rows import compare_tables
-from hive_kernel.errors import HiveError, Source, execution_error, unsupported
+from hive_kernel.errors import HiveError, Source, Span, execution_error, unsupported
 from hive_kernel.execution.differences import Typed
 from hive_kernel.explain.comparison import Comparison
 from hive_kernel.explain.measures import RowFindings
@@ -17,6 +17,7 @@ from hive_kernel.syntax.remote_statements import OwnExplain, Side, verb_of
 from hive_kernel.syntax.statement_nodes import SupposedSize
 
 _IN_FULL = {"hive.explain.user": "false"}  # on Tez, the default leaves out most of what advice needs
+_NOT_RUN = RowFindings(None, "Neither was run. EXPLAIN ANALYZE COMPARE runs both, and compares their rows.")
 
 
 def with_plan(server: Server, query: Source) -> Result:
@@ -58,13 +59,8 @@ def _own(server: Server, own: OwnExplain, settings: Mapping[str, str]) -> Result
     for form in set(own.forms) - {"ANALYZE"}:
         raise unsupported(f"EXPLAIN {form} COMPARE on a server")
     first, second = (_plan_of(server, *side) for side in sides)
-    titles = [
-        " ".join(side.text.split()) + f" (what if {_in_words(side)})" * bool(side.suppositions) for side in own.sides
-    ]
-    rows = (
-        _rows(server, sides) if own.forms else RowFindings(None, "Neither was run. EXPLAIN ANALYZE COMPARE runs both.")
-    )
-    comparison = Comparison(first, second, rows=rows, titles=titles)
+    rows = _rows(server, sides) if own.forms else _NOT_RUN
+    comparison = Comparison(first, second, rows=rows, titles=[*map(_title, own.sides)])
     result = explain_result(comparison.to_lines())
     result.comparison = comparison
     return result
@@ -93,6 +89,11 @@ def _settings_of(side: Side) -> dict[str, str]:
             raise HiveError(message, each.span, kind="Unsupported")
         settings[each.name] = each.value or ""
     return settings
+
+
+def _title(side: Side) -> str:
+    supposes = f" (what if {_in_words(side)})" if side.suppositions else ""
+    return Span(Source(side.text), 0, len(side.text)).on_one_line + supposes
 
 
 def _in_words(side: Side) -> str:

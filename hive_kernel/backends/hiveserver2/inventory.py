@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NoReturn
 from urllib.parse import unquote
 
 from hive_kernel.backends.hiveserver2.descriptions import Description
@@ -15,8 +14,8 @@ from hive_kernel.backends.hiveserver2.server import Server
 from hive_kernel.backends.inventory import Inventory, Size
 from hive_kernel.catalog.model import Partition, Stored, Table
 from hive_kernel.commands.state import State
-from hive_kernel.errors import HiveError
-from hive_kernel.functions.registry import Function
+from hive_kernel.errors import HiveError, unsupported
+from hive_kernel.functions.registry import BY_CAUSE, Function
 from hive_kernel.syntax.tokens import quoted
 
 _REMEMBERED_SECONDS = 60
@@ -40,12 +39,7 @@ class RemoteInventory(Inventory):
     def functions(self) -> Mapping[str, Function]:
         """The server's, with our help for those that we have too."""
         ours, names = super().functions, [name for (name,) in self._rows(self.server.look_up, "SHOW FUNCTIONS")]
-        about = "A function of the server's. DESCRIBE FUNCTION tells more."
-        return {
-            name: ours.get(name)
-            or replace(ours["assert_true"], names=(name,), usage=f"{name}(...)", help=about, example=None)
-            for name in names
-        }
+        return {name: ours.get(name) or _known_by(name) for name in names}
 
     def databases(self) -> list[str]:
         return sorted(row[0] for row in self._rows(self.server.look_up, "SHOW DATABASES"))
@@ -91,3 +85,11 @@ class RemoteInventory(Inventory):
         when = self.server.changes, time.monotonic() // _REMEMBERED_SECONDS
         rows: list[tuple[Any, ...]] = self._remembered(when, *question)
         return rows
+
+
+def _known_by(name: str) -> Function:
+    def refuse(*_: object) -> NoReturn:
+        raise unsupported(f"The function {name}")
+
+    about = "A function of the server's. DESCRIBE FUNCTION tells more."
+    return Function("scalar", (name,), refuse, range(2**31), about, f"{name}(...)", None, BY_CAUSE, is_foreign=True)

@@ -44,12 +44,8 @@ def with_leaves(value: pl.Expr, hive_type: HiveType, leaf: Callable[[pl.Expr, Hi
         case ArrayType(element=element):
             return each(value, lambda item: with_leaves(item, element, leaf))
         case MapType(key=key, value=mapped):
-            return each(
-                value,
-                lambda it: make_entry(
-                    with_leaves(entry_key(it), key, leaf), with_leaves(entry_value(it), mapped, leaf)
-                ),
-            )
+            parts = (entry_key, key), (entry_value, mapped)
+            return each(value, lambda entry: make_entry(*(with_leaves(of(entry), kind, leaf) for of, kind in parts)))
         case StructType(types=types):
             fields = (with_leaves(struct_field(value, at), inner, leaf) for at, inner in enumerate(types))
             return pl.when(value.is_not_null()).then(make_struct(fields))
