@@ -22,9 +22,11 @@ from hive_kernel import HiveError, Session, dbapi
 
 PETS = """
 create table pets (id int, kind string comment '种类', tags array<string>);
-insert into pets select 1, '猫', array('a') union all select 2, '猫', array('b', 'c') union all select 3, 'dog', array('d')
+insert into pets select 1, '猫', array('a') union all select 2, '猫', array('b', 'c')
+union all select 3, 'dog', array('d')
 """
-SLOW = "select count(reflect('java.lang.Thread', 'sleep', 200L + 0 * n)) from (select posexplode(split(space(3000), ' ')) as (n, s)) t"
+NUMBERS = "create table numbers as select posexplode(split(space(300000), ' ')) as (n, s)"
+SLOW = "select count(reflect('java.lang.Thread', 'sleep', 1L + 0 * n)) from numbers"  # five minutes
 
 
 def plain(outputs):
@@ -189,7 +191,7 @@ def test_one_notebook_gives_the_same_rows_and_a_diagram_in_both_places(url, fold
 
 
 def test_a_kernel_completes_browses_explains_and_cancels_on_the_server(url, remote, server, folder):
-    remote.execute(PETS + "; create view cats as select id from pets")
+    remote.execute(f"{PETS}; {NUMBERS}; create view cats as select id from pets")
     with running_kernel("hive", folder) as kernel:
         assert "cut at 2 rows" in plain(kernel.run(f"%hive_connect {url} --max-rows 2"))[0]
         assert "only the first 2 rows" in plain(kernel.run("select id from pets"))[0]
@@ -205,9 +207,7 @@ def test_a_kernel_completes_browses_explains_and_cancels_on_the_server(url, remo
         assert "cats  view" in catalog
         kernel.run("%%hive --explain\ndrop table pets")
 
-        kernel.start(
-            f"insert overwrite table pets select c, '', array('') from ({SLOW.replace(') from (', ') c from (')}) s"
-        )
+        kernel.start("insert overwrite table pets " + SLOW.replace(" from", ", '', array('') from"))
         kernel.read_until(lambda content: "of tasks" in content.get("data", {}).get("text/html", ""))
         assert "INFO" in kernel.outputs[-1]["data"]["text/html"]
         kernel.manager.interrupt_kernel()
@@ -253,6 +253,7 @@ def test_a_write_whose_answer_is_lost_is_not_sent_again(url, remote, server):
 
 def test_a_server_that_goes_away_gives_a_clear_error(url, remote, server):
     """The last, since it ends the server."""
+    remote.execute(NUMBERS)
     with Session.connect(f"hive://{HOST}:{server.http_port}?transport=http") as over_http:
         assert list(over_http.execute("select 1")) == [(1,)]
         threading.Timer(3, server.process.kill).start()

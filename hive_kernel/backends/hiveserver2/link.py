@@ -7,18 +7,19 @@ import os
 import ssl
 import sys
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from http.client import HTTPException
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from impala import _thrift_api as transports
 from impala.error import HttpError
 from impala_thrift_gen.TCLIService import TCLIService, ttypes
+from puresasl import SASLError, SASLProtocolException, mechanisms
 from thrift.protocol.TBinaryProtocol import TBinaryProtocolAccelerated
 from thrift.Thrift import TException
+from thrift.transport.TTransport import TSaslClientTransport
 
 from hive_kernel.backends.hiveserver2.address import Address, connection_error
 from hive_kernel.backends.hiveserver2.failures import Refusal
@@ -26,7 +27,9 @@ from hive_kernel.errors import HiveError
 from hive_kernel.syntax.variables import user_name
 
 _SIGN_IN_SECONDS, _ANSWER_SECONDS, _CLOSING_SECONDS = 30, 900, 3
-_BREAKS = (TException, OSError, EOFError, HTTPException, HttpError)
+_TICKET_ERRORS = (mechanisms.kerberos.KrbError,) if mechanisms.have_kerberos else ()
+_BREAKS = (TException, OSError, EOFError, HTTPException, HttpError, SASLError, SASLProtocolException, *_TICKET_ERRORS)
+_LARGEST_FRAME = 2**31 - 1  # a batch of rows is one frame
 _NO_PASSWORD = "anonymous"  # SASL takes no empty one
 _AGAIN = "Connect again; the session's settings and temporary tables are gone."
 
@@ -63,7 +66,7 @@ class Link:
 
     def call(self, name: str, *fields: object, **named: object) -> Any:
         """Each call is sent once."""
-        with self._lock:
+        with nullcontext() if self._loss else self._lock:  # a call that was given up may hold it for long
             if self._loss:
                 raise LostError(f"{self._loss} earlier, so nothing was sent. {_AGAIN}", kind="Connection Error")
             try:
@@ -119,15 +122,16 @@ def _asked(address: Address) -> str:
 
 def _transport(address: Address) -> tuple[Any, Any]:
     """And the layer beneath it that takes a timeout."""
-    if address.is_kerberos and not (find_spec("kerberos") or find_spec("winkerberos")):
+    if address.is_kerberos and not mechanisms.have_kerberos:
         raise connection_error('Kerberos needs the extra of that name. In the clone, run pip install ".[kerberos]".')
-    service, _, kerberos_host = (address.principal or "hive").partition("@")[0].partition("/")
-    kerberos_host = address.host if kerberos_host in ("", "_HOST") else kerberos_host
+    service, kerberos_host = address.service
     mechanism = "GSSAPI" if address.is_kerberos else "NOSASL" if address.auth == "nosasl" else "PLAIN"
     who = {"auth_mechanism": mechanism, "user": address.user, "password": address.password or _NO_PASSWORD}
     tls = {"use_ssl": address.tls, "ca_cert": _authority(address), "verify_cert": address.verify}
     if address.transport == "binary":
         socket = transports.get_socket(address.host, address.server_port, **tls)
+        if address.is_kerberos:  # impyla's own can neither sign nor encrypt
+            return TSaslClientTransport(socket, kerberos_host, service, max_frame_size=_LARGEST_FRAME), socket
         return transports.get_transport(socket, kerberos_host, service, **who), socket
     kerberos = {"kerberos_host": kerberos_host, "kerberos_service_name": service}
     path = address.http_path.lstrip("/")

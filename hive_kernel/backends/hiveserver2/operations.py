@@ -20,6 +20,7 @@ from hive_kernel.backends.hiveserver2.link import Link, LostError
 
 _BATCH_ROWS, _ROWS, _LOG = 10_000, 0, 1
 _LONGEST_PAUSE = 0.5  # seconds between two polls
+_CANCELLING_SECONDS = 60
 _UNDER_WAY = (TOperationState.INITIALIZED_STATE, TOperationState.PENDING_STATE, TOperationState.RUNNING_STATE)
 _UNKNOWN_OUTCOME = "The statement may have run, or may still be running, and it was not sent again."
 
@@ -75,10 +76,10 @@ def _settle(answer: Future[Answer], work: Callable[[], Answer]) -> None:
 
 
 def _outcome(link: Link, answer: Future[Answer]) -> str:
-    """A second interrupt gives up a server that does not answer."""
+    """A server that does not answer is given up, at once on a second interrupt."""
     try:
-        error = answer.exception()
-    except KeyboardInterrupt:
+        error = answer.exception(_CANCELLING_SECONDS)
+    except (KeyboardInterrupt, TimeoutError):
         link.lose(f"The connection to {link.address} was given up")
         return "may still be running: the connection was given up before the server answered."
     if error is None or isinstance(error, _Stopped):
@@ -113,10 +114,8 @@ class _Operation:
 
     def _finished(self) -> Any:
         started = time.monotonic()
-        while (status := self._status()).operationState in _UNDER_WAY:
-            if self.stop.wait(min((time.monotonic() - started) / 10, _LONGEST_PAUSE)):
-                status = self._cancelled()
-                break
+        while (status := self._cancelled() if self.stop.is_set() else self._status()).operationState in _UNDER_WAY:
+            self.stop.wait(min((time.monotonic() - started) / 10, _LONGEST_PAUSE))
         if status.operationState != TOperationState.FINISHED_STATE:
             state = TOperationState._VALUES_TO_NAMES[status.operationState].removesuffix("_STATE")
             raise Refusal(status.errorMessage or f"The server has ended the statement as {state}.", status.errorCode)
