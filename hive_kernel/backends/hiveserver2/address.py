@@ -19,7 +19,8 @@ _CHOICES = {
 OPTIONS = (*_CHOICES, "user", "password_env", "http_path", "ca", "principal")
 
 _HOST = r"(?P<host>\[[0-9a-f:.]+\]|[\w.-]+)(?::(?P<port>[0-9]{1,5}))?"
-_OURS = re.compile(rf"hive://(?:(?P<who>[^=]*?|[^/?]*:.*)@)?{_HOST}(?:/(?P<database>\w*))?(?:\?(?P<rest>.*))?", re.I)
+_WHO = r"(?P<who>[^=]*?|[^/?]*:(?:(?!principal=).)*)"  # a password may hold anything, but a realm is no host
+_OURS = re.compile(rf"hive://(?:{_WHO}@)?{_HOST}(?:/(?P<database>\w*))?(?:\?(?P<rest>.*))?", re.I)
 _JDBC = re.compile(
     rf"jdbc:hive2://{_HOST}(?:/(?P<database>\w*))?(?P<rest>;[^?#]*)?(?:\?(?P<settings>[^#]*))?(?:#(?P<variables>.*))?",
     re.I,
@@ -78,6 +79,12 @@ class Address:
     @property
     def is_kerberos(self) -> bool:
         return self.auth == "kerberos" or bool(self.principal and not self.auth)
+
+    @property
+    def service(self) -> tuple[str, str]:
+        """The name and the host in the server's principal. Its realm is for krb5.conf to tell."""
+        name, _, host = self.principal.partition("@")[0].partition("/")
+        return name or "hive", self.host if host.upper() in ("", "_HOST") else host
 
     def __str__(self) -> str:
         return f"{f'[{self.host}]' if ':' in self.host else self.host}:{self.server_port}"
