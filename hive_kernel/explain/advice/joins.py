@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from hive_kernel.explain import structure
 from hive_kernel.explain.advice.survey import Finding, Survey
-from hive_kernel.explain.meaning import printed
 from hive_kernel.explain.meaning.insight import Names
 from hive_kernel.explain.meaning.sentences import join_kinds
 from hive_kernel.explain.meaning.steps import Step
@@ -125,12 +124,11 @@ def _preference(kind: HiveType) -> int:
 
 def _converted_in_text(join: Step) -> Finding | None:
     """The text shows the cast, but not who wrote it. One to a wider integer or a decimal does no harm."""
-    sides = [printed.split(side) for side in structure.by_input(join.line, "keys")]
-    if not any(_made_double(key) for side in sides for key in side):
-        return None
+    sides = join.real_by_input("keys")  # Hive 4 casts in a Select before the join
     shuffled = [each.real("key expressions") for each in join.inputs if each.line.get("key expressions")]
     keys = [key for side in (shuffled if len(shuffled) == len(sides) else sides) for key in side]
-    names = listed(filter(None, map(_made_double, keys)))
+    if not (names := listed(filter(None, map(_made_double, keys)))):
+        return None
     return Finding(
         f"The join converts {names} to double, as Hive does with keys of different types. Then {_DOUBLE_RISK}.",
         "Store both keys as one type, or CAST one of them to the other's type in ON.",

@@ -56,8 +56,11 @@ def action(step: Step) -> str:
 
 
 def _scan(step: Step) -> str:
-    alias = step.line.get("alias")
-    return f"Reads the table that the query calls {alias}." if alias else "Reads the file that an earlier stage wrote."
+    if alias := step.line.get("alias"):
+        return f"Reads the table that the query calls {alias}."
+    if step.node.vertex.name == "Fetch":  # in the user-level layout
+        return "Reads a table, which the plan does not name."
+    return "Reads the file that an earlier stage wrote."
 
 
 def _filter(step: Step) -> str:
@@ -84,6 +87,8 @@ def _group_by(step: Step) -> str:
     line, made = step.line, step.insight.made
     keys, aggregates, mode = step.real("keys"), step.real("aggregations"), line.get("mode")
     outputs = printed.split(line.get("outputColumnNames"))
+    if line.get("pruneGroupingSetId") == "true" and len(outputs) < len(keys + aggregates):
+        outputs.insert(len(keys) - 1, "")
     if len(outputs) == len(keys + aggregates):
         real = [bare(made.get(name, own)) for name, own in zip(outputs, keys + aggregates, strict=True)]
         keys, aggregates = real[: len(keys)], real[len(keys) :]
@@ -134,13 +139,27 @@ def _limit(step: Step) -> str:
     return f"Skips {offset} and then stops after {rows}." if offset else f"Stops after {rows}."
 
 
+def _top_keys(step: Step) -> str:
+    keys, spread = together(step.real("keys")), step.real("Map-reduce partition columns")
+    within = f" for each {together(spread)}" if spread else ""
+    return f"Drops early the rows that cannot be among the first {step.line.get('top n')} by {keys}{within}."
+
+
 def _file_output(step: Step) -> str:
     table = step.line.find("table") or Line("")
     if table.get("name"):
         return f"Writes the rows to files, which a later stage moves into {table.get('name')}."
+    if _has_column_statistics(step):
+        return "Writes the statistics of the columns to a file, for a later stage to store in the catalog."
     if "LazyBinary" in table.get("serde"):
         return "Writes the rows to a temporary file for the next job."
     return "Writes the statement's result to files."
+
+
+def _has_column_statistics(sink: Step) -> bool:
+    """Hive 4 gathers them on a branch of every INSERT."""
+    groupings = (grouping for select in sink.inputs for grouping in select.inputs)
+    return any("compute_bit_vector" in each.line.get("aggregations") for each in groupings)
 
 
 def _ptf(step: Step) -> str:
@@ -167,6 +186,7 @@ _DESCRIBED: dict[str, Callable[[Step], str]] = {
     "Group By Operator": _group_by,
     "Reduce Output Operator": _reduce_output,
     "Limit": _limit,
+    "Top N Key Operator": _top_keys,
     "File Output Operator": _file_output,
     "PTF Operator": _ptf,
     "UDTF Operator": _udtf,

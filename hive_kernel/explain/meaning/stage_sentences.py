@@ -43,6 +43,10 @@ def stage_action(stage: Stage) -> str:
             return f"Returns {rows} to the client."
         case "Move Operator":
             return _move(work)
+        case "Stats Work" if work.find("Column Stats Desc"):
+            return f"{_STATISTICS[:-1]}, and each column's range, NULLs and number of distinct values."
+        case "Add Columns" | "Replace Columns":
+            return f"Changes the columns of {work.get('table name') or 'the table'} in the catalog. It needs no job."
     return _FIXED.get(work.name) or _in_catalog(work)
 
 
@@ -57,6 +61,8 @@ def _in_catalog(work: Line) -> str:
 
 
 def _move(work: Line) -> str:
+    if table := work.find("table"):  # the user-level layout does not say whether it overwrites
+        return f"Moves the written files into {table.get('name') or 'the table'}."
     if not (tables := work.find("tables")):
         return f"Moves the written files to {(work.find('files') or work).get('destination') or 'their place'}."
     name = (tables.find("table") or tables).get("name") or "the table"

@@ -10,6 +10,7 @@ from hive_kernel.explain.dataflow import Node
 from hive_kernel.explain.meaning import printed
 from hive_kernel.explain.meaning.insight import Insight, Names
 from hive_kernel.explain.meaning.wording import MOST_LENGTH, either
+from hive_kernel.explain.tree import Line
 
 _PASS_ON = ("Filter Operator", "Limit", "File Output Operator", "TableScan", "PTF Operator", "Lateral View Forward")
 _VALUE = re.compile(r"VALUE\._col(\d{1,9})")
@@ -27,7 +28,7 @@ def traced(node: Node, made_by: Mapping[Node, Names]) -> Insight:
         return Insight(given, _groups(node, outputs, given))
     if node.name == "Reduce Output Operator":
         return Insight(given, _shuffled(node, given))
-    return Insight(given, given if node.name in (*_PASS_ON, "Union") else {})
+    return Insight(given, given if node.name in (*_PASS_ON, "Union", "Top N Key Operator") else {})
 
 
 def _is_certain(source: Node, target: Node) -> bool:
@@ -40,11 +41,13 @@ def _is_certain(source: Node, target: Node) -> bool:
 
 
 def _join_keys(join: Node, keys: list[str], made_by: Mapping[Node, Names]) -> Iterable[tuple[str, str]]:
+    sent = {side.text.partition(" ")[0] for side in (join.line.find("input vertices") or Line("")).children}
+    unsent = [at for at in range(len(keys)) if str(at) not in sent]  # on Tez, the big table of a map join
     for source in join.inputs:
         own = source.line.get("key expressions")
-        if own and keys.count(own) == 1 and len(join.inputs) == len(keys) and _is_certain(source, join):
-            names = made_by.get(source, {})
-            yield from ((f"{keys.index(own)} {name}", real) for name, real in names.items())
+        places = unsent if source.transport == "pipe" else [at for at, key in enumerate(keys) if own and key == own]
+        if len(places) == 1 and len(join.inputs) == len(keys) and _is_certain(source, join):
+            yield from ((f"{places[0]} {name}", real) for name, real in made_by.get(source, {}).items())
 
 
 def _real(expressions: str, given: Names) -> list[str | None]:
@@ -66,7 +69,8 @@ def _groups(node: Node, outputs: list[str], given: Names) -> Names:
     if line.get("mode") not in ("hash", "complete", "partial1"):  # sum(VALUE._col0) goes on with the mappers' sum
         merged = [re.fullmatch(rf"\w+\(({_VALUE.pattern})\)", each) for each in printed.split(line.get("aggregations"))]
         aggregates = [given.get(each[1]) if each else None for each in merged]
-    return _named(outputs, [*_real(line.get("keys"), given), *aggregates])
+    keys = _real(line.get("keys"), given)
+    return _named(outputs, [*(keys[:-1] if line.get("pruneGroupingSetId") == "true" else keys), *aggregates])
 
 
 def _shuffled(sink: Node, given: Names) -> Names:
