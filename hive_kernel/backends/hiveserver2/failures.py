@@ -9,11 +9,13 @@ from hive_kernel.errors import HiveError, Source, Span
 
 _HIVE = re.compile(
     r"(?:Error while \w+ statement: )?(?:FAILED: )?(?:(?P<kind>\w+Exception|Execution Error),? ?)?"
-    r"(?:\[Error (?P<code>\d+)\]: )?(?:[Ll]ine (?P<line>\d+):(?P<column>\d+) )?(?P<message>.*)",
+    r"(?:\[Error (?P<code>\d+)\]: )?(?:(?:[Ll]ine )?(?P<line>\d+):(?P<column>-?\d+) )?(?P<message>.*)",
     re.S,
 )
 _STACK_FRAMES = re.compile(r"\n\s+(?:at |\.\.\. \d+ more)[^\n]*")
 _CAUSE = re.compile(r"\*(.*?)(?::-?\d+){0,2}", re.S)  # in a trace, an exception and not one of its frames
+# Tez repeats the chain of causes for each attempt at a task.
+_TEZ_DIAGNOSTICS = re.compile(r"(Vertex failed, [^\n]*?), diagnostics=\[.*\nCaused by: ([^\n]+).*", re.S)
 _WORD = re.compile(r"`[^`]*`|\w+|\S")
 _LONGEST_MESSAGE = 4000
 _UNNUMBERED = range(10000), range(40000, 2**31)
@@ -31,7 +33,7 @@ class Refusal(Exception):
         """`added` characters were sent before the source."""
         found = _HIVE.match(_STACK_FRAMES.sub("", str(self)).strip())
         assert found
-        message, code = found["message"], int(found["code"] or self.code or 0)
+        message, code = _TEZ_DIAGNOSTICS.sub(r"\1: \2", found["message"]), int(found["code"] or self.code or 0)
         message = message[:_LONGEST_MESSAGE] + "…" * (len(message) > _LONGEST_MESSAGE)
         place = _place(source, int(found["line"]), int(found["column"]), added) if found["line"] else None
         number = None if code < 0 or any(code in each for each in _UNNUMBERED) else code
@@ -42,7 +44,7 @@ class Refusal(Exception):
 def _place(source: Source, line: int, column: int, added: int) -> Span | None:
     """The server counts in the text that has the variables' values."""
     lines = source.text.split("\n")
-    if "${" in source.text or not 0 < line <= len(lines):
+    if "${" in source.text or column < 0 or not 0 < line <= len(lines):
         return None
     before = sum(len(each) + 1 for each in lines[: line - 1]) or -min(added, column)
     start = min(before + column, len(source.text))
