@@ -41,6 +41,8 @@ _JDBC_NAMES = {
     "pwd": "password",
     "authmech": "auth",
     "krbservicename": "principal",
+    "saslqop": "protection",
+    "sasl.qop": "protection",
 }
 _JDBC_VALUES = {
     ("auth", "0"): "nosasl",
@@ -50,7 +52,7 @@ _JDBC_VALUES = {
     ("auth", "ldap"): "password",
     ("transport", "sasl"): "binary",
 }
-_OF_JAVA_ALONE = ("truststorepassword", "truststoretype", "saslqop", "sasl.qop", "kerberosauthtype", "krbrealm")
+_OF_JAVA_ALONE = ("truststorepassword", "truststoretype", "kerberosauthtype", "krbrealm")
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ class Address:
     principal: str = ""
     settings: Mapping[str, str] = field(default_factory=dict, repr=False)
     variables: Mapping[str, str] = field(default_factory=dict, repr=False)
+    protection: str = ""  # the one that a JDBC URL insists on; by default, the best that the server offers
     ignored: tuple[str, ...] = ()  # the names of a JDBC driver's options
 
     @property
@@ -137,10 +140,8 @@ def _from_jdbc(address: Address, own: dict[str, str], settings: dict[str, str], 
             (variables if name.lower().startswith("hivevar:") else settings)[name.partition(":")[2]] = value
         elif name.lower() not in _OF_JAVA_ALONE:
             ignored.append(name)
-    password = options.pop("password", None)
-    return replace(
-        with_options(address, options), password=password, settings=settings, variables=variables, ignored=(*ignored,)
-    )
+    address = replace(address, password=options.pop("password", None), protection=options.pop("protection", "").lower())
+    return replace(with_options(address, options), settings=settings, variables=variables, ignored=(*ignored,))
 
 
 def _pairs(text: str | None, separator: str) -> Iterator[tuple[str, str]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import getpass
+import logging
 import os
 import ssl
 import sys
@@ -11,12 +12,13 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from http.client import HTTPException
 from pathlib import Path
+from socket import gaierror
 from typing import Any
 
 from impala import _thrift_api as transports
 from impala.error import HttpError
 from impala_thrift_gen.TCLIService import TCLIService, ttypes
-from puresasl import SASLError, SASLProtocolException, mechanisms
+from puresasl import QOP, SASLError, SASLProtocolException, mechanisms
 from thrift.protocol.TBinaryProtocol import TBinaryProtocolAccelerated
 from thrift.Thrift import TException
 from thrift.transport.TTransport import TSaslClientTransport
@@ -32,6 +34,9 @@ _BREAKS = (TException, OSError, EOFError, HTTPException, HttpError, SASLError, S
 _LARGEST_FRAME = 2**31 - 1  # a batch of rows is one frame
 _NO_PASSWORD = "anonymous"  # SASL takes no empty one
 _AGAIN = "Connect again; the session's settings and temporary tables are gone."
+_UNLESS_KERBEROS = "If the server wants Kerberos instead, say auth=kerberos."
+
+logging.getLogger("thrift").addHandler(logging.NullHandler())  # it would print a traceback beside our error
 
 
 class _SignInError(HiveError):
@@ -49,7 +54,7 @@ class Link:
         try:
             self._transport, self._socket = _transport(address)
             self._socket.setTimeout(1000 * _SIGN_IN_SECONDS)
-            self._client = TCLIService.Client(TBinaryProtocolAccelerated(self._transport))
+            self._client = TCLIService.Client(TBinaryProtocolAccelerated(self._transport, string_length_limit=None))
             try:
                 self._transport.open()
                 self.session = _opened(self._client, address)
@@ -82,7 +87,7 @@ class Link:
     def lose(self, loss: str, error: Exception | None = None) -> HiveError:
         self._loss = self._loss or loss
         self._hang_up()
-        cause = f" ({_root_of(error)})" if error else ""
+        cause = f" ({_words_of(_root_of(error))})" if error else ""
         return LostError(f"{loss}{cause}. {_AGAIN}", kind="Connection Error")
 
     def close(self) -> None:
@@ -117,6 +122,7 @@ def _asked(address: Address) -> str:
             return getpass.getpass(f"Password of {address.user} at {address}: ")
     raise connection_error(
         f"{address} needs the password of {address.user}, and there is nobody to ask. Set ${address.password_env}."
+        + f" {_UNLESS_KERBEROS}" * (address.transport == "http")
     )
 
 
@@ -131,7 +137,10 @@ def _transport(address: Address) -> tuple[Any, Any]:
     if address.transport == "binary":
         socket = transports.get_socket(address.host, address.server_port, **tls)
         if address.is_kerberos:  # impyla's own can neither sign nor encrypt
-            return TSaslClientTransport(socket, kerberos_host, service, max_frame_size=_LARGEST_FRAME), socket
+            qops = [address.protection] if address.protection else QOP.all
+            return TSaslClientTransport(
+                socket, kerberos_host, service, max_frame_size=_LARGEST_FRAME, qops=qops
+            ), socket
         return transports.get_transport(socket, kerberos_host, service, **who), socket
     kerberos = {"kerberos_host": kerberos_host, "kerberos_service_name": service}
     path = address.http_path.lstrip("/")
@@ -167,6 +176,8 @@ def _opened(client: Any, address: Address) -> Any:
     reply = client.OpenSession(ttypes.TOpenSessionReq(version, address.user, password, configuration))
     if reply.status.statusCode >= ttypes.TStatusCode.ERROR_STATUS:
         raise connection_error(f"{address} has refused a session: {reply.status.errorMessage}")
+    if address.is_kerberos:  # over HTTP, a server without it may take the ticket for a name, and fail at the next call
+        client.GetInfo(ttypes.TGetInfoReq(reply.sessionHandle, ttypes.TGetInfoType.CLI_DBMS_NAME))
     return reply.sessionHandle
 
 
@@ -176,9 +187,16 @@ def _root_of(error: BaseException) -> BaseException:
     return error
 
 
+def _words_of(error: BaseException) -> str:
+    match error.args:
+        case (str(), int()), (str(particular), int()):  # Kerberos's, after the general words of GSSAPI
+            return particular
+    return str(error)
+
+
 def _cause(error: Exception, address: Address) -> HiveError:
     root = _root_of(error)
-    text = str(root).replace(address.password, "***") if address.password else str(root)
+    text = _words_of(root).replace(address.password, "***") if address.password else _words_of(root)
     if isinstance(root, ssl.SSLCertVerificationError):
         return connection_error(
             f"The certificate of {address} is not trusted: {root.verify_message.rstrip('.')}. No password was sent."
@@ -186,8 +204,32 @@ def _cause(error: Exception, address: Address) -> HiveError:
         )
     is_refused = "Error validating the login" in text or (isinstance(root, HttpError) and root.code == 401)
     if is_refused and not address.is_kerberos:
-        return _SignInError(f"{address} has refused the password of {address.user}.", kind="Connection Error")
-    if isinstance(root, ConnectionRefusedError) or "Could not connect" in text or "resolve" in text:
+        hint = f" {_UNLESS_KERBEROS}" * (address.transport == "http")  # there, both are the same 401
+        return _SignInError(f"{address} has refused the password of {address.user}.{hint}", kind="Connection Error")
+    if advice := _about_kerberos(root, text, address):
+        return connection_error(advice)
+    if isinstance(root, ConnectionRefusedError | gaierror) or "Could not connect" in text or "resolve" in text:
         return connection_error(f"No server answers at {address}: {text}.")
-    options = f"auth={address.auth or 'none'}, transport={address.transport}, tls={str(address.tls).lower()}"
+    auth = "kerberos" if address.is_kerberos else address.auth or "none"
+    options = f"auth={auth}, transport={address.transport}, tls={str(address.tls).lower()}"
     return connection_error(f"Could not sign in to {address}: {text}. Check that the server expects {options}.")
+
+
+def _about_kerberos(root: BaseException, text: str, address: Address) -> str | None:
+    principal = "/".join(address.service)
+    check = "The option principal must be the server's hive.server2.authentication.kerberos.principal."
+    without = "leave out auth=kerberos and principal"
+    if "Unsupported mechanism type PLAIN" in text:
+        return f"{address} wants Kerberos. Run kinit, and add auth=kerberos or the server's principal to the URL."
+    if "Unsupported mechanism type GSSAPI" in text:
+        return f"{address} does not use Kerberos: {without}."
+    if isinstance(root, _TICKET_ERRORS):
+        fix = check if "not found in Kerberos database" in text else "Run kinit; klist shows your tickets."
+        return f"There is no Kerberos ticket for {principal}: {text}. {fix}"
+    if isinstance(root, SASLProtocolException) and address.protection:
+        return f"{address} does not offer saslQop={address.protection}. Without that option, its best one is taken."
+    if "GSS initiate failed" in text:
+        return f"{address} has refused the Kerberos ticket for {principal}. {check}"
+    if address.is_kerberos and isinstance(root, HttpError) and root.code in (400, 401):
+        return f"{address} has refused the Kerberos ticket for {principal}. {check} If it has none, {without}."
+    return None
