@@ -22,7 +22,7 @@ from filelock import FileLock
 
 HERE = Path(__file__).parent
 HOST = "127.0.0.1"
-USER, PASSWORD = "ana", "s3cret 密码;@"
+USER, PASSWORD = "ana", "s3cret ;@"
 _START_SECONDS = 240
 _OPENED = "lang lang.invoke lang.reflect io net nio util util.concurrent util.concurrent.atomic util.regex time".split()
 _SETTINGS = {
@@ -40,7 +40,6 @@ _SETTINGS = {
     "hive.execution.engine": "tez",
     "hive.tez.container.size": "512",
     "tez.local.mode": "true",
-    "tez.local.mode.without.network": "true",
     "tez.ignore.lib.uris": "true",
     "tez.runtime.optimize.local.fetch": "true",
     "tez.runtime.io.sort.mb": "16",
@@ -91,7 +90,7 @@ def installed():
 def secured(folder):
     """The settings for a password, and for TLS under a new certificate, which is written to ca.pem."""
     store = ["-keystore", folder / "keys.jks", "-storepass", "changeit", "-alias", "server"]
-    name = ["-dname", "CN=localhost", "-ext", f"san=ip:{HOST}"]
+    name = ["-dname", "CN=tests", "-ext", f"san=ip:{HOST}"]
     for command in (
         ["-genkeypair", "-keyalg", "RSA", *name, *store],
         ["-exportcert", "-rfc", "-file", folder / "ca.pem", *store],

@@ -1,11 +1,14 @@
 """Sessions, notebooks and the command line on a real HiveServer2."""
 
+import signal
 import socket
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from datetime import date, datetime
+from functools import partial
 
 import nbformat
 import polars as pl
@@ -41,7 +44,7 @@ def plain(outputs):
     "values",
     [
         "true, -1Y, 2S, 3, 9223372036854775807, cast(1.1 as float), 1e-7, cast('NaN' as double), '', 'NULL', '中\\t文'",
-        "cast(-1.5 as decimal(38,20)), cast('a' as char(3)), cast('b ' as varchar(5)), unhex('00ff'), null",
+        "-123456789012345678.12345678901234567891BD, cast('a' as char(3)), cast('b ' as varchar(5)), unhex('00ff'), null",
         "date '0001-01-01', timestamp '9999-12-31 23:59:59.999999999', interval '-1 2:3:4.5' day to second",
         "cast(null as int), cast(null as timestamp), cast(null as decimal(5,2)), interval '1-2' year to month",
         """array(1, null), array('null', null, '', 'a"b\\\\\\n,]:{'), map(1, array(cast('-Infinity' as double)))""",
@@ -220,6 +223,18 @@ def test_a_kernel_completes_browses_explains_and_cancels_on_the_server(url, remo
         assert "There is no connection." in kernel.finish()["evalue"]
         assert "this machine" in plain(kernel.run("%hive_connect local"))[0]
         assert plain(kernel.run("show tables"))[0].endswith("0 rows")
+
+
+def test_ctrl_c_on_the_command_line_cancels_on_the_server(url, remote, server):
+    remote.execute(NUMBERS)
+    command = [sys.executable, "-m", "hive_kernel", "-u", url, "-e", f"{SLOW} where 'ctrl-c' <> s"]
+    hears = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job would pass on SIG_IGN
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=hears) as process:
+        while process.poll() is None and b"ctrl-c" not in (server.folder / "hive.log").read_bytes():
+            time.sleep(0.2)
+        process.send_signal(signal.SIGINT)
+        assert "was cancelled on the server" in process.communicate()[1]
+    assert process.returncode == 130
 
 
 def test_a_write_whose_answer_is_lost_is_not_sent_again(url, remote, server):

@@ -17,6 +17,7 @@ from hive_kernel.backends.hiveserver2.address import connection_error
 from hive_kernel.backends.hiveserver2.columns import Heading, batch_of, heading_of
 from hive_kernel.backends.hiveserver2.failures import Refusal
 from hive_kernel.backends.hiveserver2.link import Link, LostError
+from hive_kernel.interrupts.threads import POLL_SECONDS
 
 _BATCH_ROWS, _ROWS, _LOG = 10_000, 0, 1
 _LONGEST_PAUSE = 0.5  # seconds between two polls
@@ -57,7 +58,7 @@ def perform(
     answer: Future[Answer] = Future()
     try:
         threading.Thread(target=_settle, args=[answer, lambda: operation.run(call, fields)], daemon=True).start()
-        if not wait([answer], patience).done:
+        if not _arrives(answer, patience):
             operation.stop.set()
             raise connection_error(f"{link.address} has not answered in {patience:g} seconds.")
     except KeyboardInterrupt:
@@ -75,14 +76,22 @@ def _settle(answer: Future[Answer], work: Callable[[], Answer]) -> None:
         answer.set_exception(error)
 
 
+def _arrives(answer: Future[Answer], seconds: float | None) -> bool:
+    """In short waits, since Polars has the system resume a wait that a signal has interrupted."""
+    started = time.monotonic()
+    while not answer.done() and (seconds is None or time.monotonic() - started < seconds):
+        wait([answer], POLL_SECONDS)
+    return answer.done()
+
+
 def _outcome(link: Link, answer: Future[Answer]) -> str:
     """A server that does not answer is given up, at once on a second interrupt."""
-    try:
-        error = answer.exception(_CANCELLING_SECONDS)
-    except (KeyboardInterrupt, TimeoutError):
+    with suppress(KeyboardInterrupt):
+        _arrives(answer, _CANCELLING_SECONDS)
+    if not answer.done():
         link.lose(f"The connection to {link.address} was given up")
         return "may still be running: the connection was given up before the server answered."
-    if error is None or isinstance(error, _Stopped):
+    if (error := answer.exception()) is None or isinstance(error, _Stopped):
         return f"{error or 'had already finished on the server.'} Earlier statements stay done."
     return f"has failed: {error}"
 
