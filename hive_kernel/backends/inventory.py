@@ -30,6 +30,7 @@ class Inventory:
     """It changes nothing in the session, so it can be read while a statement runs."""
 
     is_remote = False  # then each table's definition takes a request
+    has_typed_values = False  # in VALUES, Hive casts strings to the columns' types, and Spark wants typed literals
 
     def __init__(self, state: State) -> None:
         self._state = state

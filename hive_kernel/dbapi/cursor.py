@@ -122,7 +122,8 @@ class Cursor:
             if parameter_sets is None:
                 results = list(session._execute_each(script))
             else:
-                results = list(session._open_backend().execute_each(Template(script).filled(parameter_sets), ()))
+                template = Template(script, has_typed_values=session._inventory.has_typed_values)
+                results = list(session._open_backend().execute_each(template.filled(parameter_sets), ()))
         self._hold(last_of(results))
         changes = [each._changed_rows for each in results if each._changed_rows is not None]
         if self.description:

@@ -152,7 +152,8 @@ class HiveMagics(Magics, DisplayOptions):
 
     def _run(self, request: Request, variables: Mapping[str, object]) -> Iterator[Result]:
         """The variable is assigned once every statement has succeeded."""
-        kind, placeholders = request.frame_kind or self.frame_kind or "", Placeholders(variables)
+        kind = request.frame_kind or self.frame_kind or ""
+        placeholders = Placeholders(variables, self._session._inventory.has_typed_values)
         last, rows = self._last, None
         if request.output or request.frame_kind:
             check_installed(kind)

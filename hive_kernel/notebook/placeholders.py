@@ -16,8 +16,8 @@ _PATH_PARTS = (ast.Name, ast.Attribute, ast.Subscript, ast.Constant, ast.UnaryOp
 
 
 class Placeholders:
-    def __init__(self, variables: Mapping[str, object]) -> None:
-        self._variables = variables
+    def __init__(self, variables: Mapping[str, object], has_typed_values: bool) -> None:
+        self._variables, self._has_typed_values = variables, has_typed_values
         self.warnings: list[str] = []
 
     def fill_in(self, statement: Source) -> Source:
@@ -27,7 +27,8 @@ class Placeholders:
         if takes_free_text(statement):
             self._warn_if_meant(text, f"in {text.split()[0].upper()}")
             return statement
-        return Source(edited(text, self._edits(Blanks(statement, tokens_of(statement)))), statement.first_line)
+        blanks = Blanks(statement, tokens_of(statement), has_typed_values=self._has_typed_values)
+        return Source(edited(text, self._edits(blanks)), statement.first_line)
 
     def _edits(self, blanks: Blanks) -> Iterator[Edit]:
         for at, token in enumerate(blanks.tokens):

@@ -29,8 +29,8 @@ class Edit(NamedTuple):
 class Blanks:
     """A statement, of which any token can be given a value."""
 
-    def __init__(self, statement: Source, tokens: Sequence[Token]) -> None:
-        self.statement, self.tokens = statement, tokens
+    def __init__(self, statement: Source, tokens: Sequence[Token], *, has_typed_values: bool = False) -> None:
+        self.statement, self.tokens, self.has_typed_values = statement, tokens, has_typed_values
         self.words = [*map(word_of, tokens), ""]
         self.depths = list(accumulate(_NESTING.get(word, 0) for word in self.words))
         self.values_at = self.words.index("VALUES") if "VALUES" in self.words else len(tokens)
@@ -43,7 +43,8 @@ class Blanks:
         span = self.span(at)
         try:
             if at > self.values_at:
-                return [Edit(span.start, span.end, _in_values(value, self.depths[at], _is_enclosed(self.words, at)))]
+                text = _in_values(value, self.depths[at], _is_enclosed(self.words, at), not self.has_typed_values)
+                return [Edit(span.start, span.end, text)]
             return list(_in_expression(value, self.tokens, self.words, at))
         except HiveError as error:
             raise HiveError(f"{name} {error.message}", span) from None
@@ -71,16 +72,16 @@ def _is_enclosed(words: Sequence[str], at: int) -> bool:
     return (words[at - 1], words[at + 1]) == ("(", ")")
 
 
-def _in_values(value: object, depth: int, is_enclosed: bool) -> str:
+def _in_values(value: object, depth: int, is_enclosed: bool, as_text: bool) -> str:
     if (items := items_of(value)) is None:
-        return literal(value, in_values=True)
+        return literal(value, in_values=as_text)
     if depth > is_enclosed:
         raise HiveError("is a collection, which VALUES takes only as a whole row. For an array, use INSERT … SELECT.")
     if not items:
         raise HiveError("is empty, and VALUES needs a row.")
     if items_of(items[0]) is not None:
-        return listed(value, in_values=True)
-    return row(value, in_values=True)[1:-1] if is_enclosed else row(value, in_values=True)
+        return listed(value, in_values=as_text)
+    return row(value, in_values=as_text)[1:-1] if is_enclosed else row(value, in_values=as_text)
 
 
 def _in_expression(value: object, tokens: Sequence[Token], words: Sequence[str], at: int) -> Iterator[Edit]:

@@ -18,8 +18,8 @@ _TRUTHS = {"TRUE": "'TRUE'", "FALSE": "''"}  # only the empty string casts to fa
 
 
 class Rows:
-    def __init__(self, head: Source) -> None:
-        self._head = head
+    def __init__(self, head: Source, has_typed_values: bool) -> None:
+        self._head, self._has_typed_values = head, has_typed_values
         self._texts: list[str] = []
         self._fit_values = True
 
@@ -29,7 +29,7 @@ class Rows:
 
     def statement(self) -> Source:
         body = ",".join(self._texts)
-        if self._fit_values:
+        if self._fit_values or self._has_typed_values:
             return replace(self._head, text=f"{self._head.text}VALUES{body}")
         rows = list(_cells(Source(body)))
         if len({len(row) for row in rows}) != 1:

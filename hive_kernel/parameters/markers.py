@@ -19,8 +19,10 @@ from hive_kernel.syntax.tokens import Kind, Token
 class Template:
     """A script, read once for any number of sets of parameters."""
 
-    def __init__(self, script: str) -> None:
-        self._statements = [Blanks(each, list(_tokens(each))) for each in split_script(script)]
+    def __init__(self, script: str, *, has_typed_values: bool = False) -> None:
+        self._statements = [
+            Blanks(each, list(_tokens(each)), has_typed_values=has_typed_values) for each in split_script(script)
+        ]
         numbers = count()
         self._markers: list[dict[int, int | str]] = [  # by its token, the position or the name of each parameter
             {at: word[1:] or next(numbers) for at, word in enumerate(blanks.words) if _is_marker(word)}
@@ -43,7 +45,7 @@ class Template:
                 keyword = blanks.span(blanks.values_at)
                 head = edited(source.text[: keyword.start], (each for each in edits if each.start < keyword.start))
                 if head not in inserts or len(self._statements) > 1:
-                    inserts[head] = Rows(replace(source, text=head))
+                    inserts[head] = Rows(replace(source, text=head), blanks.has_typed_values)
                     statements.append(inserts[head])
                 inserts[head].add(source.text, keyword.end, [each for each in edits if each.start >= keyword.end])
         return [each.statement() if isinstance(each, Rows) else each for each in statements]

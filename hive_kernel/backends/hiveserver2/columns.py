@@ -32,9 +32,10 @@ _CARRIERS = {
 }
 _RENAMED = {"null": "void", "union": "uniontype"}
 _FIELD_NAME = re.compile(r"(?<=[<,])[^<>,:()`]+(?=:)")
+_OF_SPARK = re.compile(r"(?:(?<=timestamp)_ntz| collate \w+)(?=[,>]|$)")  # they change no value
 _QUALIFIERS = ("precision", "scale", "characterMaximumLength")
 # Hive 3 has days that the calendar of Hive 2, which is ours, lacks.
-_FOREIGN_DAY = r'(?:^|")(?:(?:0000|-[0-9]+|\+?[0-9]{5,})-[0-9]{2}-[0-9]{2}|1582-10-(?:0[5-9]|1[0-4]))'
+_FOREIGN_DAY = r'(?:^|["\[{,:])(?:(?:0000|-[0-9]+|\+?[0-9]{5,})-[0-9]{2}-[0-9]{2}|1582-10-(?:0[5-9]|1[0-4]))'
 
 
 class Heading(NamedTuple):
@@ -56,7 +57,7 @@ def heading_of(column: Any) -> Heading:
 
 def server_type(text: str) -> HiveType:
     """A server quotes no field's name, not even a reserved word."""
-    return type_from_text(_FIELD_NAME.sub(lambda name: quoted(name[0]), text))
+    return type_from_text(_OF_SPARK.sub("", _FIELD_NAME.sub(lambda name: quoted(name[0]), text)))
 
 
 def batch_of(row_set: Any) -> pl.DataFrame:
@@ -76,10 +77,12 @@ def _carried(column: Any) -> pl.Series:
     return values.set(pl.Series(pa.Array.from_buffers(pa.bool_(), len(values), [None, mask])), None)
 
 
-def held(sent: pl.Series, heading: Heading, warnings: list[str]) -> tuple[HiveType, pl.Series]:
+def held(sent: pl.Series, heading: Heading, warnings: list[str], *, escapes: bool = True) -> tuple[HiveType, pl.Series]:
     """What we cannot hold exactly stays the server's text, with a warning."""
     try:
         hive_type = _type_of(heading)
+        if not (escapes or hive_type.is_primitive) and nested.has_leaf(hive_type, lambda leaf: leaf.is_text):
+            raise ValueError("the server does not escape the quotes in its strings. Select to_json of it, or its parts")
         return hive_type, _converted(sent, hive_type).alias(sent.name)
     except ValueError as reason:
         warnings.append(f"The column {heading.name} is the server's text and no {heading.type}, as {reason}.")

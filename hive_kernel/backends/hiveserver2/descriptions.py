@@ -11,11 +11,15 @@ from typing import Any
 from hive_kernel.backends.hiveserver2.columns import server_type
 from hive_kernel.catalog.model import TEXTFILE, Buckets, Column, Storage, Table, View
 from hive_kernel.errors import HiveError
+from hive_kernel.storage.formats import FORMATS
 from hive_kernel.types.model import STRING
 
 Rows = Sequence[tuple[Any, ...]]
 _COLUMNS, _KEYS = "", "# Partition Information"
 _ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|(.))")
+
+_SPARKS_ENTRY = re.compile(r"(?:^\[|, )([\w.-]+)=(.*?)(?=, [\w.-]+=|\]$)", re.S)
+_SPARKS_SIZES = re.compile(r"(?P<totalSize>\d+) bytes(?:, (?P<numRows>\d+) rows)?")
 
 
 class Description:
@@ -37,26 +41,31 @@ class Description:
 
     @property
     def properties(self) -> dict[str, str]:
-        return self._lists["Table Parameters"] | self._lists["Partition Parameters"]
+        properties = self._listed("Table Parameters", "Table Properties", "Partition Parameters")
+        if sizes := _SPARKS_SIZES.match(self._facts.get("Partition Statistics") or self._facts.get("Statistics", "")):
+            properties |= {name: value for name, value in sizes.groupdict().items() if value}
+        return properties
+
+    def _listed(self, *facts: str) -> dict[str, str]:
+        """Hive gives each entry a row, and Spark writes [a=1, b=2]."""
+        entries: dict[str, str] = {}
+        for fact in facts:
+            entries |= self._lists[fact] or dict(_SPARKS_ENTRY.findall(self._facts.get(fact, "")))
+        return entries
 
     def table(self, database: str, name: str, warnings: list[str]) -> Table:
         facts, keys = self._facts, tuple(_column(*each, warnings) for each in self._columns[_KEYS])
         columns = (_column(*each, warnings) for each in self._columns[_COLUMNS] if each not in self._columns[_KEYS])
         query = next(filter(None, map(facts.get, ("Original Query", "View Original Text"))), "")
         is_view = (facts.get("Table Type") or facts.get("Type", "")) in ("VIRTUAL_VIEW", "VIEW")
-        order = re.findall(r"col:(\w+), order:(\d)", facts.get("Sort Columns", ""))
+        order = re.findall(r"(?:col:|`)(\w+)(?:, order:(\d)|`)", facts.get("Sort Columns", ""))
         return Table(
             database,
             name,
             keys,
             columns=tuple(columns),
             location=facts.get("Location", ""),
-            storage=Storage(
-                facts.get("InputFormat", TEXTFILE.input_format),
-                facts.get("OutputFormat", TEXTFILE.output_format),
-                facts.get("SerDe Library") or facts.get("Serde Library", TEXTFILE.serde),
-                self._lists["Storage Desc Params"],
-            ),
+            storage=self._storage(),
             buckets=Buckets(
                 int(facts.get("Num Buckets") or -1),
                 tuple(re.findall(r"\w+", facts.get("Bucket Columns", ""))),
@@ -64,6 +73,18 @@ class Description:
             ),
             properties=self.properties,
             view=View(query, query, ()) if is_view else None,
+        )
+
+    def _storage(self) -> Storage:
+        """For a format of its own, Spark may name classes of Hive's that cannot read it."""
+        facts = self._facts
+        if (provider := facts.get("Provider", "hive")).lower() != "hive":
+            return FORMATS.get(provider.upper()) or Storage(provider, provider, provider)
+        return Storage(
+            facts.get("InputFormat", TEXTFILE.input_format),
+            facts.get("OutputFormat", TEXTFILE.output_format),
+            facts.get("SerDe Library") or facts.get("Serde Library", TEXTFILE.serde),
+            self._listed("Storage Desc Params", "Storage Properties"),
         )
 
 

@@ -37,6 +37,8 @@ def with_plan(server: Server, query: Source) -> Result:
 def explain(server: Server, statement: Source | OwnExplain, settings: Mapping[str, str], prefix: str = "") -> Result:
     if isinstance(statement, OwnExplain):
         return _own(server, statement, settings)
+    if settings and not server.is_hive:  # Spark ignores the settings of a single statement
+        raise unsupported(f"A plan under supposed settings, on {server.product},")
     result = server.execute(statement, settings, prefix=prefix, is_limited=False)
     if not server.is_hive:
         result.warnings.append(f"This is a plan of {server.product}. Only Hive's are drawn and explained.")

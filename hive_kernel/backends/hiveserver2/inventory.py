@@ -28,7 +28,7 @@ class RemoteInventory(Inventory):
 
     def __init__(self, home: State, server: Server) -> None:
         super().__init__(home)
-        self.server = server
+        self.server, self.has_typed_values = server, not server.is_hive
         self._remembered = lru_cache(maxsize=1024)(lambda _when, ask, *question: ask(*question))
 
     @property

@@ -14,7 +14,7 @@ from hive_kernel.types.model import BINARY, STRING, ArrayType, HiveType, MapType
 from hive_kernel.types.rowwise import map_distinct
 from hive_kernel.types.staging import each
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|(?P<bare>-?\d+ \d\d:\d\d:[\d.]+|[^\[\]{}",:]+)|(?P<mark>[{}:])', re.S)
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|(?P<bare>[-+\d]+ \d\d:\d\d:[\d.]+|[^\[\]{}",:]+)|(?P<mark>[{}:])', re.S)
 _AS_IN_A_LIST = {"{": "[", "}": "]", ":": ","}
 
 

@@ -11,13 +11,14 @@ import polars as pl
 from impala_thrift_gen.TCLIService.ttypes import TGetInfoType
 
 from hive_kernel.activity import Activity, recording
-from hive_kernel.backends.hiveserver2 import operations
+from hive_kernel.backends.hiveserver2 import operations, spark
 from hive_kernel.backends.hiveserver2.columns import Heading, held
 from hive_kernel.backends.hiveserver2.failures import Refusal
 from hive_kernel.backends.hiveserver2.link import Link
 from hive_kernel.errors import HiveError, Source
 from hive_kernel.explain.meaning.wording import counted
 from hive_kernel.results import Result
+from hive_kernel.syntax.remote_statements import verb_of
 
 _LOOKUP_SECONDS = 60
 _WITH_RESULT_FILE = {"hive.fetch.task.conversion": "none", "hive.explain.user": "false"}
@@ -37,10 +38,12 @@ class Server:
         most_rows = self.max_rows if is_limited else None
         try:
             answer = operations.execute(self._link, prefix + source.text, settings=settings, most_rows=most_rows)
+            answer = answer if self.is_hive else self._from_spark(answer, prefix + source.text)
         except Refusal as refusal:
-            raise refusal.about(source, len(prefix)) from None
+            raise spark.in_hives_form(refusal).about(source, len(prefix)) from None
         headings, warnings = self._completed(answer.headings, source.text), list[str]()
-        columns = [held(sent, heading, warnings) for sent, heading in zip(answer.rows, headings, strict=True)]
+        pairs = zip(answer.rows, headings, strict=True)
+        columns = [held(sent, heading, warnings, escapes=self.is_hive) for sent, heading in pairs]
         changed = f"OK, {counted(answer.changed_rows, 'row')} affected" if (answer.changed_rows or 0) > 0 else "OK"
         result = Result(
             [(heading.name, hive_type) for heading, (hive_type, _) in zip(headings, columns, strict=True)],
@@ -64,13 +67,20 @@ class Server:
             with recording(Activity()):
                 return operations.perform(self._link, call, *fields, patience=_LOOKUP_SECONDS).rows.rows()
         except Refusal as refusal:
-            error = refusal.about(Source(""))
+            error = spark.in_hives_form(refusal).about(Source(""))
             raise HiveError(error.message, None, error.code, kind=error._kind) from None
 
     def _fact(self, which: int) -> str:
         with suppress(Refusal):
             return str(self._link.call("GetInfo", self._link.session, which).infoValue.stringValue)
         return ""
+
+    def _from_spark(self, answer: operations.Answer, text: str) -> operations.Answer:
+        if verb_of(text) in ("SELECT", "VALUES", "TABLE") and any(
+            map(spark.may_be_quoted, answer.rows, answer.headings)
+        ):
+            return spark.unquoted(answer, [row[1] for row in self.look_up(f"DESCRIBE QUERY {text}")])
+        return spark.as_meant(answer, text)
 
     def _completed(self, headings: list[Heading], query: str) -> list[Heading]:
         """The whole types of nested columns are in the query's plan, where it describes the file for the rows."""
