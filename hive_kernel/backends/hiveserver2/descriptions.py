@@ -24,7 +24,7 @@ _SPARKS_SIZES = re.compile(r"(?P<totalSize>\d+) bytes(?:, (?P<numRows>\d+) rows)
 
 class Description:
     def __init__(self, rows: Rows) -> None:
-        self._columns: defaultdict[str, list[tuple[str, ...]]] = defaultdict(list)
+        self._columns: defaultdict[str, list[tuple[str, str, str]]] = defaultdict(list)
         self._facts: dict[str, str] = {}
         self._lists: defaultdict[str, dict[str, str]] = defaultdict(dict)  # under the fact that heads them
         section = fact = _COLUMNS

@@ -166,7 +166,7 @@ class _Operation:
                 break
             batches.append(batch)
             self._activity.rows_fetched = count = count + batch.height
-        rows = pl.concat(batches) if batches else pl.DataFrame(schema=map(str, range(len(headings))))
+        rows = pl.concat(batches) if batches else pl.DataFrame(schema=[str(at) for at in range(len(headings))])
         return headings, rows[:most], most is not None and count > most
 
     def _next(self, kind: int, rows: int) -> pl.DataFrame:

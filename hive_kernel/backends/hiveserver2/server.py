@@ -44,12 +44,12 @@ class Server:
         headings, warnings = self._completed(answer.headings, source.text), list[str]()
         pairs = zip(answer.rows, headings, strict=True)
         columns = [held(sent, heading, warnings, escapes=self.is_hive) for sent, heading in pairs]
-        changed = f"OK, {counted(answer.changed_rows, 'row')} affected" if (answer.changed_rows or 0) > 0 else "OK"
+        changed = max(answer.changed_rows or 0, 0)  # not every statement or server tells
         result = Result(
             [(heading.name, hive_type) for heading, (hive_type, _) in zip(headings, columns, strict=True)],
             pl.DataFrame([values for _, values in columns]),
-            note="" if headings else changed,
-            changed_rows=answer.changed_rows if (answer.changed_rows or 0) > 0 else None,
+            note="" if headings else f"OK, {counted(changed, 'row')} affected" if changed else "OK",
+            changed_rows=changed or None,
         )
         if answer.is_cut:
             warnings.append(
