@@ -69,7 +69,7 @@ class RemoteInventory(Inventory):
         return [Partition(name, tuple(map(unquote, re.findall("=([^/]*)", name)))) for (name,) in names]
 
     def size(self, part: Stored) -> Size | None:
-        if "totalSize" not in part.properties:
+        if not {"totalSize", "numFiles"} <= part.properties.keys():  # Spark counts no files
             return None
         return Size(part.statistic("numFiles"), part.statistic("totalSize"), part.statistic("numRows") or None)
 
