@@ -23,7 +23,7 @@ def note(text: str) -> str:
 
 
 def log_lines(lines: Sequence[str]) -> str:
-    return f'<pre class="hive-log">{escape(chr(10).join(lines))}</pre>' if lines else ""
+    return f'<div class="hive-log">{"<br>".join(map(escape, lines))}</div>' if lines else ""
 
 
 def warning(text: str) -> str:
