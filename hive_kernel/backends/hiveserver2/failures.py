@@ -9,7 +9,7 @@ from hive_kernel.errors import HiveError, Source, Span
 
 _HIVE = re.compile(
     r"(?:Error while \w+ statement: )?(?:FAILED: )?(?:(?P<kind>\w+Exception|Execution Error),? ?)?"
-    r"(?:\[Error (?P<code>\d+)\]: )?(?:(?:[Ll]ine )?(?P<line>\d+):(?P<column>-?\d+) )?(?P<message>.*)",
+    r"(?:\[Error (?P<code>\d+)\]: |(?:[Ll]ine )?(?P<line>\d+):(?P<column>-?\d+) ){0,2}(?P<message>.*)",
     re.S,
 )
 _STACK_FRAMES = re.compile(r"\n\s+(?:at |\.\.\. \d+ more)[^\n]*")
