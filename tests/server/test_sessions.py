@@ -94,6 +94,12 @@ def test_an_error_has_the_servers_words_and_its_place_and_the_session_goes_on(re
     assert list(remote.execute("select ${x}, typeof(1)")) == [(1, "int")]  # which our parser would not know
 
 
+def test_a_failed_job_is_reported_by_its_cause(remote):
+    error = failure(remote, "select count(assert_true(n > 5)) from (select explode(array(1, 9)) n) t")
+    assert "ASSERT_TRUE(): assertion failed" in error.message
+    assert len(error.message) < 400
+
+
 def test_plans_are_drawn_advised_on_and_compared(remote):
     remote.execute(PETS)
     result = remote.execute("select kind, count(*) from pets group by kind")
