@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import uuid
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import polars as pl
@@ -22,9 +23,11 @@ from hive_kernel.catalog.partitions import new_partition
 from hive_kernel.commands import create_statement, run
 from hive_kernel.commands.state import State
 from hive_kernel.commands.statistics import BASIC
-from hive_kernel.errors import Source, execution_error
+from hive_kernel.errors import HiveError, Source, execution_error, unsupported
+from hive_kernel.execution.differences import Typed, are_equal, as_compared
 from hive_kernel.execution.failures import as_hive_errors
 from hive_kernel.functions.environment import database_in_use
+from hive_kernel.results import Result
 from hive_kernel.settings import Settings
 from hive_kernel.storage.formats import FORMATS
 from hive_kernel.syntax.statements import parse_statement
@@ -61,22 +64,46 @@ def keep(home: State, table: Table, parts: Sequence[Stored], rows: pl.DataFrame 
         storage=table.storage if storage == TEXTFILE else storage or FORMATS["PARQUET"],
         properties={name: value for name, value in table.properties.items() if name.startswith(_KEPT)},
     )
-    draft_name, name = (f"{quoted(table.database)}.{quoted(each.name)}" for each in (draft, table))
+    with state.reading() as namespace:
+        had_database = namespace.catalog.database(table.database)
     _execute(state, f"CREATE DATABASE IF NOT EXISTS {quoted(table.database)}")
-    _execute(state, "\n".join(create_statement.clauses(draft, draft_name)))
     try:
-        if rows is not None:
-            sample = Table(DEFAULT_DATABASE, f"{draft.name}_rows", columns=table.all_columns, rows=rows.lazy())
-            state.temporary[sample.database, sample.name] = sample
-            keys = ", ".join(quoted(key.name) for key in table.partition_keys)
-            partition = f"PARTITION ({keys})" if keys else ""
-            _execute(state, f"INSERT INTO {draft_name} {partition} SELECT * FROM {sample.name}")
+        is_whole = _fill(state, draft, rows)
+        if not is_whole and storage == TEXTFILE:
+            warnings.append("The copy is in Parquet, as the table's text format would change some values.")
+            is_whole = _fill(state, draft := replace(draft, storage=FORMATS["PARQUET"]), rows)
+        if not is_whole:
+            raise unsupported(f"A copy of these rows of {table.name}, which would not read back the same,")
         _adopt_statistics(state, draft, parts)
-        _execute(state, f"DROP TABLE IF EXISTS {name}")
-        _execute(state, f"ALTER TABLE {draft_name} RENAME TO {name}")
-    finally:
-        _execute(state, f"DROP TABLE IF EXISTS {draft_name}")
+        _execute(state, f"DROP TABLE IF EXISTS {_name(table)}")
+        _execute(state, f"ALTER TABLE {_name(draft)} RENAME TO {_name(table)}")
+    except BaseException:
+        _execute(state, f"DROP TABLE IF EXISTS {_name(draft)}")
+        if not had_database:
+            with suppress(HiveError):  # another session has put a table in it
+                _execute(state, f"DROP DATABASE {quoted(table.database)}")
+        raise
     return warnings
+
+
+def _fill(state: State, draft: Table, rows: pl.DataFrame | None) -> bool:
+    """Makes the table anew, and tells whether it gives back the rows."""
+    _execute(state, f"DROP TABLE IF EXISTS {_name(draft)}")
+    _execute(state, "\n".join(create_statement.clauses(draft, _name(draft))))
+    if rows is None:
+        return True
+    sample = Table(DEFAULT_DATABASE, f"{draft.name}_rows", columns=draft.all_columns, rows=rows.lazy())
+    state.temporary[sample.database, sample.name] = sample
+    keys = ", ".join(quoted(key.name) for key in draft.partition_keys)
+    partition = f"PARTITION ({keys})" if keys else ""
+    _execute(state, f"INSERT INTO {_name(draft)} {partition} SELECT * FROM {sample.name}")
+    types, kept = [column.type for column in draft.all_columns], _execute(state, f"SELECT * FROM {_name(draft)}")._rows
+    with as_hive_errors():
+        return are_equal(*(as_compared(Typed(each, types), types) for each in (rows, kept)))
+
+
+def _name(table: Table) -> str:
+    return f"{quoted(table.database)}.{quoted(table.name)}"
 
 
 def _adopt_statistics(state: State, draft: Table, parts: Sequence[Stored]) -> None:
@@ -94,6 +121,6 @@ def _adopt_statistics(state: State, draft: Table, parts: Sequence[Stored]) -> No
             change.catalog.put(table, own.with_properties({**dict.fromkeys(BASIC), **statistics, ACCURATE: None}))
 
 
-def _execute(state: State, text: str) -> None:
+def _execute(state: State, text: str) -> Result:
     with as_hive_errors(), clock_started(state.settings), database_in_use(state.database):
-        run(state, parse_statement(Source(text), []))
+        return run(state, parse_statement(Source(text), []))

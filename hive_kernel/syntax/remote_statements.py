@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from hive_kernel.errors import Source, Span, parse_error
@@ -47,6 +48,19 @@ def verb_of(text: str) -> str:
     return "INSERT" if writes else "SELECT"
 
 
+def only_reads(text: str) -> bool:
+    """After a leading FROM, or before a statement's first clause, a variable may hold an INSERT."""
+    marks = ["$" if text.startswith("${", each.span.start) else word_of(each) for each in _outermost(text)]
+    first = next((mark for mark in marks if mark in ("SELECT", "FROM", "$")), "")
+    return verb_of(text) == "SELECT" and (first == "SELECT" or "$" not in marks)
+
+
+def is_analyzed(explain: str) -> bool:
+    """Whether the server would run the statement of this EXPLAIN."""
+    words = [*takewhile(lambda word: word not in _QUERY_STARTS, map(word_of, _outermost(explain))), ""]
+    return "COMPARE" not in words and any(one == "ANALYZE" and other != "TABLE" for one, other in pairwise(words))
+
+
 def parse_copy(source: Source) -> CopyTable:
     tokens = list(_outermost(source.text))
     words = [*map(word_of, tokens)]
@@ -61,7 +75,10 @@ def parse_copy(source: Source) -> CopyTable:
     cursor.could_also_be("WHERE", "LIMIT")
     cursor.expect_end()
     rows = Cursor(_only(source, tokens[-1].span.start)).integer("a number of rows") if has_limit else SAMPLE_ROWS
-    return CopyTable(table, overwrites, source.text[where.end : end].strip(), rows)
+    condition = source.text[where.end : end].strip()
+    if "WHERE" in words and not condition:
+        raise parse_error("Expected a condition after WHERE.", Span(source, where.start, where.end))
+    return CopyTable(table, overwrites, condition, rows)
 
 
 def own_explain(source: Source) -> OwnExplain | None:

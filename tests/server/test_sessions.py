@@ -154,6 +154,49 @@ def test_a_copy_has_few_rows_and_the_plans_of_all(remote, hive):
     assert hive.execute("show tables").to_lines() == ["visits"]
 
 
+@pytest.mark.parametrize(
+    ("definition", "line", "row"),
+    [
+        ("row format serde 'org.apache.hadoop.hive.serde2.OpenCSVSerde'", '"a,b",1', ("a,b", "1")),
+        (r"row format delimited fields terminated by ',' escaped by '\\'", r"a\nb,1", ("a\nb", 1)),
+        ("tblproperties ('field.delim'=',')", "a\x01b,1", ("a\x01b", 1)),
+    ],
+)
+def test_a_copy_has_the_servers_values_whatever_the_format(remote, hive, folder, definition, line, row):
+    (folder / "line").write_text(line + "\n")
+    remote.execute(f"create table t (s string, n int) {definition}")
+    remote.execute(f"load data local inpath '{folder}/line' into table t")
+    assert "Expected a condition" in failure(remote, "copy table t to local where").message
+    assert "The copy is in Parquet" in remote.execute("copy table t to local").warnings[0]
+    [(database,)] = remote.execute("select current_database()")
+    assert list(hive.execute(f"select * from {database}.t")) == list(remote.execute("select * from t")) == [row]
+    assert hive.execute(f"show tables in {database}").to_lines() == ["t"]
+
+
+def test_variables_reach_suppositions_and_make_no_comparison_write(remote):
+    remote.execute("create table t (n int); set hivevar:write=insert into t select count(*); set hivevar:no=false")
+    assert remote.execute("explain analyze compare (from t ${write}) with (select 1)").comparison.same_rows is None
+    assert list(remote.execute("select * from t")) == []
+    compare = "explain compare (select n, count(*) from t group by n) what if hive.map.aggr="
+    assert remote.execute(compare + "${no}").comparison.same_plan is False
+    assert "${nope} has not been set" in failure(remote, compare + "${nope}").message
+
+
+def test_explain_analyze_does_not_run_under_explain(url, folder):
+    write = f"explain analyze insert overwrite local directory '{folder}/out' select 1"
+    with running_kernel("hive", folder) as kernel:
+        kernel.run(f"%hive_connect {url}")
+        kernel.start(f"%%hive --explain\n{write}")
+        assert "runs its statement" in kernel.finish()["evalue"]
+    assert not (folder / "out").exists()
+
+
+def test_reset_keeps_plain_names_and_resets_the_clients_settings_too(remote):
+    remote.execute("create table t (n int); set hive.cli.errors.ignore=true; reset")
+    assert remote.execute("select * from t").schema == [("n", "int")]
+    assert failure(remote, "select nothing; select 1").code == 10004
+
+
 def test_the_dbapi_binds_values_for_the_server(url):
     rows = [(1, "a'b\\;${x}\n中", date(2024, 2, 29), datetime(2024, 1, 1, 1, 2, 3, 4)), (-2, None, None, None)]
     with dbapi.connect(url) as connection, connection.cursor() as cursor:

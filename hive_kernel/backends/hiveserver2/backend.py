@@ -5,6 +5,7 @@ from __future__ import annotations
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import NoReturn
 
@@ -21,11 +22,11 @@ from hive_kernel.commands.state import State
 from hive_kernel.errors import HiveError, Source, Span, unsupported
 from hive_kernel.execution.failures import as_hive_errors
 from hive_kernel.results import Result
-from hive_kernel.syntax.remote_statements import own_explain, parse_copy, verb_of
+from hive_kernel.syntax.remote_statements import OwnExplain, is_analyzed, own_explain, parse_copy, verb_of
 from hive_kernel.syntax.script_nodes import Exit, SourceFile
-from hive_kernel.syntax.statement_nodes import Set
+from hive_kernel.syntax.statement_nodes import Reset, Set
 from hive_kernel.syntax.statements import parse_statement
-from hive_kernel.syntax.variables import substitute
+from hive_kernel.syntax.variables import substitute, unresolved
 
 _OF_THE_CLIENT = ("SOURCE", "EXIT", "QUIT")
 _INQUIRIES = ("EXPLAIN", "SHOW", "DESCRIBE", "DESC")
@@ -43,9 +44,8 @@ class RemoteBackend:
         self.inventory = RemoteInventory(home, self.server)
         home.settings.configuration |= address.settings
         home.settings.variables |= address.variables
-        if _PLAIN_NAMES not in address.settings and self.server.is_hive:
-            with suppress(HiveError):  # a server may forbid it
-                self.server.look_up(f"SET {_PLAIN_NAMES}=false")
+        if _PLAIN_NAMES not in address.settings:
+            self._ask_for_plain_names()
         if address.ignored:
             home.settings.untold.append(f"These options of the URL have no effect: {', '.join(address.ignored)}.")
 
@@ -62,11 +62,16 @@ class RemoteBackend:
     def register_function(self, *_: object, **__: object) -> NoReturn:
         raise unsupported("A Python function on a server")
 
+    def _ask_for_plain_names(self) -> None:
+        if self.server.is_hive:
+            with suppress(HiveError):  # a server may forbid it
+                self.server.look_up(f"SET {_PLAIN_NAMES}=false")
+
     def _watched(self, frames: Frames, supposed: dict[str, str] | None, source: Source) -> Outcome:
         whole = Span(source, 0, len(source.text))
         try:
             with recording(Activity(whole)), as_hive_errors():
-                verb = verb_of(source.text)
+                verb = verb_of(substitute(source, self._home.settings).text)
                 if verb in _OF_THE_CLIENT:
                     command = parse_statement(substitute(source, self._home.settings), [])
                     assert isinstance(command, Exit | SourceFile)
@@ -82,7 +87,7 @@ class RemoteBackend:
             return copy_table(parse_copy(substitute(source, self._home.settings)), self.inventory, self._home)
         if verb == "EXPLAIN":
             own = own_explain(source)
-            return explaining.explain(self.server, own or source, settings or {})
+            return explaining.explain(self.server, self._filled_in(own) if own else source, settings or {})
         if verb == "SELECT":
             return explaining.with_plan(self.server, source)
         if verb not in _INQUIRIES:
@@ -93,15 +98,35 @@ class RemoteBackend:
             self._follow(parse_statement(substitute(source, self._home.settings), []))
         return result
 
+    def _filled_in(self, own: OwnExplain) -> OwnExplain:
+        sides = [
+            side._replace(suppositions=(*(self._known(s) if isinstance(s, Set) else s for s in side.suppositions),))
+            for side in own.sides
+        ]
+        return own._replace(sides=sides)
+
+    def _known(self, supposed: Set) -> Set:
+        """A supposed setting travels beside the statement, where the server fills in no variable."""
+        name, value = (substitute(Source(each or ""), self._home.settings) for each in (supposed.name, supposed.value))
+        for reference in unresolved(name) + unresolved(value):
+            raise HiveError(f"{reference.text} has not been set in this session.", supposed.span)
+        return replace(supposed, name=name.text, value=value.text)
+
     def _follow(self, statement: object) -> None:
         """Variables may stand in a SOURCE, and the settings of the CLI are the client's."""
-        if isinstance(statement, Set) and statement.value is not None:
+        if isinstance(statement, Reset):
+            self._home.settings.reset(list(statement.names))
+            if not statement.names or _PLAIN_NAMES in statement.names:
+                self._ask_for_plain_names()
+        elif isinstance(statement, Set) and statement.value is not None:
             if statement.name.startswith("hivevar:"):
                 self._home.settings.variables[statement.name.removeprefix("hivevar:")] = statement.value
             else:
                 self._home.settings.configuration[statement.name.removeprefix("hiveconf:")] = statement.value
 
     def _explain(self, source: Source, verb: str, supposed: dict[str, str]) -> Result:
+        if verb in ("EXPLAIN", "ANALYZE") and is_analyzed(substitute(source, self._home.settings).text):
+            raise unsupported("EXPLAIN ANALYZE, which runs its statement, under --explain on a server")
         if verb in _INQUIRIES:
             return self._run(source, verb, supposed)
         if verb not in _WITHOUT_PLANS:
@@ -109,5 +134,6 @@ class RemoteBackend:
         setting = parse_statement(source, []) if verb == "SET" else None
         if not isinstance(setting, Set) or ":" in setting.name or setting.value is None:
             raise unsupported(f"This {verb} under --explain, on a server,")
-        supposed[setting.name] = setting.value
+        setting = self._known(setting)
+        supposed[setting.name] = setting.value or ""
         return Result()

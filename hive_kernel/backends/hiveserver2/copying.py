@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil
 
 from hive_kernel.backends.hiveserver2.inventory import RemoteInventory
@@ -16,6 +17,7 @@ from hive_kernel.explain.meaning.wording import counted
 from hive_kernel.results import Result
 from hive_kernel.syntax.remote_statements import CopyTable
 from hive_kernel.syntax.tokens import quoted, string_literal
+from hive_kernel.types.model import STRING
 
 _MOST_DESCRIBED, _MOST_PARTITIONS = 100, 20_000
 
@@ -32,6 +34,8 @@ def copy_table(wanted: CopyTable, inventory: RemoteInventory, home: State) -> Re
     where = f" WHERE {wanted.condition}" * bool(wanted.condition)
     query = f"SELECT * FROM {quoted(database)}.{quoted(name)}{where} LIMIT {wanted.rows}"
     sample = server.execute(Source(query, span.line), is_limited=False)
+    if table.storage.serde.endswith("OpenCSVSerde"):  # it reads strings, whatever DESCRIBE says
+        table = replace(table, columns=tuple(replace(column, type=STRING) for column in table.columns))
     for column, (_, sent) in zip(table.all_columns, sample._columns, strict=True):
         if sent != column.type and sample._rows.height:
             raise unsupported(f"A copy of the rows of {name}, whose column {column.name} arrives only as text,", span)

@@ -13,7 +13,7 @@ from hive_kernel.explain.comparison import Comparison
 from hive_kernel.explain.measures import RowFindings
 from hive_kernel.explain.plan import Plan
 from hive_kernel.results import Result, explain_result
-from hive_kernel.syntax.remote_statements import OwnExplain, Side, verb_of
+from hive_kernel.syntax.remote_statements import OwnExplain, Side, is_analyzed, only_reads
 from hive_kernel.syntax.statement_nodes import SupposedSize
 
 _IN_FULL = {"hive.explain.user": "false"}  # on Tez, the default leaves out most of what advice needs
@@ -60,6 +60,8 @@ def _own(server: Server, own: OwnExplain, settings: Mapping[str, str]) -> Result
         raise unsupported(f"EXPLAIN COMPARE on {server.product}")
     for form in set(own.forms) - {"ANALYZE"}:
         raise unsupported(f"EXPLAIN {form} COMPARE on a server")
+    if any(is_analyzed(text) for text, _ in sides):
+        raise unsupported("ANALYZE inside the parentheses of COMPARE")
     first, second = (_plan_of(server, *side) for side in sides)
     rows = _rows(server, sides) if own.forms else _NOT_RUN
     comparison = Comparison(first, second, rows=rows, titles=[*map(_title, own.sides)])
@@ -69,7 +71,7 @@ def _own(server: Server, own: OwnExplain, settings: Mapping[str, str]) -> Result
 
 
 def _rows(server: Server, sides: list[tuple[str, dict[str, str]]]) -> RowFindings:
-    if any(verb_of(text) != "SELECT" for text, _ in sides):
+    if not all(only_reads(text) for text, _ in sides):
         return RowFindings(None, "Neither was run, as a comparison never writes.")
     results = [server.execute(Source(text), settings) for text, settings in sides]
     if any(result._is_cut for result in results):
