@@ -44,7 +44,8 @@ def plain(outputs):
     "values",
     [
         "true, -1Y, 2S, 3, 9223372036854775807, cast(1.1 as float), 1e-7, cast('NaN' as double), '', 'NULL', '中\\t文'",
-        "-123456789012345678.12345678901234567891BD, cast('a' as char(3)), cast('b ' as varchar(5)), unhex('00ff'), null",
+        "-123456789012345678.12345678901234567891BD, cast('a' as char(3)), cast('b ' as varchar(5)),"
+        " unhex('00ff'), null",
         "date '0001-01-01', timestamp '9999-12-31 23:59:59.999999999', interval '-1 2:3:4.5' day to second",
         "cast(null as int), cast(null as timestamp), cast(null as decimal(5,2)), interval '1-2' year to month",
         """array(1, null), array('null', null, '', 'a"b\\\\\\n,]:{'), map(1, array(cast('-Infinity' as double)))""",
@@ -171,6 +172,15 @@ def test_a_copy_has_the_servers_values_whatever_the_format(remote, hive, folder,
     [(database,)] = remote.execute("select current_database()")
     assert list(hive.execute(f"select * from {database}.t")) == list(remote.execute("select * from t")) == [row]
     assert hive.execute(f"show tables in {database}").to_lines() == ["t"]
+
+
+def test_a_copy_keeps_a_space_as_delimiter_and_a_name_like_a_heading(remote, hive, folder):
+    remote.execute("create table t (`#n` int, s string) row format delimited fields terminated by ' '")
+    remote.execute("copy table t to local")
+    [(database,)] = remote.execute("select current_database()")
+    (folder / "line").write_text("1 a\n")
+    hive.execute(f"use {database}; load data local inpath '{folder}/line' into table t")
+    assert list(hive.execute("select `#n`, s from t")) == [(1, "a")]
 
 
 def test_variables_reach_suppositions_and_make_no_comparison_write(remote):

@@ -34,6 +34,8 @@ def copy_table(wanted: CopyTable, inventory: RemoteInventory, home: State) -> Re
     where = f" WHERE {wanted.condition}" * bool(wanted.condition)
     query = f"SELECT * FROM {quoted(database)}.{quoted(name)}{where} LIMIT {wanted.rows}"
     sample = server.execute(Source(query, span.line), is_limited=False)
+    if len(table.all_columns) != len(sample._columns):
+        raise unsupported(f"A copy of {name}, whose rows have other columns than DESCRIBE shows,", span)
     if table.storage.serde.endswith("OpenCSVSerde"):  # it reads strings, whatever DESCRIBE says
         table = replace(table, columns=tuple(replace(column, type=STRING) for column in table.columns))
     for column, (_, sent) in zip(table.all_columns, sample._columns, strict=True):

@@ -30,7 +30,7 @@ class Description:
         section = fact = _COLUMNS
         for row in rows:
             first, second, third = ((each or "").strip() for each in row)
-            if first.startswith("#"):
+            if first.startswith("# "):
                 section = section if first == "# col_name" else first
             elif section in (_COLUMNS, _KEYS) and first and second:
                 self._columns[section].append((first, second, third))
@@ -80,11 +80,13 @@ class Description:
         facts = self._facts
         if (provider := facts.get("Provider", "hive")).lower() != "hive":
             return FORMATS.get(provider.upper()) or Storage(provider, provider, provider)
+        given = self._listed("Storage Desc Params", "Storage Properties")
         return Storage(
             facts.get("InputFormat", TEXTFILE.input_format),
             facts.get("OutputFormat", TEXTFILE.output_format),
             facts.get("SerDe Library") or facts.get("Serde Library", TEXTFILE.serde),
-            self._listed("Storage Desc Params", "Storage Properties"),
+            # A space cannot be told from the padding, but no delimiter is empty.
+            {name: value or " " * name.endswith((".delim", "serialization.format")) for name, value in given.items()},
         )
 
 
