@@ -96,7 +96,7 @@ def test_an_error_has_the_servers_words_and_its_place_and_the_session_goes_on(re
 
 
 def test_a_failed_job_is_reported_by_its_cause(remote):
-    error = failure(remote, "select count(assert_true(n > 5)) from (select explode(array(1, 9)) n) t")
+    error = failure(remote, "select n, assert_true(n > 5) from (select explode(array(1, 9)) n) t order by n")
     assert "ASSERT_TRUE(): assertion failed" in error.message
     assert len(error.message) < 400
 
@@ -116,6 +116,7 @@ def test_plans_are_drawn_advised_on_and_compared(remote):
     assert remote.execute("set hive.map.aggr").to_lines() == ["hive.map.aggr=true"]
     run = remote.execute("explain analyze compare (select id from pets) with (select id from pets where (id) < 3)")
     assert (run.comparison.same_rows, run.comparison.unmatched_rows) == (False, (["3"], []))
+    assert "no value for hive.map.agr" in remote.execute("explain what if hive.map.agr=false select 1").warnings[0]
     assert "real sizes" in failure(remote, "explain what if pets has 5 GB select * from pets").message
 
 

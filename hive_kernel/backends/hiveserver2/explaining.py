@@ -36,7 +36,11 @@ def with_plan(server: Server, query: Source) -> Result:
 
 def explain(server: Server, statement: Source | OwnExplain, settings: Mapping[str, str], prefix: str = "") -> Result:
     if isinstance(statement, OwnExplain):
-        return _own(server, statement, settings)
+        result = _own(server, statement, settings)
+        for name in sorted({name for side in statement.sides for name in _settings_of(side)}):
+            if server.look_up(f"SET {name}") == [(f"{name} is undefined",)]:
+                result.warnings.append(f"The server has no value for {name}. If it is misspelt, it changes nothing.")
+        return result
     if settings and not server.is_hive:  # Spark ignores the settings of a single statement
         raise unsupported(f"A plan under supposed settings, on {server.product},")
     result = server.execute(statement, settings, prefix=prefix, is_limited=False)
