@@ -1,5 +1,6 @@
 """Passwords and TLS, on a real HiveServer2 that wants both."""
 
+import importlib
 import json
 import subprocess
 import sys
@@ -42,6 +43,7 @@ def user_of(url, **options):
 def test_the_password_comes_from_an_argument_the_url_or_the_environment(place, ca, monkeypatch):
     assert user_of(f"hive://{USER}@{place}&ca={ca}", password=PASSWORD) == [USER]
     assert user_of(f"hive://{USER}:{quote(PASSWORD)}@{place}&ca={ca}") == [USER]
+    importlib.import_module("ipykernel")  # which does not make a program a notebook
     assert "Set $HIVE_KERNEL_PASSWORD" in refusal(f"hive://{USER}@{place}&ca={ca}")
     monkeypatch.setenv("HIVE_KERNEL_PASSWORD", PASSWORD)
     assert user_of(f"hive://{USER}@{place}&ca={ca}") == [USER]

@@ -116,8 +116,8 @@ def signed_in(address: Address) -> Link:
 
 
 def _asked(address: Address) -> str:
-    """In a notebook, getpass is the kernel's, which saves no answer."""
-    if "ipykernel" in sys.modules or (sys.stdin and sys.stdin.isatty()):
+    is_in_cell = getpass.getpass.__module__ != "getpass"  # a kernel puts in its own, which saves no answer
+    if is_in_cell or (sys.stdin and sys.stdin.isatty()):
         with suppress(EOFError, NotImplementedError):  # a notebook that a program runs takes no input
             return getpass.getpass(f"Password of {address.user} at {address}: ")
     raise connection_error(
