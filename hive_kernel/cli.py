@@ -27,6 +27,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from hive_kernel.notebook.installing import install
 
         return install(arguments[1:])
+    if list(arguments[:1]) == ["tutorials"]:
+        from hive_kernel.tutorials.copying import copy_tutorials
+
+        return copy_tutorials(arguments[1:])
     parser = _parser()
     options = parser.parse_args(arguments)
     if options.e is None and options.f is None and sys.stdin.isatty():
@@ -57,7 +61,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="hive-kernel",
         description="Run HiveQL with no cluster and no JVM.",
-        epilog="`hive-kernel install` registers the kernel for a Jupyter in another environment.",
+        epilog="`hive-kernel install` registers the kernel for a Jupyter in another environment."
+        " `hive-kernel tutorials DIR` copies the tutorials to a folder.",
         allow_abbrev=False,
     )
     script = parser.add_mutually_exclusive_group()

@@ -89,6 +89,9 @@ def test_what_we_cannot_do_is_refused_by_name(hive, sql, feature):
         ("insert overwrite sales select 1", "Expected TABLE"),
         ("create table t (a int) location 'data/sales.txt'", "LOCATION takes a folder"),
         ("select * from sales s tablesample(1 rows)", "before its alias"),
+        ("select * from sales tablesample(20 MB)", "no space between them, such as 20M"),
+        ("desc formatted table sales", "Leave out TABLE"),
+        ("select * from test1", "run CREATE SAMPLE TABLES test1"),
     ],
 )
 def test_a_habit_from_elsewhere_gets_hives_spelling(shop, sql, message):

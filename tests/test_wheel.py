@@ -39,6 +39,12 @@ def test_the_wheel_alone_gives_a_kernel_that_runs_the_aggregation_script(folder,
     assert all(Path(place).is_relative_to(environment) for place in places)
     assert shown[-2:] == aggregation_plans
 
+    subprocess.run([python, "-m", "hive_kernel", "tutorials", "copies"], check=True)
+    tutorials = {path.name for path in (ROOT / "notebooks/hive_tutorials").glob("*.ipynb")}
+    assert {path.name for path in Path(paths["purelib"], "hive_tutorials").glob("*.ipynb")} == tutorials
+    assert {path.name for path in (folder / "copies").iterdir()} == tutorials
+    assert Path(paths["purelib"], "hive_kernel/tutorials/exercises.toml").exists()
+
     subprocess.run([python, "-m", "hive_kernel", "install", "--prefix", "other"], check=True)
     for prefix in (environment, folder / "other"):
         extension = prefix / "share/jupyter/labextensions/hive-kernel"

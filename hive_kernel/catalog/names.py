@@ -13,6 +13,8 @@ from hive_kernel.errors import HiveError, Span, did_you_mean, unsupported
 from hive_kernel.immutable import immutable
 from hive_kernel.syntax.nodes import Name, TableName
 
+_OF_TEXTBOOKS = ("employee", "student_tb_txt", "log_text", "test1")  # sample tables that pasted examples expect
+
 
 def check_name(name: str, span: Span | None) -> None:
     """The name becomes a folder's."""
@@ -85,4 +87,6 @@ class Namespace:
         suggestion = did_you_mean(name.name, known)
         if elsewhere:
             suggestion = f" Did you mean {elsewhere[0]}?"
+        if not (suggestion or name.database) and name.name in _OF_TEXTBOOKS:
+            suggestion = f" For one with made-up rows, run CREATE SAMPLE TABLES {name.name}."
         raise HiveError(f"Table not found: {name.span.text}.{suggestion}", name.span, 10001)

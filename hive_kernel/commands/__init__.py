@@ -10,6 +10,7 @@ from hive_kernel.syntax import definition_nodes as definitions
 from hive_kernel.syntax import script_nodes
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.nodes import Node, Query
+from hive_kernel.syntax.sample_tables import CreateSampleTables
 
 COMMANDS: dict[type[Node], str] = {
     Query: "querying.select",
@@ -24,6 +25,7 @@ COMMANDS: dict[type[Node], str] = {
     definitions.CreateDatabase: "databases.create",
     definitions.DropDatabase: "databases.drop",
     definitions.CreateTable: "tables.create",
+    CreateSampleTables: "sample_tables.create",
     definitions.DropTable: "tables.drop",
     definitions.AlterTable: "altering.alter",
     definitions.CreateView: "views.create",

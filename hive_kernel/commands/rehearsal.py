@@ -9,6 +9,7 @@ from hive_kernel.results import Result
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.definition_nodes import CreateMacro, DropMacro
 from hive_kernel.syntax.nodes import Node, Query
+from hive_kernel.syntax.sample_tables import CreateSampleTables
 from hive_kernel.syntax.script_nodes import AnalyzeColumns, Concatenate, Unplanned
 
 # These change no table, and later plans may depend on them.
@@ -34,7 +35,8 @@ class Rehearsal:
             raise
         if self._caveat and isinstance(statement, Query | nodes.Insert):
             state.warnings.append(self._caveat)
-        if not (self._caveat or isinstance(statement, (Query, *_RUN))):
+        is_skipped = isinstance(statement, CreateSampleTables) or not isinstance(statement, (Query, *_RUN))
+        if is_skipped and not self._caveat:
             place = " of ".join([f"line {statement.span.line}", *statement.span.source.files[-1:]])
             self._caveat = f"The statement on {place} was not run, so the tables are as before it."
         return result
@@ -43,6 +45,8 @@ class Rehearsal:
 def _explained(state: State, statement: Node) -> Result:
     if isinstance(statement, nodes.Dfs):
         return Result(note="dfs has no plan, and was not run")
+    if isinstance(statement, CreateSampleTables):
+        return Result(note=f"{statement.words} has no plan, and was not run")
     if isinstance(statement, nodes.Modify):
         return Result(note=f"{statement.verb} has no plan here, and was not run")
     if isinstance(statement, AnalyzeColumns | Concatenate):  # an INSERT that was not run may make their partition

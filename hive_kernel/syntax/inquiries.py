@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from hive_kernel.errors import HiveError, unsupported
+from hive_kernel.errors import HiveError, parse_error, unsupported
 from hive_kernel.syntax import statement_nodes as nodes
 from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.definitions import parse_database_name
@@ -73,6 +73,8 @@ def parse_describe(cursor: Cursor) -> Node:
         function += f".{cursor.name()}" if cursor.take(".") else ""
         return nodes.DescribeFunction(cursor.since(first), function, extended)
     form = cursor.take("FORMATTED", "EXTENDED")
+    if cursor.peek().span.text.upper() == "TABLE" and cursor.sees_name(ahead=1):
+        raise parse_error("DESCRIBE takes the name alone. Leave out TABLE.", cursor.peek().span)
     table, partition, column = parse_table_name(cursor), parse_partition(cursor), list[Name]()
     while cursor.sees_name() if not column else cursor.take("."):
         if cursor.peek().span.text in ("$elem$", "$key$", "$value$"):

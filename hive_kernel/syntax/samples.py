@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from hive_kernel.errors import HiveError
+from hive_kernel.errors import HiveError, parse_error
 from hive_kernel.syntax.cursor import Cursor
 from hive_kernel.syntax.expressions import parse_expression
 from hive_kernel.syntax.nodes import BucketSample, Sample, SplitSample
@@ -39,6 +39,9 @@ def _by_split(cursor: Cursor) -> SplitSample:
     if not re.fullmatch(r"[0-9]+(\.[0-9]*)?", first.span.text):
         raise cursor.error("a sample such as 10 PERCENT, 20M, 100 ROWS or BUCKET 1 OUT OF 10")
     percent = float(cursor.advance().value)
+    if unit := re.fullmatch(r"([BKMG])B?", cursor.peek().span.text.upper()):
+        message = f"A size is a whole number and one letter, with no space between them, such as 20{unit[1]}."
+        raise parse_error(message, first.span.through(cursor.peek().span))
     cursor.expect("PERCENT")
     if percent > 100:
         raise HiveError("A sample takes from 0 to 100 percent.", first.span)

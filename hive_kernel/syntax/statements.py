@@ -16,6 +16,7 @@ from hive_kernel.syntax.inquiries import parse_describe, parse_show
 from hive_kernel.syntax.inserts import parse_query_or_insert
 from hive_kernel.syntax.modifications import parse_delete, parse_merge, parse_update
 from hive_kernel.syntax.nodes import Literal, Node
+from hive_kernel.syntax.sample_tables import parse_sample_tables
 from hive_kernel.syntax.script_nodes import AnalyzeColumns
 from hive_kernel.syntax.sources import parse_table_name
 from hive_kernel.syntax.table_clauses import parse_name, parse_partition, parse_path
@@ -124,6 +125,7 @@ _PARSERS: dict[str, Callable[[Cursor], Node]] = {
     "DELETE": parse_delete,
     "MERGE": parse_merge,
     **script_lines.PARSERS,
+    "CREATE SAMPLE": parse_sample_tables,
     "CREATE": parse_create,
     "DROP": parse_drop,
     "ALTER": parse_alter,

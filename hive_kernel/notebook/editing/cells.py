@@ -18,6 +18,7 @@ from hive_kernel.syntax.drafts import left_open
 
 _OBSTACLES = (HiveError, RecursionError)  # such as a catalog that cannot be read; running the cell tells of them
 _CELL_MAGIC = re.compile(r"\s*%%hive(?=\s)")
+_TUTORIAL_MAGIC = re.compile(r"\s*%%(?:exercise|chart)\b.*\n")
 _RUNS_A_CELL = re.compile(r"(?:\s*%%(?:time|timeit|capture|prun)\b.*\n)+")
 _LINE_MAGIC = re.compile(r"[ \t]*(?:[\w.,() ]+=\s*)?%hive(?=[ \t])")
 
@@ -40,6 +41,8 @@ def hiveql_at(cell: str, at: int, is_default: bool) -> Hiveql | None:
     """`is_default` in the Hive kernel, where a cell without a magic is HiveQL."""
     if (wrapper := _RUNS_A_CELL.match(cell)) and at >= wrapper.end():
         return hiveql_at(cell[wrapper.end() :], at - wrapper.end(), is_default)
+    if (magic := _TUTORIAL_MAGIC.match(cell)) and at >= magic.end():
+        return Hiveql(cell[magic.end() : at], cell[at:], has_options=False)
     if is_default and not cell.lstrip().startswith("%"):
         return Hiveql(cell[:at], cell[at:], has_options=False)
     if magic := _CELL_MAGIC.match(cell):

@@ -1,0 +1,1 @@
+"""The tutorials, as a package so that the wheel carries them."""
