@@ -36,7 +36,11 @@ def _made_small(output):
     if 'class="hive-grid"' in html and not is_text:
         bundles = [{"text/html": _bare(html)}]
     elif 'class="hive-plan"' in html:
-        bundles = [{"image/svg+xml": _diagram(html), "text/plain": "(Run the cell to see the diagram.)"}, text]
+        bundles = [*_diagrams(html), text]
+    elif 'class="hive-pair"' in html and text["text/plain"].startswith("The plans differ"):
+        bundles = [text, *_diagrams(html)]
+    elif "<summary>Hint</summary>" in html:
+        bundles = [text | {"text/html": _bare(html)}]
     else:
         bundles = [text]
     return [new_output("display_data", data=bundle) for bundle in bundles]
@@ -48,10 +52,17 @@ def _bare(html):
     return re.sub(r'<style>.*?</style>| (?:class|tabindex|data-hive-copy)="[^"<>]*"', "", html)
 
 
-def _diagram(html):
-    svg = unquote(re.search(r"src='data:image/svg\+xml;charset=utf-8,([^']*)'", html)[1])
+def _diagrams(html):
+    """JupyterLab shows no SVG until a notebook is trusted."""
+    addresses = re.findall(r"src='data:image/svg\+xml;charset=utf-8,([^']*)'", html)
+    return [
+        {"image/svg+xml": _lean(unquote(each)), "text/plain": "(Run the cell for a diagram.)"} for each in addresses
+    ]
+
+
+def _lean(svg):
     font = re.search(r' font-family="[^"]*"', svg)[0]
-    svg = re.sub(r'<style>.*?</style>|</?g>| (?:class="[^"]*"|xml:space="preserve"|text-anchor="start")', "", svg)
+    svg = re.sub(r'<style>.*?</style>|</?g>| (?:class="[^"]*"|text-anchor="start")', "", svg)
     svg = re.sub(r"</?g\b(?![^>]*transform)[^>]*>", "", svg).replace(font, "").replace("</svg>", "</g></svg>")
     svg = re.sub(r"<[^>]*>", lambda tag: re.sub(r"(\d\.\d)\d+", r"\1", tag[0]).replace('.0"', '"'), svg)
     return re.sub(r"<svg([^>]*)>", rf'<svg\1{font} style="background:white">', re.sub(r"> +<(?!/)", "><", svg), count=1)

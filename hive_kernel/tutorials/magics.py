@@ -20,7 +20,7 @@ from hive_kernel.results import Result
 from hive_kernel.tutorials import charts
 from hive_kernel.tutorials.exercises import Exercise, exercises
 
-_RUNS = 3
+_RUNS, _UNANSWERED = 3, "No answer yet."
 _COMMENT = re.compile(r"^[ \t]*--(.*)$", re.M)
 
 
@@ -45,6 +45,8 @@ class TutorialMagics(Magics):
         html = "".join(
             f"<pre>{escape(each)}</pre>" if "\n" in each else f"<div>{escape(each)}</div>" for each in remarks
         )
+        if verdict == _UNANSWERED:  # Run All must not give the exercise away
+            html = f"<details><summary>Hint</summary>{escape(exercise.hint)}</details>"
         shown = markup.output(f'<div style="{style}"><b>{verdict}</b>{html}</div>')
         display({"text/html": shown, "text/plain": "\n".join([verdict, *remarks])}, raw=True)
 
@@ -83,7 +85,7 @@ class TutorialMagics(Magics):
     def _marked(self, exercise: Exercise, answer: str) -> tuple[str, list[str]]:
         hint = f"Hint: {exercise.hint}"
         if not _COMMENT.sub("", answer).strip():
-            return "No answer yet.", [hint]
+            return _UNANSWERED, [hint]
         try:
             with exercise.prepared(self._hive._session):
                 result = self._run(answer, "--no-quiet")
