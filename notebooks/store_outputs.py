@@ -19,8 +19,12 @@ TUTORIALS = sorted(Path(__file__).with_name("hive_tutorials").glob("*.ipynb"))
 
 
 def run(notebook, folder):
-    """As the user `hive`, with a warehouse in the folder."""
-    environment = os.environ | {"LOGNAME": "hive", "HIVE_KERNEL_WAREHOUSE": str(Path(folder, "hive-warehouse"))}
+    """As the user `hive`, with the warehouse and the connections of the folder, so never on the user's own cluster."""
+    environment = os.environ | {
+        "LOGNAME": "hive",
+        "HIVE_KERNEL_WAREHOUSE": str(Path(folder, "hive-warehouse")),
+        "HIVE_KERNEL_CONNECTIONS": str(Path(folder, "connections.toml")),
+    }
     client = NotebookClient(notebook, timeout=120, record_timing=False, resources={"metadata": {"path": folder}})
     client.execute(env=environment)
     for cell in notebook.cells:

@@ -35,6 +35,13 @@ def tables_and_charts(cells):
     return tables, [bundle["text/plain"] for bundle in bundles if "image/svg+xml" in bundle]
 
 
+def printed(cells):
+    """What Python cells print. Of a cell that varies, only the lines in which pytest reports a failure."""
+    for cell in cells:
+        text = "".join(each.get("text", "") for each in cell.get("outputs", ()))
+        yield re.findall("^E .*", text, re.M) if "varies" in cell.metadata.get("tags", ()) else text
+
+
 def verdict(cell):
     return cell.outputs[-1].data["text/plain"]
 
@@ -53,6 +60,7 @@ def test_it_runs_as_stored_and_again_with_its_solutions_and_refuses_wrong_answer
     STORING["run"](notebook, str(folder))
 
     assert tables_and_charts(first) == tables_and_charts(stored)
+    assert list(printed(first)) == list(printed(stored))
     lessons = slice(exercises[0][0])
     assert tables_and_charts(second[lessons]) == tables_and_charts(stored[lessons])
     for at, _, _ in exercises:
