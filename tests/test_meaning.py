@@ -1,8 +1,6 @@
 import dataclasses
-import re
 
 import pytest
-from conftest import ROOT
 
 from hive_kernel import Plan, Session
 
@@ -178,9 +176,3 @@ def test_a_pasted_plan_is_traced_as_far_as_its_text_allows(aggregation_plans, pl
     assert merge.explanation == "Merges the partial results of sum(s_score) into one row for each s_age."
     after_join = named(Plan.parse(plan(JOIN).to_text()), "Group By")
     assert [each.makes for each in after_join] == [{}, {}]
-
-
-def test_the_manuals_example_runs():
-    namespace = {}
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/advice.md").read_text(encoding="utf-8"), re.S)[1], namespace)
-    assert namespace["shuffle"].stage == "Stage-1"

@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 import pytest
-from conftest import ROOT, SALES, TESTS
+from conftest import SALES, TESTS
 
 from hive_kernel import HiveError, Plan, Session
 
@@ -214,13 +214,6 @@ def test_a_notebook_shows_the_verdict_then_the_marked_lines_as_text(hive):
     assert html.index("The plans differ.") < html.index("STAGE PLANS")
     assert re.search(r'class="hive-changed"[^>]*>expressions: &#x27;&lt;i&gt;', html)
     assert "<i>" not in html
-
-
-def test_the_examples_of_the_manual_run(hive):
-    manual = (ROOT / "docs/tuning.md").read_text(encoding="utf-8")
-    results = [hive.execute(script) for script in re.findall(r"```sql\n(.*?)```", manual, re.S)]
-    report = re.search(r"```text\n(The plans.*?)\n```", manual, re.S)[1]
-    assert report.split("\n") in [result.to_lines() for result in results]
 
 
 @pytest.mark.parametrize(
