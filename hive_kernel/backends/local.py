@@ -55,7 +55,7 @@ class LocalBackend:
         deterministic: bool,
         java_class: str | None,
     ) -> None:
-        from hive_kernel.commands.python_functions import register_function
+        from hive_kernel.commands.defining.python_functions import register_function
 
         register_function(self.state, name, function, returns, by, deterministic, java_class)
 

@@ -20,7 +20,8 @@ from hive_kernel.catalog.model import (
     Table,
 )
 from hive_kernel.catalog.partitions import new_partition
-from hive_kernel.commands import create_statement, run
+from hive_kernel.commands import run
+from hive_kernel.commands.inquiring import show_create_table
 from hive_kernel.commands.state import State
 from hive_kernel.commands.statistics import BASIC
 from hive_kernel.errors import HiveError, Source, execution_error, unsupported
@@ -89,7 +90,7 @@ def keep(home: State, table: Table, parts: Sequence[Stored], rows: pl.DataFrame 
 def _fill(state: State, draft: Table, rows: pl.DataFrame | None) -> bool:
     """Makes the table anew, and tells whether it gives back the rows."""
     _execute(state, f"DROP TABLE IF EXISTS {_name(draft)}")
-    _execute(state, "\n".join(create_statement.clauses(draft, _name(draft))))
+    _execute(state, "\n".join(show_create_table.clauses(draft, _name(draft))))
     if rows is None:
         return True
     sample = Table(DEFAULT_DATABASE, f"{draft.name}_rows", columns=draft.all_columns, rows=rows.lazy())

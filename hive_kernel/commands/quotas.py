@@ -12,7 +12,7 @@ from hive_kernel.operators.walking import Sinks, inputs_first, scans_of
 from hive_kernel.settings import Settings
 
 if TYPE_CHECKING:
-    from hive_kernel.commands.writing import Batch
+    from hive_kernel.commands.writing.delivering import Batch
 
 _PARTITIONS, _FILES = "hive.limit.query.max.table.partition", "hive.exec.max.created.files"
 

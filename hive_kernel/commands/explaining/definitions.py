@@ -11,7 +11,7 @@ from hive_kernel.analyzer.partition_specs import matching_parts
 from hive_kernel.commands.explaining.outlines import outline_of
 from hive_kernel.commands.explaining.outlines.model import Outline
 from hive_kernel.commands.explaining.subject import Subject
-from hive_kernel.commands.loading import load_target
+from hive_kernel.commands.writing.loading import load_target
 from hive_kernel.explain.tree import DEPENDENCIES, STAGE_PLANS, Line
 from hive_kernel.mapreduce.annotating import stage_works
 from hive_kernel.mapreduce.compiling import Compiled

@@ -8,9 +8,9 @@ from functools import cached_property
 
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.sinks import to_new_table, to_targets, to_user
+from hive_kernel.commands.defining.table_definitions import defined_table
 from hive_kernel.commands.explaining.counts import Counts
 from hive_kernel.commands.explaining.sizes import SupposedTable, resized
-from hive_kernel.commands.table_definitions import defined_table
 from hive_kernel.immutable import immutable
 from hive_kernel.mapreduce.compiling import Compiled, compiled
 from hive_kernel.operators.walking import Sinks

@@ -9,12 +9,12 @@ from tempfile import mkdtemp
 from hive_kernel.activity import current_activity
 from hive_kernel.analyzer.context import Context
 from hive_kernel.catalog.model import Table
-from hive_kernel.commands import removal
+from hive_kernel.commands.defining.table_definitions import defined_table
 from hive_kernel.commands.sample_tables.draws import Draws
 from hive_kernel.commands.sample_tables.tables import SAMPLES, Sample
 from hive_kernel.commands.state import State
-from hive_kernel.commands.table_definitions import defined_table
-from hive_kernel.commands.writing import Batch, deliver
+from hive_kernel.commands.writing import removal
+from hive_kernel.commands.writing.delivering import Batch, deliver
 from hive_kernel.errors import HiveError, Source, did_you_mean, execution_error
 from hive_kernel.explain.meaning.wording import counted, listed
 from hive_kernel.operators.nodes import Target

@@ -7,10 +7,11 @@ from dataclasses import field
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import all_values, given_values, matching_partitions
 from hive_kernel.catalog.model import Table
-from hive_kernel.commands import altering, partitions, renaming, statistics
+from hive_kernel.commands import statistics
+from hive_kernel.commands.defining import altering, partitions, renaming
+from hive_kernel.commands.defining.table_definitions import position_of, skew_of
 from hive_kernel.commands.explaining.outlines.model import Access, Outline, of_parts, of_paths, of_table
 from hive_kernel.commands.explaining.outlines.tables import dropping
-from hive_kernel.commands.table_definitions import position_of, skew_of
 from hive_kernel.errors import unsupported
 from hive_kernel.immutable import immutable
 from hive_kernel.mapreduce import operator_text as text

@@ -7,10 +7,11 @@ from dataclasses import replace
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import matching_partitions
 from hive_kernel.catalog.partitions import partition_name
-from hive_kernel.commands import loading, statistics
+from hive_kernel.commands import statistics
 from hive_kernel.commands.explaining.outlines import model
 from hive_kernel.commands.explaining.outlines.model import Entity, Outline
 from hive_kernel.commands.explaining.outlines.reading import entities_read
+from hive_kernel.commands.writing import loading
 from hive_kernel.operators.nodes import Target
 from hive_kernel.operators.walking import Sinks
 from hive_kernel.storage.locations import SCRATCH, resolve

@@ -7,7 +7,8 @@ from dataclasses import replace
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import given_values, matching_parts, one_partition
 from hive_kernel.catalog.model import Table
-from hive_kernel.commands import tables, views
+from hive_kernel.commands.defining import tables, views
+from hive_kernel.commands.defining.table_definitions import default_format, defined_table
 from hive_kernel.commands.explaining.outlines.model import (
     Access,
     Entity,
@@ -18,7 +19,6 @@ from hive_kernel.commands.explaining.outlines.model import (
     of_table,
 )
 from hive_kernel.commands.explaining.outlines.reading import entities_read
-from hive_kernel.commands.table_definitions import default_format, defined_table
 from hive_kernel.explain.tree import Line
 from hive_kernel.mapreduce import operator_text as text
 from hive_kernel.mapreduce.creation import as_written, catalog_task, column_list, creation, pairs, qualified

@@ -9,13 +9,14 @@ from typing import Any
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import NOT_FOUND, matching_partitions, one_partition
 from hive_kernel.catalog.model import ACCURATE, Buckets, Stored, Table
-from hive_kernel.commands import compaction, constraints, partitions, renaming, statistics, transactional
-from hive_kernel.commands.altering_columns import with_changed_columns, with_changed_key
+from hive_kernel.commands import compaction, statistics
 from hive_kernel.commands.change import Change, location_in
-from hive_kernel.commands.removal import adopt
+from hive_kernel.commands.defining import constraints, partitions, renaming, transactional
+from hive_kernel.commands.defining.altering_columns import with_changed_columns, with_changed_key
+from hive_kernel.commands.defining.table_definitions import buckets_of, checked_bucket_count, skew_of
 from hive_kernel.commands.state import State
-from hive_kernel.commands.table_definitions import buckets_of, checked_bucket_count, skew_of
-from hive_kernel.commands.writing import rebucketed
+from hive_kernel.commands.writing.delivering import rebucketed
+from hive_kernel.commands.writing.removal import adopt
 from hive_kernel.errors import HiveError
 from hive_kernel.results import Result
 from hive_kernel.storage.files import data_files

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from hive_kernel.catalog.model import ACCURATE, Column, Table
-from hive_kernel.commands.constraint_descriptions import alterations
+from hive_kernel.commands.inquiring.constraint_descriptions import alterations
 from hive_kernel.commands.state import State
 from hive_kernel.commands.statistics import BASIC
 from hive_kernel.results import Result, text_result

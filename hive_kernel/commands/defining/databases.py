@@ -7,8 +7,8 @@ from dataclasses import replace
 from hive_kernel.catalog.model import DEFAULT_DATABASE, Database
 from hive_kernel.catalog.names import check_name
 from hive_kernel.commands.change import location_in
-from hive_kernel.commands.removal import discard_table
 from hive_kernel.commands.state import State
+from hive_kernel.commands.writing.removal import discard_table
 from hive_kernel.errors import execution_error
 from hive_kernel.results import Result
 from hive_kernel.syntax.definition_nodes import AlterDatabase, CreateDatabase, DropDatabase

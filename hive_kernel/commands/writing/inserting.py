@@ -8,11 +8,11 @@ from pathlib import Path
 from hive_kernel.activity import current_activity
 from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.sinks import to_targets
-from hive_kernel.commands.batches import staged
 from hive_kernel.commands.lazy_stages import LazyStages
 from hive_kernel.commands.quotas import check_reads, check_writes
 from hive_kernel.commands.state import State
-from hive_kernel.commands.writing import Batch, deliver
+from hive_kernel.commands.writing.batches import staged
+from hive_kernel.commands.writing.delivering import Batch, deliver
 from hive_kernel.execution.lowering import rows_of
 from hive_kernel.explain.meaning.wording import counted
 from hive_kernel.operators.nodes import Target

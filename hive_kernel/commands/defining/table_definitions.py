@@ -11,8 +11,8 @@ from hive_kernel.analyzer.partition_specs import check_key_type
 from hive_kernel.catalog.model import BUCKETING_VERSION, Buckets, Column, Skew, Table
 from hive_kernel.catalog.names import check_name
 from hive_kernel.commands.change import location_in
-from hive_kernel.commands.constraints import with_constraints
-from hive_kernel.commands.transactional import as_declared
+from hive_kernel.commands.defining.constraints import with_constraints
+from hive_kernel.commands.defining.transactional import as_declared
 from hive_kernel.errors import HiveError, did_you_mean
 from hive_kernel.storage.formats import format_name
 from hive_kernel.storage.formats.declared import as_its_serde_reports, declared_storage, with_file_format

@@ -13,8 +13,8 @@ from hive_kernel.analyzer.sources import DUMMY_TABLE
 from hive_kernel.analyzer.views import view_query
 from hive_kernel.catalog.model import Column, Table, View
 from hive_kernel.catalog.names import check_name
+from hive_kernel.commands.defining.table_definitions import distinct_columns
 from hive_kernel.commands.state import State
-from hive_kernel.commands.table_definitions import distinct_columns
 from hive_kernel.errors import HiveError, Span, execution_error, unsupported
 from hive_kernel.results import Result
 from hive_kernel.syntax.definition_nodes import CreateView

@@ -13,9 +13,10 @@ from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import NOT_FOUND, all_values, constant_of, key_of
 from hive_kernel.catalog.model import Partition, Table
 from hive_kernel.catalog.partitions import new_partition, partition_name
-from hive_kernel.commands import removal, statistics
+from hive_kernel.commands import statistics
 from hive_kernel.commands.change import Change, location_in
 from hive_kernel.commands.state import State
+from hive_kernel.commands.writing import removal
 from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.operators.calls import call
 from hive_kernel.operators.expressions import ColumnRef, Expression, cast_to

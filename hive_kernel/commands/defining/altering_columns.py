@@ -10,7 +10,7 @@ from itertools import compress
 from hive_kernel.catalog.model import Column, Stored, Table
 from hive_kernel.catalog.partitions import typed_values
 from hive_kernel.commands.change import Change
-from hive_kernel.commands.table_definitions import check_partition_key, distinct_columns, position_of
+from hive_kernel.commands.defining.table_definitions import check_partition_key, distinct_columns, position_of
 from hive_kernel.errors import HiveError, Span
 from hive_kernel.settings import TYPE_GUARD
 from hive_kernel.storage.formats import BY_POSITION, format_name

@@ -11,7 +11,7 @@ from hive_kernel.catalog.model import Partition, Table
 from hive_kernel.catalog.names import check_name
 from hive_kernel.catalog.partitions import new_partition, partition_name
 from hive_kernel.commands.change import Change
-from hive_kernel.commands.removal import remove_empty_parents
+from hive_kernel.commands.writing.removal import remove_empty_parents
 from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.storage.files import data_files
 from hive_kernel.storage.folders import nested_files

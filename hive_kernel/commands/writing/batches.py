@@ -12,7 +12,7 @@ import polars as pl
 from hive_kernel.activity import current_activity
 from hive_kernel.analyzer.buckets import hashed
 from hive_kernel.catalog.partitions import value_text
-from hive_kernel.commands.writing import Batch
+from hive_kernel.commands.writing.delivering import Batch
 from hive_kernel.errors import execution_error
 from hive_kernel.operators.expressions import substitute
 from hive_kernel.operators.nodes import FileSink

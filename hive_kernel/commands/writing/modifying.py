@@ -12,11 +12,11 @@ import polars as pl
 from hive_kernel.activity import current_activity
 from hive_kernel.analyzer.modifications import FILE, PLACE, Role, table_to_modify, to_changes, to_old_rows
 from hive_kernel.catalog.model import Table
-from hive_kernel.commands.batches import checked, staged
 from hive_kernel.commands.change import Change
 from hive_kernel.commands.quotas import check_reads
 from hive_kernel.commands.state import State
-from hive_kernel.commands.writing import Batch, deliver
+from hive_kernel.commands.writing.batches import checked, staged
+from hive_kernel.commands.writing.delivering import Batch, deliver
 from hive_kernel.errors import execution_error
 from hive_kernel.execution.lowering import rows_of
 from hive_kernel.explain.meaning.wording import counted
@@ -94,7 +94,9 @@ def _by_folder(change: Change, table: Table, sinks: Sinks, found: Found) -> Iter
 
 def _rewritten(change: Change, folder: Folder, found: Found, staging: Path) -> Batch:
     """The rows that stay, and then the updated ones."""
-    from hive_kernel.commands import hidden_values  # which needs ORC's libraries, and a kernel starts without them
+    from hive_kernel.commands.writing import (
+        hidden_values,  # which needs ORC's libraries, and a kernel starts without them
+    )
 
     context, table = change.context, folder.table
     reading, writing = to_old_rows(context, folder)

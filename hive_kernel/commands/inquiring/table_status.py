@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hive_kernel.analyzer.partition_specs import one_partition
 from hive_kernel.catalog.model import Column, Stored, Table
-from hive_kernel.commands.showing import matching
+from hive_kernel.commands.inquiring.showing import matching
 from hive_kernel.commands.state import State
 from hive_kernel.mapreduce.extended.files import THRIFT_TYPES
 from hive_kernel.results import Result, text_result

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hive_kernel.analyzer.function_names import name_in_use
 from hive_kernel.analyzer.partition_specs import one_partition
 from hive_kernel.catalog.model import DEFAULT_DATABASE, Column, Partition, Table
-from hive_kernel.commands import descriptions
+from hive_kernel.commands.inquiring import table_descriptions
 from hive_kernel.commands.state import State
 from hive_kernel.commands.statistics import BASIC
 from hive_kernel.errors import HiveError, did_you_mean, unsupported
@@ -40,10 +40,10 @@ def table(state: State, statement: nodes.DescribeTable) -> Result:
         columns: Sequence[Column] = part.columns
         for name in statement.column:
             columns = _inside(columns, name)
-        rows = descriptions.column_rows(columns)
+        rows = table_descriptions.column_rows(columns)
     else:
         location = f"file:{state.warehouse.root / part.location}" if part.location else None
-        rows = descriptions.FORMS[statement.form](found, part, location)
+        rows = table_descriptions.FORMS[statement.form](found, part, location)
     return text_result(["col_name", "data_type", "comment"], rows)
 
 

@@ -9,9 +9,10 @@ from hive_kernel.analyzer.context import Context
 from hive_kernel.analyzer.partition_specs import NOT_FOUND, matching_parts
 from hive_kernel.analyzer.sinks import to_new_table
 from hive_kernel.catalog.model import Table
-from hive_kernel.commands import inserting, removal, statistics
+from hive_kernel.commands import statistics
+from hive_kernel.commands.defining.table_definitions import defined_table
 from hive_kernel.commands.state import State
-from hive_kernel.commands.table_definitions import defined_table
+from hive_kernel.commands.writing import inserting, removal
 from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.results import Result
 from hive_kernel.storage.files import data_files

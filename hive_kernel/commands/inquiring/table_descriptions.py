@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 
 from hive_kernel.catalog.model import Column, Partition, Stored, Table
-from hive_kernel.commands.constraint_descriptions import extended_lines, formatted_lines
-from hive_kernel.commands.showing import COLUMN_WIDTH
+from hive_kernel.commands.inquiring.constraint_descriptions import extended_lines, formatted_lines
+from hive_kernel.commands.inquiring.showing import COLUMN_WIDTH
 from hive_kernel.types.times import clock
 
 Row = list[str]

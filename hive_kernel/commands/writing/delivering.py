@@ -12,8 +12,9 @@ from typing import NamedTuple
 from hive_kernel.catalog.definitions import AnyStored
 from hive_kernel.catalog.model import Buckets, Partition, Stored, Table
 from hive_kernel.catalog.partitions import new_partition, partition_name
-from hive_kernel.commands import removal, statistics
+from hive_kernel.commands import statistics
 from hive_kernel.commands.change import Change
+from hive_kernel.commands.writing import removal
 from hive_kernel.errors import HiveError, execution_error
 from hive_kernel.operators.nodes import Target
 from hive_kernel.storage.files import DataFile, data_files

@@ -14,7 +14,7 @@ from hive_kernel.catalog.model import Table
 from hive_kernel.catalog.partitions import partition_name
 from hive_kernel.commands.change import Change
 from hive_kernel.commands.state import State
-from hive_kernel.commands.writing import Batch, deliver
+from hive_kernel.commands.writing.delivering import Batch, deliver
 from hive_kernel.errors import HiveError, did_you_mean
 from hive_kernel.operators.nodes import Target
 from hive_kernel.results import Result

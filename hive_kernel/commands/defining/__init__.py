@@ -1,0 +1,1 @@
+"""CREATE, ALTER and DROP: the statements that change the catalog, or a session's functions."""
