@@ -13,14 +13,14 @@ SECTIONS = {
     "Operators": "arithmetic comparisons",
     "Conditionals": "conditionals",
     "Mathematics": "mathematics rounding trigonometry bases",
-    "Strings": "strings searching patterns words printf number_patterns masks encodings",
-    "Dates and times": "dates date_parts date_texts intervals time_zones truncation",
+    "Strings": "strings searching like patterns words printf number_patterns masks encodings",
+    "Dates and times": "date_arithmetic date_parts date_texts intervals time_zones truncation",
     "Arrays, maps, structs and unions": "collections arrays unions",
     "JSON, URLs and XML": "json urls xpath",
     "Hashes and encryption": "digests murmur",
-    "Aggregates": "aggregates moments percentiles ngrams",
+    "Aggregates": "basic moments percentiles ngrams",
     "Windows": "windows",
-    "Table functions": "tables",
+    "Table functions": "table_functions",
     "The session and Java": "environment reflection",
 }
 INTRODUCTION = """# Functions

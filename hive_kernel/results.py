@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from hive_kernel.errors import HiveError, execution_error
+from hive_kernel.errors import HiveError
 from hive_kernel.execution.failures import as_hive_errors
 from hive_kernel.types.casts import to_string
-from hive_kernel.types.export import exported
+from hive_kernel.types.export import exported, within_pythons_years
 from hive_kernel.types.model import STRING, HiveType
 from hive_kernel.types.printing import printed
 from hive_kernel.types.staging import project
@@ -103,10 +103,8 @@ class Result:
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         """Python's datetime stops at microseconds."""
-        try:
+        with within_pythons_years("a date in this result"):
             yield from self._exported(truncate=True).iter_rows()
-        except (ValueError, OverflowError) as error:
-            raise execution_error(f"Python cannot hold a date in this result ({error}): cast it to string.") from None
 
     def __repr__(self) -> str:
         return f"<Result of {self._rows.height} rows: {', '.join(f'{name} {kind}' for name, kind in self.schema)}>"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hive_kernel.analyzer.context import Context
 from hive_kernel.catalog.model import Table
 from hive_kernel.errors import HiveError, Span
-from hive_kernel.functions.murmur import can_hash
+from hive_kernel.functions.binary.murmur import can_hash
 from hive_kernel.operators.calls import call
 from hive_kernel.operators.expressions import Expression
 

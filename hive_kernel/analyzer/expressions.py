@@ -15,8 +15,8 @@ from hive_kernel.analyzer.strictness import check_comparison
 from hive_kernel.errors import HiveError, did_you_mean, later_than_2_3, unsupported
 from hive_kernel.functions.binding import WRONG_ARGUMENTS, WRONG_TYPE, BoundAggregate, BoundWindow
 from hive_kernel.functions.comparisons import COMPARISONS
-from hive_kernel.functions.java_maps import has_map
 from hive_kernel.functions.missing import MISSING_FUNCTIONS
+from hive_kernel.functions.nested.java_maps import has_map
 from hive_kernel.functions.registry import Function
 from hive_kernel.immutable import immutable
 from hive_kernel.operators.calls import aggregate, bind, call, call_of, flattened, key_equality

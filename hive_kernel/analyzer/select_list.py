@@ -12,7 +12,7 @@ from hive_kernel.analyzer.scope import UNKNOWN_COLUMN, Visible
 from hive_kernel.analyzer.sorting import takes_positions
 from hive_kernel.analyzer.windowing import last_window_names
 from hive_kernel.errors import HiveError, unsupported
-from hive_kernel.functions.java_regex import translate
+from hive_kernel.functions.text.java_regex import translate
 from hive_kernel.operators.expressions import Cast, ColumnRef, Expression, Window
 from hive_kernel.syntax import nodes as syntax
 from hive_kernel.types.model import INT

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 import polars.selectors as cs
 
-from hive_kernel.functions.java_maps import as_sent, comparable
+from hive_kernel.functions.nested.java_maps import as_sent, comparable
 from hive_kernel.types.casts import cast, to_string
 from hive_kernel.types.model import DOUBLE, STRING, HiveType
 from hive_kernel.types.printing import printed

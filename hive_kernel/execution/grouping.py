@@ -9,7 +9,7 @@ import polars as pl
 from hive_kernel.execution.frames import compute
 from hive_kernel.execution.keys import as_bytes, with_copied_maps
 from hive_kernel.functions.binding import BoundAggregate
-from hive_kernel.functions.java_maps import as_sent
+from hive_kernel.functions.nested.java_maps import as_sent
 from hive_kernel.operators.expressions import Expression, converted, frame_name
 from hive_kernel.operators.nodes import Columns, GroupBy, numbered
 from hive_kernel.types.staging import project

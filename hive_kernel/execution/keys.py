@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import polars as pl
 
-from hive_kernel.functions.java_maps import as_sent, has_map
+from hive_kernel.functions.nested.java_maps import as_sent, has_map
 from hive_kernel.operators.expressions import SortKey, frame_name
 from hive_kernel.operators.nodes import Columns
 from hive_kernel.types.holding import make_struct, struct_field

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from hive_kernel.execution.programs import lines_from
+from hive_kernel.execution.transform_process import lines_from
 from hive_kernel.operators.calls import is_unpadded
 from hive_kernel.operators.expressions import ColumnRef, frame_name
 from hive_kernel.operators.nodes import Select, Transform

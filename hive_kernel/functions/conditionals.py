@@ -9,7 +9,7 @@ from typing import TypeVar
 import polars as pl
 
 from hive_kernel.functions.binding import Argument, Bound, require, unify
-from hive_kernel.functions.java_maps import converting
+from hive_kernel.functions.nested.java_maps import converting
 from hive_kernel.functions.registry import BY_COUNT, generic, named
 from hive_kernel.types.casts import can_cast
 from hive_kernel.types.conversion import comparison_type, converts_implicitly

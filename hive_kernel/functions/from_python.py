@@ -16,7 +16,7 @@ from hive_kernel.functions.registry import BY_CAUSE, FUNCTIONS, Function, named
 from hive_kernel.immutable import immutable
 from hive_kernel.interrupts.threads import ending_with_its_query
 from hive_kernel.on_demand import np
-from hive_kernel.types.export import exported
+from hive_kernel.types.export import exported, within_pythons_years
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import HiveType
 from hive_kernel.types.python_values import Misfit, brief, column_of, fitted_column, fitting
@@ -96,12 +96,8 @@ class _Calls:
 
     def _by_row(self, rows: pl.DataFrame) -> pl.Series:
         function, fit = self.registered.function, fitting(self.registered.returns)
-        try:
+        with within_pythons_years(f"an argument of {self.name}"):
             columns = [column.to_list() for column in self._arguments(rows, truncate=True)]
-        except (ValueError, OverflowError) as error:
-            raise execution_error(
-                f"Python cannot hold an argument of {self.name} ({error}): cast it to string."
-            ) from None
 
         def answer(arguments: tuple[Any, ...]) -> Any:
             try:

@@ -10,8 +10,8 @@ from hive_kernel.errors import unsupported
 from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.java_methods import METHODS_OF_VALUES, STATIC_METHODS, Method
 from hive_kernel.functions.parameters import java_text
-from hive_kernel.functions.printf import object_text
 from hive_kernel.functions.registry import generic, named
+from hive_kernel.functions.text.printf import object_text
 from hive_kernel.types.casts import cast
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import BIGINT, BINARY, DOUBLE, FLOAT, INT, SMALLINT, STRING, TINYINT, HiveType

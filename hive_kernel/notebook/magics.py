@@ -21,6 +21,7 @@ from hive_kernel.interrupts.stopping import between_statements
 from hive_kernel.notebook.cells import keep_hive_as_typed, unwrap_python
 from hive_kernel.notebook.options import Request, read_request, read_script, usage_error
 from hive_kernel.notebook.placeholders import Placeholders
+from hive_kernel.notebook.tracebacks import without_traceback
 from hive_kernel.notebook.variables import Outputs, Published, as_frame, check_installed, frames_in
 from hive_kernel.results import Result
 from hive_kernel.session import LOCAL, Session, last_of
@@ -73,7 +74,7 @@ class HiveMagics(Magics, DisplayOptions):
 
         `%config HiveMagics` lists the defaults. `hive_session` is the Session, and `hive_result` the last Result.
         """
-        with _without_traceback():
+        with without_traceback():
             request = read_request(line, cell)
             if local_ns and local_ns is not self.shell.user_ns and (name := request.output) in local_ns:
                 raise usage_error(f"{name} is local, and -o and << assign a global. Write {name} = %hive --polars …")
@@ -93,7 +94,7 @@ class HiveMagics(Magics, DisplayOptions):
         """Browse the databases, tables, columns and partitions. Any text after the magic is searched for."""
         from hive_kernel.display.catalog import show_catalog
 
-        with _without_traceback():
+        with without_traceback():
             show_catalog(self._session._inventory, line.strip())
 
     @no_var_expand
@@ -110,7 +111,7 @@ class HiveMagics(Magics, DisplayOptions):
         """
         from hive_kernel.notebook.connecting import connection_in, whereabouts
 
-        with _without_traceback():
+        with without_traceback():
             if line.strip():
                 if self._current:
                     self._current.close()
@@ -203,16 +204,5 @@ def _only(warnings: list[str]) -> Result:
 
 def _python_with_options(line: str, cell: str) -> None:
     """Run Python in this kernel, where `hive_session` is the Session and `hive_result` the last Result."""
-    with _without_traceback():
+    with without_traceback():
         raise usage_error("%%python takes no options. Begin the Python on the next line.")
-
-
-@contextmanager
-def _without_traceback() -> Iterator[None]:
-    try:
-        yield
-    except (HiveError, KeyboardInterrupt) as error:
-        headline, *place = (str(error) or "Interrupted.").split("\n")
-        lines = [f"\x1b[1m{headline}\x1b[0m", *place, *getattr(error, "__notes__", ())]
-        error._render_traceback_ = lambda: lines  # type: ignore[union-attr]
-        raise

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hive_kernel.functions.java_maps import FEWEST_BUCKETS, spread
+from hive_kernel.functions.nested.java_maps import FEWEST_BUCKETS, spread
 from hive_kernel.operators.expressions import Expression, column_names
 from hive_kernel.operators.nodes import PTF, Filter, Join, Operator
 from hive_kernel.operators.walking import scans_of

@@ -18,8 +18,8 @@ from hive_kernel.syntax.nodes import (
     TableName,
     TableSource,
 )
-from hive_kernel.syntax.samples import parse_sample
 from hive_kernel.syntax.table_clauses import parse_names
+from hive_kernel.syntax.tablesample import parse_sample
 from hive_kernel.syntax.tokens import Kind
 
 _JOINS = {

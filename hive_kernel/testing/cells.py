@@ -13,6 +13,7 @@ from hive_kernel.types import model
 from hive_kernel.types.model import ArrayType, HiveType, MapType, StructType, UnionType
 from hive_kernel.types.python_values import EPOCH
 
+Row = tuple[Any, ...]
 _NAN = "NaN"  # which here equals itself
 
 

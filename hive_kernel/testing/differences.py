@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from typing import Any
 
-from hive_kernel.errors import HiveError, display_width
+from hive_kernel.errors import HiveError
 from hive_kernel.results import Result
-from hive_kernel.testing.cells import Unfit, are_alike, frozen, shown
+from hive_kernel.testing.cells import Row, Unfit, are_alike, frozen
 from hive_kernel.testing.given_rows import Columns, by_column
+from hive_kernel.testing.report import Report
+from hive_kernel.types.export import within_pythons_years
 from hive_kernel.types.model import HiveType
 from hive_kernel.types.python_values import Misfit, brief, fitting
 
-Row = tuple[Any, ...]
 _MOST_SHOWN = 10  # of each kind
 _MOST_PAIRED = 200
-_WIDEST = 60  # characters of a value
 
 
 def difference(result: Result, rows: object, ordered: bool, tolerance: float) -> str:
@@ -25,10 +24,8 @@ def difference(result: Result, rows: object, ordered: bool, tolerance: float) ->
         raise HiveError(f"The tolerance cannot be {tolerance}.")
     _, given = by_column(rows, result._columns, "the result")
     columns, notes = [result._columns[at] for at in given], dict[str, None]()
-    try:
+    with within_pythons_years("a date in this result"):
         actual = _rows([_frozen(result._rows[:, at].to_list(), result._columns[at][1]) for at in given])
-    except (ValueError, OverflowError) as error:
-        raise HiveError(f"Python cannot hold a date in this result ({error}): cast it to string.") from None
     expected = _rows(
         [
             [_expected(each, *column, notes) for each in values]
@@ -39,32 +36,39 @@ def difference(result: Result, rows: object, ordered: bool, tolerance: float) ->
     )
     if are_alike(tuple(expected), tuple(actual), tolerance):
         return ""
-    table, (missing, unexpected) = _Table(columns, tolerance), _unmatched(expected, actual, tolerance)
-    if missing or unexpected:
-        matched = len(actual) - len(unexpected)
-        pairs = _take_pairs(missing, unexpected, tolerance)
-        counts = {"different": len(pairs), "missing": len(missing), "unexpected": len(unexpected)}
-        found = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
-        title = f"The rows are not as expected: {found}, and {matched} matching."
-        for pair in pairs[:_MOST_SHOWN]:
-            table.add_pair("", *pair)
-        for label, some in (("missing", missing), ("unexpected", unexpected)):
-            for row in some[:_MOST_SHOWN]:
-                table.add(label, row)
-        is_cut = max(counts.values()) > _MOST_SHOWN
-    elif ordered:
-        moved = [
-            (n, *pair)
-            for n, pair in enumerate(zip(expected, actual, strict=True), 1)
-            if not are_alike(*pair, tolerance)
-        ]
-        title, is_cut = f"The rows are as expected, but {len(moved)} are in another place.", len(moved) > _MOST_SHOWN
-        for number, wanted, got in moved[:_MOST_SHOWN]:
-            table.add_pair(f" row {number}", wanted, got)
-    else:
-        return ""
-    ending = [f"Only the first {_MOST_SHOWN} of each kind are shown."] * is_cut
-    return "\n".join([title, *table.lines(), *ending, *list(notes)[:_MOST_SHOWN]])
+    lines = _other_rows(columns, expected, actual, tolerance)
+    if ordered and not lines:
+        lines = _other_order(columns, expected, actual, tolerance)
+    return "\n".join([*lines, *list(notes)[:_MOST_SHOWN]])
+
+
+def _other_rows(columns: Columns, expected: list[Row], actual: list[Row], tolerance: float) -> list[str]:
+    missing, unexpected = _unmatched(expected, actual, tolerance)
+    if not (missing or unexpected):
+        return []
+    report, matched = Report(columns, tolerance), len(actual) - len(unexpected)
+    pairs = _take_pairs(missing, unexpected, tolerance)
+    for pair in pairs[:_MOST_SHOWN]:
+        report.add_pair("", *pair)
+    for label, some in (("missing", missing), ("unexpected", unexpected)):
+        for row in some[:_MOST_SHOWN]:
+            report.add(label, row)
+    counts = {"different": len(pairs), "missing": len(missing), "unexpected": len(unexpected)}
+    found = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
+    return _lines(f"The rows are not as expected: {found}, and {matched} matching.", report, max(counts.values()))
+
+
+def _other_order(columns: Columns, expected: list[Row], actual: list[Row], tolerance: float) -> list[str]:
+    pairs = enumerate(zip(expected, actual, strict=True), 1)
+    report, moved = Report(columns, tolerance), [(n, pair) for n, pair in pairs if not are_alike(*pair, tolerance)]
+    for number, pair in moved[:_MOST_SHOWN]:
+        report.add_pair(f" row {number}", *pair)
+    return _lines(f"The rows are as expected, but {len(moved)} are in another place.", report, len(moved))
+
+
+def _lines(title: str, report: Report, most_of_a_kind: int) -> list[str]:
+    ending = [f"Only the first {_MOST_SHOWN} of each kind are shown."] * (most_of_a_kind > _MOST_SHOWN)
+    return [title, *report.lines(), *ending]
 
 
 def _frozen(values: list[Any], hive_type: HiveType) -> list[Any]:
@@ -118,36 +122,3 @@ def _take_pairs(missing: list[Row], unexpected: list[Row], tolerance: float) -> 
     missing[:] = [row for at, row in enumerate(missing) if at not in partners]
     unexpected[:] = [row for at, row in enumerate(unexpected) if at not in partners.values()]
     return pairs
-
-
-class _Table:
-    def __init__(self, columns: Columns, tolerance: float) -> None:
-        self._columns, self._tolerance = columns, tolerance
-        self._rows = [["", *(name for name, _ in columns)]]
-
-    def add(self, label: str, row: Row) -> None:
-        self._rows.append([label, *map(_clipped, self._texts(row))])
-
-    def add_pair(self, place: str, expected: Row, actual: Row) -> None:
-        above, below, marks = [f"expected{place}"], [f"actual{place}"], [""]
-        for a, b, *texts in zip(expected, actual, self._texts(expected), self._texts(actual), strict=True):
-            is_same = are_alike(a, b, self._tolerance)
-            parting = next((at for at, (x, y) in enumerate(zip(*texts, strict=False)) if x != y), min(map(len, texts)))
-            start = 0 if is_same or parting < _WIDEST - 10 else parting - _WIDEST // 2
-            above.append(_clipped(texts[0], start))
-            below.append(_clipped(texts[1], start))
-            marks.append("" if is_same else "^" * max(display_width(above[-1]), display_width(below[-1])))
-        self._rows += [above, below, marks]
-
-    def lines(self) -> Iterator[str]:
-        widths = [max(map(display_width, column)) for column in zip(*self._rows, strict=True)]
-        for row in self._rows:
-            cells = (text + " " * (width - display_width(text)) for text, width in zip(row, widths, strict=True))
-            yield "  ".join(cells).rstrip()
-
-    def _texts(self, row: Row) -> Sequence[str]:
-        return [shown(value, hive_type) for value, (_, hive_type) in zip(row, self._columns, strict=True)]
-
-
-def _clipped(text: str, start: int = 0) -> str:
-    return "…" * bool(start) + text[start : start + _WIDEST] + "…" * (len(text) > start + _WIDEST)

@@ -14,8 +14,9 @@ from IPython.display import display
 
 from hive_kernel.display import markup
 from hive_kernel.errors import HiveError, did_you_mean
-from hive_kernel.notebook.magics import HiveMagics, _without_traceback
+from hive_kernel.notebook.magics import HiveMagics
 from hive_kernel.notebook.options import usage_error
+from hive_kernel.notebook.tracebacks import without_traceback
 from hive_kernel.results import Result
 from hive_kernel.tutorials import charts
 from hive_kernel.tutorials.exercises import Exercise, exercises
@@ -36,7 +37,7 @@ class TutorialMagics(Magics):
     @cell_magic
     def exercise(self, line: str, cell: str) -> None:
         """Run the cell's HiveQL as the answer to the named exercise, and say whether it is right."""
-        with _without_traceback():
+        with without_traceback():
             if not (exercise := exercises().get(name := line.strip())):
                 raise usage_error(f"There is no exercise '{name}'.{did_you_mean(name, exercises())}")
             verdict, remarks = self._marked(exercise, cell)
@@ -59,7 +60,7 @@ class TutorialMagics(Magics):
         %%chart positions  Its first column names a strip, and the second puts a mark on that strip.
         %%chart times      Each comment line names the HiveQL under it, which is run three times for its median time.
         """
-        with _without_traceback():
+        with without_traceback():
             match line.strip():
                 case "":
                     picture = charts.bars(self._rows(cell))

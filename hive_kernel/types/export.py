@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import polars as pl
 
 from hive_kernel.errors import execution_error
@@ -40,6 +43,15 @@ def exported(column: pl.Series, hive_type: HiveType, *, truncate: bool = False) 
         has_null_key = entries.explode().drop_nulls().struct.field("key").has_nulls()
         return entries if has_null_key or hive_type.key == VOID else entries.list.to_map()  # pl.Map rejects NULL keys
     return column
+
+
+@contextmanager
+def within_pythons_years(what: str) -> Iterator[None]:
+    """Around the making of Python's values from a column. Its dates end at the year 9999."""
+    try:
+        yield
+    except (ValueError, OverflowError) as error:
+        raise execution_error(f"Python cannot hold {what} ({error}): cast it to string.") from None
 
 
 def _exported_items(column: pl.Series, element: HiveType, truncate: bool) -> pl.Series:

@@ -8,6 +8,8 @@ from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import BIGINT, INT, INTEGER_BITS, HiveType
 from hive_kernel.types.staging import shared
 
+WIDE_DIGITS = {chr(ord("０") + digit): str(digit) for digit in range(10)}  # which Java's own parsers take
+
 
 def parse(text: pl.Expr, target: HiveType) -> pl.Expr:
     """Hive drops a fraction, and takes neither spaces nor an exponent."""

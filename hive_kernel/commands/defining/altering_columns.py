@@ -12,7 +12,7 @@ from hive_kernel.catalog.partitions import typed_values
 from hive_kernel.commands.change import Change
 from hive_kernel.commands.defining.table_definitions import check_partition_key, distinct_columns, position_of
 from hive_kernel.errors import HiveError, Span
-from hive_kernel.settings import TYPE_GUARD
+from hive_kernel.settings.defaults import TYPE_GUARD
 from hive_kernel.storage.formats import BY_POSITION, format_name
 from hive_kernel.storage.formats.declared import as_its_serde_reports
 from hive_kernel.syntax.definition_nodes import AddColumns, ChangeColumn, ColumnDefinition

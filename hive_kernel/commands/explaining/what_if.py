@@ -12,7 +12,7 @@ from hive_kernel.commands.explaining.subject import Subject
 from hive_kernel.errors import HiveError, did_you_mean
 from hive_kernel.explain.labels import size
 from hive_kernel.operators.walking import scans_of
-from hive_kernel.settings import DEFAULTS, FOLLOWED, OLD_NAMES, fault_in
+from hive_kernel.settings.defaults import DEFAULTS, FOLLOWED, OLD_NAMES, fault_in
 from hive_kernel.syntax.statement_nodes import Explain, Set, SupposedSize
 from hive_kernel.types.times import clock, clock_started
 

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from hive_kernel.notebook.editing import help_texts
 from hive_kernel.notebook.editing.candidates import Candidate, Offer, fitting
-from hive_kernel.settings import DEFAULTS, OLD_NAMES, Settings, choices_of
+from hive_kernel.settings import Settings
+from hive_kernel.settings.defaults import DEFAULTS, OLD_NAMES, choices_of
 from hive_kernel.storage.formats import FORMATS
 
 _VARIABLE = re.compile(r"\$\{([^}$\s]*)\Z")

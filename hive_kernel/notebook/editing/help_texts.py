@@ -13,7 +13,8 @@ from hive_kernel.explain.meaning.wording import counted
 from hive_kernel.functions.registry import Function
 from hive_kernel.notebook.editing.effects import EFFECTS, ON_PLANS
 from hive_kernel.notebook.editing.relations import Field, Relation
-from hive_kernel.settings import DEFAULTS, OLD_NAMES, Settings, choices_of
+from hive_kernel.settings import Settings
+from hive_kernel.settings.defaults import DEFAULTS, OLD_NAMES, choices_of
 from hive_kernel.storage.formats import FORMATS
 
 _MOST_FOLDERS = 200  # listed to find a table's size

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from hive_kernel.catalog.model import TEXTFILE, Column, Partition, Stored, Table
-from hive_kernel.settings import TYPE_GUARD
+from hive_kernel.settings.defaults import TYPE_GUARD
 from hive_kernel.storage.serdes import serde_of
 from hive_kernel.storage.serdes.interface import FROM_DESERIALIZER, SerDe
 from hive_kernel.syntax.cursor import quoted_if_needed

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hive_kernel.storage.fit.sample import Finding, Line, Sample, shown, split
-from hive_kernel.storage.serdes.delimited import DelimitedSerDe, MultiDelimitSerDe
+from hive_kernel.storage.serdes.delimited import DelimitedSerDe
+from hive_kernel.storage.serdes.multi_delimit import MultiDelimitSerDe
 from hive_kernel.storage.serdes.open_csv import OpenCsvSerDe
 from hive_kernel.syntax.cursor import quoted_if_needed
 from hive_kernel.types.model import BINARY

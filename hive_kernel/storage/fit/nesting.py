@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from hive_kernel.storage.fit.sample import Finding, Sample, shown
-from hive_kernel.storage.serdes.delimited import DelimitedSerDe, separator_character
+from hive_kernel.storage.serdes.delimited import DelimitedSerDe
+from hive_kernel.storage.serdes.separators import separator_character
 from hive_kernel.types.model import STRING, MapType, StructType
 
 # What is separated, the properties that may say by what, their default, and the likely characters.

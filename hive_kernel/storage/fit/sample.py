@@ -15,8 +15,10 @@ from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.fit.definition import Definition
 from hive_kernel.storage.formats.textfile import MARGINS, head
 from hive_kernel.storage.serdes import bytewise
-from hive_kernel.storage.serdes.delimited import DelimitedSerDe, MultiDelimitSerDe, separator_character
+from hive_kernel.storage.serdes.delimited import DelimitedSerDe
+from hive_kernel.storage.serdes.multi_delimit import MultiDelimitSerDe
 from hive_kernel.storage.serdes.open_csv import OpenCsvSerDe
+from hive_kernel.storage.serdes.separators import separator_character
 from hive_kernel.types.model import HiveType
 from hive_kernel.types.staging import project
 

@@ -10,7 +10,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hive_kernel.functions.java_maps import LOAD_FACTOR, spread
+from hive_kernel.functions.nested.java_maps import LOAD_FACTOR, spread
 from hive_kernel.storage.serdes.bytewise import texts_of
 from hive_kernel.types import calendar, times
 from hive_kernel.types.hashing import hash_code

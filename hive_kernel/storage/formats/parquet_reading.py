@@ -16,38 +16,21 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from hive_kernel.catalog.model import Column, Layout
+from hive_kernel.catalog.model import Layout
 from hive_kernel.errors import execution_error, unsupported
-from hive_kernel.functions.collections import without_repeated_keys
 from hive_kernel.settings import Settings
 from hive_kernel.storage.files import DataFile
 from hive_kernel.storage.formats import BY_POSITION, columnar, damage, int96, int96_scanning
 from hive_kernel.storage.formats.arrow_columns import Decoding
-from hive_kernel.storage.formats.evolution import Evolution, by_name, by_position, mismatch
+from hive_kernel.storage.formats.evolution import by_name, by_position, mismatch
 from hive_kernel.storage.formats.interface import FILE_NUMBER
+from hive_kernel.storage.formats.parquet_evolution import Habits, MayOverflowError, ParquetEvolution
 from hive_kernel.storage.formats.parquet_footers import footer_of
 from hive_kernel.storage.formats.remembering import while_unchanged
-from hive_kernel.storage.serdes.bytewise import texts_of
-from hive_kernel.types import calendar, casts, importing, times
+from hive_kernel.types import calendar, importing, times
 from hive_kernel.types.calendar import REFORM
-from hive_kernel.types.holding import literal, make_entry, polars_type, struct_field
-from hive_kernel.types.model import (
-    BIGINT,
-    BINARY,
-    DATE,
-    DOUBLE,
-    FLOAT,
-    INTEGER_BITS,
-    STRING,
-    TIMESTAMP,
-    ArrayType,
-    DecimalType,
-    HiveType,
-    MapType,
-    StructType,
-)
-from hive_kernel.types.rowwise import always_staged, failing_where, per_batch
-from hive_kernel.types.staging import each, project, shared
+from hive_kernel.types.holding import literal
+from hive_kernel.types.staging import project, shared
 
 _PATH, _ROW = "\0path", "\0row"  # Polars refuses a name that a column of the file has
 _BUFFER_BYTES = 1 << 16  # without a buffer, pyarrow reads a whole row group for its first batch
@@ -78,14 +61,6 @@ class _Shape(NamedTuple):
     is_from_java: bool
 
 
-class _Habits(NamedTuple):
-    """What is to know about a run's values, besides their types."""
-
-    is_by_position: bool
-    has_julian_dates: bool
-    zone: str  # in which to show timestamps that are stored in UTC
-
-
 def places(layout: Layout, stored: Sequence[str], settings: Settings) -> list[int | None]:
     """Where each of the table's columns is in a file."""
     names = [column.name for column in layout.columns]
@@ -108,7 +83,7 @@ def frames(
     for run in _runs(files):
         try:
             yield _rows(layout, run, wanted, settings)
-        except _MayOverflowError:
+        except MayOverflowError:
             for number, path in zip(run.numbers, run.paths, strict=True):
                 yield _rows(layout, _Run([number], [path]), wanted, settings)
 
@@ -179,8 +154,8 @@ def _rows(layout: Layout, run: _Run, wanted: Mapping[str, int], settings: Settin
         if (type_ := importing.hive_type_of(dtypes[at])) is None:
             raise mismatch(path, column, dtypes[at])
         types[name] = type_
-        habits = _Habits(_is_by_position(layout, settings), has_julian_dates, zone if at in leaves else "UTC")
-        evolutions[name] = _ParquetEvolution(run, column, type_, habits, dtypes[at].is_unsigned_integer())
+        habits = Habits(_is_by_position(layout, settings), has_julian_dates, zone if at in leaves else "UTC")
+        evolutions[name] = ParquetEvolution(run.paths, column, type_, habits, dtypes[at].is_unsigned_integer())
     if is_edited:
         names = [shape.names[at] for at in read.values()]
         source = columnar.streamed(partial(_pieces, run, shape, names, list(timestamps)), types, Decoding(_nanos_in))
@@ -293,69 +268,3 @@ def _has_far_dates(paths: tuple[Path, ...], columns: tuple[int, ...]) -> bool:
     dates = [pl.nth(at) for at in columns]
     odd = [(date < pl.lit(REFORM, pl.Date)) | (date >= pl.lit(calendar.LAST_DAY, pl.Date)) for date in dates]
     return not _scan(paths).filter(reduce(or_, odd)).select(dates).head(1).collect().is_empty()
-
-
-class _MayOverflowError(Exception):
-    """The files must be scanned one by one, so that a value that does not fit is blamed on the right one."""
-
-
-class _ParquetEvolution(Evolution):
-    def __init__(self, run: _Run, column: Column, stored: HiveType, habits: _Habits, is_unsigned: bool) -> None:
-        super().__init__(run.paths[0], column, stored)
-        self._is_alone, self._habits, self._is_unsigned = len(run.paths) == 1, habits, is_unsigned
-
-    def _evolved(self, value: pl.Expr, source: HiveType, target: HiveType, around: Sequence[HiveType]) -> pl.Expr:
-        """Hive holds a map as a list of pairs, so it reads such a list as a map."""
-        match source, target:
-            case ArrayType(element=StructType(types=(key, mapped))), MapType() if key.is_primitive:
-                entries = each(value, lambda pair: make_entry(struct_field(pair, 0), struct_field(pair, 1)))
-                value, source = without_repeated_keys(entries), MapType(key, mapped)
-        return super()._evolved(value, source, target, around)
-
-    def fields(self, source: StructType, target: StructType, around: Sequence[HiveType]) -> list[int | None]:
-        """Hive looks for names only until it enters a map, or an array of anything but structs."""
-        stops = (
-            isinstance(it, MapType) or (isinstance(it, ArrayType) and it.element.name != "struct") for it in around
-        )
-        if self._habits.is_by_position or any(stops):
-            return by_position(source.names, target.names)
-        return by_name(source.names, target.names, str.lower)
-
-    def is_absent(self, source: HiveType, target: HiveType, around: Sequence[HiveType]) -> bool:
-        """Only primitive columns are stored, so only they can tell that what holds them is not NULL."""
-        inside = (*around, target)
-        if isinstance(source, StructType) and isinstance(target, StructType):
-            pairs = zip(self.fields(source, target, around), target.types, strict=True)
-            return all(at is None or self.is_absent(source.types[at], to, inside) for at, to in pairs)
-        if isinstance(source, ArrayType) and isinstance(target, ArrayType):
-            return self.is_absent(source.element, target.element, inside)
-        return False
-
-    def primitive(self, value: pl.Expr, source: HiveType, target: HiveType) -> pl.Expr:
-        dtype, zone = polars_type(target), self._habits.zone
-        if source == target == DATE and self._habits.has_julian_dates:
-            return calendar.from_day_number(value.cast(pl.Int64))
-        if source == target == TIMESTAMP and zone != "UTC":
-            return always_staged(lambda utc: times.from_count(times.from_utc(times.to_count(utc), zone)), dtype, value)
-        if source == target or (source.is_text and target.is_text) or (source, target) == (FLOAT, DOUBLE):
-            return casts.cast(value, source, target)
-        if (source, target) == (BINARY, STRING):
-            return per_batch(texts_of, dtype, value)
-        is_integer = source.is_integer or self._is_unsigned
-        if is_integer and (target.is_floating or INTEGER_BITS.get(target, 0) > INTEGER_BITS.get(source, 64)):
-            return value.cast(dtype)
-        if is_integer and target.is_integer and (source != BIGINT or self._is_unsigned):  # all three are INT32
-            return self._checked(value.cast(dtype, strict=False), value, target)
-        if isinstance(source, DecimalType) and isinstance(target, DecimalType):
-            gained_digits = (target.precision - target.scale) - (source.precision - source.scale)
-            always_fits = gained_digits >= (target.scale < source.scale)  # rounding may carry
-            rescaled = casts.cast(value, source, target)
-            return rescaled if always_fits else self._checked(rescaled, value, target)
-        raise self.refusal() if (source, target) == (TIMESTAMP, BIGINT) else self.mismatch()
-
-    def _checked(self, narrowed: pl.Expr, value: pl.Expr, target: HiveType) -> pl.Expr:
-        """Hive would wrap an integer around, and garble a decimal."""
-        if not self._is_alone:
-            raise _MayOverflowError
-        message = self.mismatch().message.replace("{", "{{").replace("}", "}}") + " The value {} does not fit."
-        return failing_where(narrowed, pl.when(narrowed.is_null()).then(value), polars_type(target), message)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from hive_kernel.catalog.model import TEXTFILE, Layout
 from hive_kernel.errors import unsupported
 from hive_kernel.settings import Settings
-from hive_kernel.storage.serdes.delimited import DelimitedSerDe, MultiDelimitSerDe
+from hive_kernel.storage.serdes.delimited import DelimitedSerDe
 from hive_kernel.storage.serdes.interface import SerDe
 from hive_kernel.storage.serdes.json_lines import Hive3JsonSerDe, JsonSerDe
+from hive_kernel.storage.serdes.multi_delimit import MultiDelimitSerDe
 from hive_kernel.storage.serdes.open_csv import OpenCsvSerDe
 from hive_kernel.storage.serdes.patterned import ContribRegexSerDe, RegexSerDe
 

@@ -4,19 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 import polars as pl
 
 from hive_kernel.catalog.model import Layout
 from hive_kernel.errors import HiveError, unsupported
-from hive_kernel.functions import charsets
-from hive_kernel.functions.encodings import unbase64
+from hive_kernel.functions.binary import charsets
+from hive_kernel.functions.binary.encodings import unbase64
 from hive_kernel.storage.fields import Cutting, Integer
 from hive_kernel.storage.serdes import bytewise, usual_forms
 from hive_kernel.storage.serdes.escaping import Escaping
-from hive_kernel.storage.serdes.interface import FROM_DESERIALIZER, SerDe
+from hive_kernel.storage.serdes.interface import SerDe
+from hive_kernel.storage.serdes.separators import (
+    MORE_LEVELS,
+    is_on,
+    levels_of,
+    separator_character,
+    separators_of,
+)
 from hive_kernel.storage.serdes.timestamp_formats import TimestampFormats
 from hive_kernel.types import decimals, times
 from hive_kernel.types.casts import cast
@@ -50,38 +56,25 @@ from hive_kernel.types.printing import printed
 from hive_kernel.types.rowwise import always_staged
 from hive_kernel.types.staging import each, shared
 
-# For each level, the properties that name its separator. Hive 2 misspells the second, and Hive 3 does not.
-_NAMED_SEPARATORS = (
-    ("field.delim", "serialization.format"),
-    ("colelction.delim", "collection.delim"),
-    ("mapkey.delim",),
-)
-# The control characters with no other use, then the bytes beyond ASCII.
-_DEFAULT_SEPARATORS = [*range(1, 9), 11, *range(14, 27), *range(28, 32), *range(128, 256)]
-_MORE_LEVELS = {
-    "hive.serialization.extend.additional.nesting.levels": len(_DEFAULT_SEPARATORS),
-    "hive.serialization.extend.nesting.levels": 24,
-}
-_USUAL_LEVELS = 8
 _SHORTEST_TIMESTAMP = 8
 
 
 class DelimitedSerDe(SerDe):
     def __init__(self, layout: Layout, configuration: Mapping[str, str]) -> None:
         properties, self.columns = layout.properties, layout.columns
-        self._separators = _separators(properties)
+        self._separators = separators_of(properties)
         for column in self.columns:
-            if _levels(column.type) >= len(self._separators):
+            if levels_of(column.type) >= len(self._separators):
                 raise HiveError(
                     f"The column {column.name} nests too deeply for {len(self._separators)} separators. "
-                    f"The SerDe property {' or '.join(_MORE_LEVELS)} allows more."
+                    f"The SerDe property {' or '.join(MORE_LEVELS)} allows more."
                 )
         self._escaping, escape = None, ""
         if "escape.delim" in properties:
             escape = separator_character(properties["escape.delim"] or "\\")
             if escape in self._separators:
                 raise unsupported("An escape character that is also a delimiter")
-            self._escaping = Escaping(escape, self._separators, _is_on(properties, "serialization.escape.crlf"))
+            self._escaping = Escaping(escape, self._separators, is_on(properties, "serialization.escape.crlf"))
         self._null = properties.get("serialization.null.format", r"\N")
         self.charset = _charset(properties.get("serialization.encoding", "UTF-8"))
         splits_bytes = not "".join([escape, *self._separators]).isascii()
@@ -91,10 +84,10 @@ class DelimitedSerDe(SerDe):
         self._is_bytewise = splits_bytes or (has_binary and self.charset == "utf-8")
         if self._is_bytewise:
             self.charset, self._null = bytewise.CHARSET, self._null.encode().decode(bytewise.CHARSET)
-        self._last_takes_rest = _is_on(properties, "serialization.last.column.takes.rest")
+        self._last_takes_rest = is_on(properties, "serialization.last.column.takes.rest")
         self._timestamps = TimestampFormats(properties)
         self._booleans = {"true": True, "false": False}
-        if _is_on(configuration, "hive.lazysimple.extended_boolean_literal"):
+        if is_on(configuration, "hive.lazysimple.extended_boolean_literal"):
             self._booleans |= {"t": True, "1": True, "f": False, "0": False}
 
     def decode(self, line: pl.Expr, types: Mapping[int, HiveType], origin: pl.Expr | None = None) -> list[pl.Expr]:
@@ -242,66 +235,6 @@ class DelimitedSerDe(SerDe):
         else:
             text = value.bin.encode("base64") if hive_type == BINARY else printed(value, hive_type)
         return text
-
-
-class MultiDelimitSerDe(DelimitedSerDe):
-    """Its field.delim is all of its characters."""
-
-    def __init__(self, layout: Layout, configuration: Mapping[str, str]) -> None:
-        properties = dict(layout.properties)
-        if not (delimiter := properties.pop("field.delim", "")):
-            raise HiveError("MultiDelimitSerDe needs the SerDe property field.delim.")
-        for ignored in ("serialization.format", "colelction.delim", "timestamp.formats"):
-            properties.pop(ignored, None)
-        super().__init__(layout._replace(properties=properties), {})
-        if self._escaping or self._is_bytewise:
-            raise unsupported("MultiDelimitSerDe with escape.delim, a binary column or an item delimiter beyond ASCII")
-        self._separators[0] = delimiter
-        self.columns = tuple(replace(column, comment=FROM_DESERIALIZER) for column in self.columns)
-
-    def raw_size(self, line: pl.Expr) -> pl.Expr:
-        return SerDe.raw_size(self, line)
-
-    def cutting(self, wanted: Mapping[str, int]) -> None:
-        return None
-
-    def _columns_in(self, line: pl.Expr, last: int) -> list[pl.Expr]:
-        """The last column takes the rest, in which each delimiter has become Ctrl-A."""
-        delimiter, count = self._separators[0], len(self.columns)
-        fields = shared(line.str.splitn(delimiter, count))
-        *others, rest = (fields.struct.field(f"field_{at}") for at in range(count))
-        return [*others, rest.str.replace_all(delimiter, "\x01", literal=True)]
-
-
-def separator_character(written: str) -> str:
-    """Hive takes a number for a signed byte, and otherwise the low byte of the first character."""
-    is_byte = re.fullmatch(r"[+-]?0*[0-9]{1,3}", written) and -128 <= int(written) < 128
-    return chr(int(written) % 256 if is_byte else written.encode("utf-16-le", "surrogatepass")[0])
-
-
-def _is_on(properties: Mapping[str, str], name: str) -> bool:
-    return properties.get(name, "").lower() == "true"
-
-
-def _separators(properties: Mapping[str, str]) -> list[str]:
-    levels = next((count for name, count in _MORE_LEVELS.items() if _is_on(properties, name)), _USUAL_LEVELS)
-    separators = [chr(code) for code in _DEFAULT_SEPARATORS[:levels]]
-    for level, names in enumerate(_NAMED_SEPARATORS):
-        if written := next((properties[name] for name in names if name in properties), ""):
-            separators[level] = separator_character(written)
-    return separators
-
-
-def _levels(hive_type: HiveType) -> int:
-    """How many separators a value needs."""
-    match hive_type:
-        case ArrayType(element=element):
-            return 1 + _levels(element)
-        case MapType(value=value):
-            return 2 + _levels(value)
-        case StructType(types=types) | UnionType(types=types):
-            return 1 + max(map(_levels, types))
-    return 0
 
 
 def _charset(name: str) -> str:

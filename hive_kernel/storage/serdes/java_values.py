@@ -7,9 +7,8 @@ import polars as pl
 from hive_kernel.types import times
 from hive_kernel.types.casts import cast
 from hive_kernel.types.holding import polars_type
+from hive_kernel.types.integers import WIDE_DIGITS
 from hive_kernel.types.model import BOOLEAN, DATE, STRING, TIMESTAMP, HiveType
-
-_WIDE_DIGITS = {chr(ord("０") + digit): str(digit) for digit in range(10)}
 
 
 def value_of(text: pl.Expr, hive_type: HiveType) -> pl.Expr:
@@ -17,7 +16,7 @@ def value_of(text: pl.Expr, hive_type: HiveType) -> pl.Expr:
     if hive_type == BOOLEAN:
         return text.str.to_lowercase() == "true"
     if hive_type.is_integer:
-        return text.str.replace_many(_WIDE_DIGITS).cast(polars_type(hive_type), strict=False)
+        return text.str.replace_many(WIDE_DIGITS).cast(polars_type(hive_type), strict=False)
     if hive_type == DATE:
         return times.parse_date(text)
     if hive_type == TIMESTAMP:

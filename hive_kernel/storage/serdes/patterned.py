@@ -11,7 +11,8 @@ import polars as pl
 
 from hive_kernel.catalog.model import Layout
 from hive_kernel.errors import HiveError, execution_error, unsupported
-from hive_kernel.functions.java_regex import LINE_ENDS, JavaRegex, translate
+from hive_kernel.functions.text.java_regex import JavaRegex, translate
+from hive_kernel.functions.text.regex_translation import LINE_ENDS
 from hive_kernel.storage.serdes.interface import FROM_DESERIALIZER, SerDe
 from hive_kernel.storage.serdes.java_values import value_of
 from hive_kernel.types.holding import literal

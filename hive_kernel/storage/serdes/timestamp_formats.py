@@ -9,7 +9,7 @@ from datetime import date
 import polars as pl
 
 from hive_kernel.errors import unsupported
-from hive_kernel.functions.date_patterns import DAYS, MONTHS, Piece, pieces
+from hive_kernel.functions.dates.date_patterns import DAYS, MONTHS, Piece, pieces
 from hive_kernel.types import times
 from hive_kernel.types.calendar import LAST_YEAR
 from hive_kernel.types.staging import shared

@@ -1,0 +1,1 @@
+"""Functions on dates, timestamps and intervals."""

@@ -1,0 +1,1 @@
+"""Functions on arrays, maps, structs and unions."""

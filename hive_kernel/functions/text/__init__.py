@@ -1,0 +1,1 @@
+"""Functions on strings, and on the JSON, URLs and XML in them."""
