@@ -109,6 +109,22 @@ def test_parameters_that_do_not_fit_are_refused_before_anything_runs(cursor, que
     assert cursor.execute("show databases").fetchall() == [("default",)]
 
 
+@pytest.mark.filterwarnings("ignore::hive_kernel.dbapi.Warning")
+def test_a_parameter_keeps_its_type_in_the_values_of_a_merge(cursor):
+    cursor.execute("""create table t (n int, x double) clustered by (n) into 1 buckets stored as orc
+        tblproperties ('transactional' = 'true')""")
+    merge = "merge into t using (select 0 n) s on s.n = t.n when not matched then insert values "
+    cursor.execute(merge + "(if(? > ? and 2 in ?, 1, -1), ?)", [10.0, 9.0, [2, 3], 0.5])
+    cursor.execute(f"{merge} ?; {merge} (?)", [(2, 1.5), (3, None)])
+    assert cursor.execute("select * from t order by n").fetchall() == [(1, 0.5), (2, 1.5), (3, None)]
+
+
+def test_executemany_does_not_take_the_columns_of_a_frame_for_rows(cursor):
+    square = pl.DataFrame({"a": [1, 2], "b": [3, 4]})
+    assert "for each row" in raised(cursor.executemany, "select ?, ?", square).message
+    assert cursor.executemany("select ?, ?", square.rows()).fetchall() == [(2, 4)]
+
+
 def test_rows_are_fetched_once_in_any_mix_of_ways(cursor):
     cursor.execute("select explode(array(0, 1, 2, 3, 4, 5, 6, 7)) as n")
     cursor.arraysize = 2

@@ -1,4 +1,5 @@
 import re
+from collections import namedtuple
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -128,3 +129,23 @@ def test_values_are_compared_as_their_columns_hold_them(hive):
     hive.assert_rows(result, [({"a": 2, "b": 1}, "2024-05-01 00:00:00.000000001", "1")])
     assert "2024-05-01 00:00:00.000000001" in report(hive, result, [{"t": datetime(2024, 5, 1)}])[-1]
     assert report(hive, result, [{"s": 1}])[-1] == "In the column s, the expected 1 does not fit string."
+
+
+def test_an_assertion_that_would_check_less_than_it_says_is_refused(hive):
+    result = hive.execute("select 1D a")
+    for expected, options, message in [
+        (hive.execute("use default"), {}, "has no columns"),
+        ([(100,)], {"tolerance": 1}, "under 1"),
+        ([(1,)], {"tolerance": "0.1"}, "under 1"),
+        ([{"a": 2, "A": 1}], {}, "names a column twice"),
+        ({(1,)}, {"ordered": True}, "no order"),
+    ]:
+        with pytest.raises(HiveError, match=message):
+            hive.assert_rows(result, expected, **options)
+
+
+def test_a_named_tuple_goes_by_its_names_and_an_interval_keeps_its_nanoseconds(hive):
+    result, row = hive.execute("select 1 a, 2 b"), namedtuple("Row", "b a")
+    hive.assert_rows(result, [row(a=1, b=2)])
+    assert report(hive, result, [row(a=2, b=1)])
+    hive.assert_rows("select interval '0 00:00:00.000000001' day to second", [(pd.Timedelta(1),)])

@@ -53,6 +53,12 @@ def test_by_row_it_gets_pythons_values(hive):
     assert seen == [(None, Decimal("1.5"), datetime(2024, 5, 1, 1, 2, 3), {"a": [1]}, {"x": "y"})]
 
 
+def test_a_map_is_a_dict_also_beside_one_with_a_null_key(numbers):
+    numbers.register_function("shown", lambda value: repr(value), "string")
+    result = numbers.execute("select shown(array(struct(map(n, 1)))) from t where n = 4 or n is null")
+    assert result.to_lines() == ["[{'col1': {4: 1}}]", "[{'col1': {None: 1}}]"]
+
+
 @pytest.mark.parametrize(
     ("value", "returns", "printed"),
     [
@@ -61,7 +67,10 @@ def test_by_row_it_gets_pythons_values(hive):
         (0.1, "decimal(3,2)", "0.10"),
         ("2024-05-01 01:02:03.000000009", "timestamp", "2024-05-01 01:02:03.000000009"),
         (pd.Timestamp(1), "timestamp", "1970-01-01 00:00:00.000000001"),
+        ("2024-05-01 01:02:03,1234567890", "timestamp", "2024-05-01 01:02:03.123456789"),
+        (pl.Series([1], dtype=pl.Datetime("ns")), "array<timestamp>", '["1970-01-01 00:00:00.000000001"]'),
         (pd.NaT, "timestamp", "NULL"),
+        (np.ma.array([1, 2], mask=[False, True]), "array<int>", "[1,null]"),
         ({"B": np.array([1])}, "struct<a:int,b:array<int>>", '{"a":null,"b":[1]}'),
     ],
 )
@@ -86,6 +95,9 @@ def test_a_result_that_keeps_its_value_is_taken(numbers, value, returns, printed
         ("abc", "varchar(2)"),
         (datetime(2024, 5, 1, 8), "date"),
         (date(1582, 10, 10), "timestamp"),
+        ("2024-05-01 01:02:03.0000000001", "timestamp"),
+        ("2024-05-01 10:30.5", "timestamp"),
+        ({"a": 1, "A": 2}, "struct<a:int>"),
         ("ab", "array<string>"),
         ([1.5], "array<int>"),
         ({"c": 1}, "struct<a:int>"),

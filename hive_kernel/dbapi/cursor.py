@@ -12,6 +12,7 @@ from hive_kernel.interrupts.stopping import between_statements
 from hive_kernel.parameters.markers import Template
 from hive_kernel.results import Result
 from hive_kernel.session import last_of
+from hive_kernel.types.importing import is_frame
 from hive_kernel.types.model import BoundedText, DecimalType, HiveType
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ class Cursor:
 
     def executemany(self, operation: str, seq_of_parameters: Iterable[Parameters]) -> Self:
         """Nothing runs unless every set of parameters fits. The rows of an INSERT … VALUES go in one statement."""
-        if not isinstance(seq_of_parameters, Iterable):
+        if is_frame(seq_of_parameters) or not isinstance(seq_of_parameters, Iterable):  # a frame yields its columns
             raise ProgrammingError("executemany needs a sequence or a mapping for each row, in a list.")
         return self._run(operation, seq_of_parameters)
 

@@ -18,7 +18,7 @@ from hive_kernel.interrupts.threads import ending_with_its_query
 from hive_kernel.on_demand import np
 from hive_kernel.types.export import exported, within_pythons_years
 from hive_kernel.types.holding import polars_type
-from hive_kernel.types.model import HiveType
+from hive_kernel.types.model import ArrayType, HiveType, MapType, StructType, UnionType
 from hive_kernel.types.python_values import Misfit, brief, column_of, fitted_column, fitting
 from hive_kernel.types.rowwise import per_batch
 from hive_kernel.types.staging import where_reached
@@ -97,7 +97,7 @@ class _Calls:
     def _by_row(self, rows: pl.DataFrame) -> pl.Series:
         function, fit = self.registered.function, fitting(self.registered.returns)
         with within_pythons_years(f"an argument of {self.name}"):
-            columns = [column.to_list() for column in self._arguments(rows, truncate=True)]
+            columns = list(map(_values, self._arguments(rows, truncate=True), self.types))
 
         def answer(arguments: tuple[Any, ...]) -> Any:
             try:
@@ -133,6 +133,28 @@ class _Calls:
         frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename != __file__]
         place = f" ({frames[0].filename}, line {frames[0].lineno})" if frames else ""
         return execution_error(f"The Python function {call} raised {type(error).__name__}: {error}{place}")
+
+
+def _values(column: pl.Series, hive_type: HiveType) -> list[Any]:
+    values = column.to_list()
+    return [_with_dicts(value, hive_type) for value in values] if "map<" in str(hive_type) else values
+
+
+def _with_dicts(value: Any, hive_type: HiveType) -> Any:
+    """One NULL key in a batch has made a list of entries of each of its maps."""
+    if value is None:
+        return None
+    match hive_type:
+        case MapType():
+            pairs = value.items() if isinstance(value, dict) else (entry.values() for entry in value)
+            return {key: _with_dicts(mapped, hive_type.value) for key, mapped in pairs}
+        case ArrayType():
+            return [_with_dicts(item, hive_type.element) for item in value]
+        case StructType():
+            return dict(zip(value, map(_with_dicts, value.values(), hive_type.types), strict=True))
+        case UnionType():
+            return _with_dicts(value, hive_type.as_struct)
+    return value
 
 
 def _parameters(function: Callable[..., Any]) -> tuple[range, str]:

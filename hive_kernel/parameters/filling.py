@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from hive_kernel.errors import HiveError, Source, Span
@@ -34,6 +34,7 @@ class Blanks:
         self.words = [*map(word_of, tokens), ""]
         self.depths = list(accumulate(_NESTING.get(word, 0) for word in self.words))
         self.values_at = self.words.index("VALUES") if "VALUES" in self.words else len(tokens)
+        self._is_merge = ("MERGE", "INTO") in pairwise(self.words)
 
     def span(self, at: int) -> Span:
         return Span(self.statement, self.tokens[at].span.start, self.tokens[at].span.end)
@@ -42,7 +43,11 @@ class Blanks:
         """A refusal begins with the name."""
         span = self.span(at)
         try:
-            if at > self.values_at:
+            if at > self.values_at and self._is_merge:  # its VALUES holds expressions, which keep their types
+                is_enclosed = at == self.values_at + 2 and _is_enclosed(self.words, at)
+                if (is_enclosed or at == self.values_at + 1) and items_of(value) is not None:
+                    return [Edit(span.start, span.end, _whole_rows(value, is_enclosed, in_values=False))]
+            elif at > self.values_at:
                 text = _in_values(value, self.depths[at], _is_enclosed(self.words, at), not self.has_typed_values)
                 return [Edit(span.start, span.end, text)]
             return list(_in_expression(value, self.tokens, self.words, at))
@@ -73,15 +78,20 @@ def _is_enclosed(words: Sequence[str], at: int) -> bool:
 
 
 def _in_values(value: object, depth: int, is_enclosed: bool, as_text: bool) -> str:
-    if (items := items_of(value)) is None:
+    if items_of(value) is None:
         return literal(value, in_values=as_text)
     if depth > is_enclosed:
         raise HiveError("is a collection, which VALUES takes only as a whole row. For an array, use INSERT … SELECT.")
-    if not items:
+    return _whole_rows(value, is_enclosed, in_values=as_text)
+
+
+def _whole_rows(collection: object, is_enclosed: bool, *, in_values: bool) -> str:
+    if not (items := items_of(collection)):
         raise HiveError("is empty, and VALUES needs a row.")
     if items_of(items[0]) is not None:
-        return listed(value, in_values=as_text)
-    return row(value, in_values=as_text)[1:-1] if is_enclosed else row(value, in_values=as_text)
+        return listed(collection, in_values=in_values)
+    fields = row(collection, in_values=in_values)
+    return fields[1:-1] if is_enclosed else fields
 
 
 def _in_expression(value: object, tokens: Sequence[Token], words: Sequence[str], at: int) -> Iterator[Edit]:

@@ -16,8 +16,10 @@ import polars as pl
 from hive_kernel.errors import HiveError
 from hive_kernel.on_demand import np, pa
 from hive_kernel.syntax.tokens import string_literal
+from hive_kernel.types.calendar import is_dropped_day
 from hive_kernel.types.importing import is_frame
 from hive_kernel.types.model import MAX_PRECISION
+from hive_kernel.types.python_values import exact_items, is_missing
 
 _NOT_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 
@@ -55,8 +57,8 @@ def items_of(value: Any) -> list[object] | None:
     try:
         if isinstance(value, pa.Array | pa.ChunkedArray):
             value = pl.Series(value) if value.type == pa.timestamp("ns") else value.to_pylist()
-        if isinstance(value, pl.Series):  # Python's datetime would drop nanoseconds
-            return list(value.to_numpy() if value.dtype == pl.Datetime("ns") else value)
+        if isinstance(value, pl.Series):
+            return exact_items(value)
     except (ValueError, OverflowError) as error:
         raise HiveError(f"holds an item that is out of Python's range: {error}.") from None
     if pandas and isinstance(value, pandas.Series | pandas.Index | pandas.api.extensions.ExtensionArray):
@@ -75,8 +77,7 @@ def _joined(collection: object, items: list[object], spell: Callable[[object], s
 
 
 def _spelling(value: object) -> Spelling:
-    pandas = sys.modules.get("pandas")
-    if value is None or value is np.ma.masked or (pandas and (value is pandas.NA or value is pandas.NaT)):
+    if is_missing(value):
         return Spelling("NULL")
     match value:
         case bool() | np.bool_():
@@ -140,7 +141,7 @@ def _iso_text(moment: np.datetime64) -> str:
 
 def _time(iso: str) -> Spelling:
     day, _, time = iso.partition("T")
-    if len(day) != 10 or day < "0001" or "1582-10-05" <= day < "1582-10-15":
+    if len(day) != 10 or day < "0001" or is_dropped_day(day):
         raise HiveError(f"is on {day}, a day that Hive's calendar lacks.")
     text = f"{day} {time}".strip()
     return Spelling(f"{'TIMESTAMP' if time else 'DATE'} '{text}'", text)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 from hive_kernel.errors import HiveError
@@ -20,8 +22,10 @@ _MOST_PAIRED = 200
 
 def difference(result: Result, rows: object, ordered: bool, tolerance: float) -> str:
     """Empty if there is none."""
-    if not tolerance >= 0:
-        raise HiveError(f"The tolerance cannot be {tolerance}.")
+    if not (isinstance(tolerance, Real | Decimal) and 0 <= float(tolerance) < 1):
+        raise HiveError(f"The tolerance is also relative, so it must be from 0 to under 1, unlike {brief(tolerance)}.")
+    if ordered and isinstance(rows, set | frozenset):
+        raise HiveError("A set has no order. With ordered=True, give the rows in a list.")
     _, given = by_column(rows, result._columns, "the result")
     columns, notes = [result._columns[at] for at in given], dict[str, None]()
     with within_pythons_years("a date in this result"):

@@ -20,6 +20,8 @@ Columns = Sequence[tuple[str, HiveType]]
 
 def as_result(rows: object) -> Result | None:
     """Of a frame."""
+    if isinstance(rows, Result) and not rows._columns:
+        raise HiveError("This Result has no columns, so it cannot stand for rows. Give that of a query.")
     if not is_frame(rows):
         return rows if isinstance(rows, Result) else None
     columns, frame = imported(rows)
@@ -57,8 +59,13 @@ def by_column(rows: object, columns: Columns, owner: str) -> tuple[int, dict[int
 
 
 def _record(row: object, number: int, names: Sequence[str], owner: str) -> dict[int, Any]:
+    if isinstance(row, tuple) and sorted(map(str.lower, fields := getattr(row, "_fields", ()))) == sorted(names):
+        row = dict(zip(fields, row, strict=True))  # a named tuple, whose order may not be that of the columns
     if isinstance(row, Mapping):
-        return {_position(str(name), names, owner): value for name, value in row.items()}
+        record = {_position(str(name), names, owner): value for name, value in row.items()}
+        if len(record) < len(row):
+            raise HiveError(f"Row {number} for {owner} names a column twice: {', '.join(map(str, row))}.")
+        return record
     if not isinstance(row, tuple | list):
         raise HiveError(f"Row {number} for {owner} must be a tuple or a dict. For one column, write ({brief(row)},).")
     if len(row) != len(names):

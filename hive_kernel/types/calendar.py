@@ -18,6 +18,11 @@ _SINCE_YEAR_ZERO = 719_468  # days from 1 March of the year 0 to 1970
 DAYS_IN_400_YEARS, _DAYS_IN_JULIAN_CENTURY = 146_097, 36_525
 
 
+def is_dropped_day(iso: str) -> bool:
+    """Python has the ten days that the reform skipped."""
+    return "1582-10-05" <= iso < "1582-10-15"
+
+
 def _drift(century: pl.Expr) -> pl.Expr:
     """The Gregorian calendar leaves out three leap days in four centuries."""
     return century - century // 4 - 2

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import reprlib
 import struct
 import sys
@@ -17,6 +18,7 @@ import polars as pl
 from hive_kernel.errors import did_you_mean
 from hive_kernel.on_demand import np
 from hive_kernel.types import model
+from hive_kernel.types.calendar import is_dropped_day
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.importing import held, hive_type_of
 from hive_kernel.types.model import ArrayType, BoundedText, DecimalType, HiveType, MapType, StructType
@@ -24,7 +26,7 @@ from hive_kernel.types.rowwise import computed
 
 EPOCH = datetime(1970, 1, 1)
 _MICROSECOND = timedelta(microseconds=1)
-_DROPPED_DAYS = date(1582, 10, 5), date(1582, 10, 14)
+_FRACTION = re.compile(r"(\d\d:?\d\d:?\d\d)?[.,](\d+)\Z")
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = _BRIEF.maxother = 80
 
@@ -37,6 +39,17 @@ class Misfit(Exception):
 
 def brief(value: object) -> str:
     return _BRIEF.repr(value)
+
+
+def is_missing(value: object) -> bool:
+    """None, or what numpy and pandas have in its place."""
+    pandas = sys.modules.get("pandas")
+    return value is None or value is np.ma.masked or bool(pandas and (value is pandas.NA or value is pandas.NaT))
+
+
+def exact_items(column: pl.Series) -> list[Any]:
+    """Python's datetime would drop nanoseconds."""
+    return list(column.to_numpy() if column.dtype == pl.Datetime("ns") else column)
 
 
 @cache
@@ -83,13 +96,13 @@ class _Why(ValueError):
 
 def _plain(value: Any) -> Any:
     """Python's own counterpart of a value of numpy, pandas or Polars."""
-    if (pandas := sys.modules.get("pandas")) and (value is pandas.NA or value is pandas.NaT):
+    if is_missing(value):
         return None
     if isinstance(value, np.datetime64):
         return None if np.isnat(value) else str(value)
     if isinstance(value, np.ndarray | np.bool_ | np.number) and not isinstance(value, np.timedelta64 | np.longdouble):
         return list(value) if isinstance(value, np.ndarray) and value.ndim else value.item()
-    return value.to_list() if isinstance(value, pl.Series) else value
+    return exact_items(value) if isinstance(value, pl.Series) else value
 
 
 def _conversion(hive_type: HiveType) -> Callable[[Any], Any]:
@@ -162,21 +175,36 @@ def _date(value: Any) -> date:
         if day != datetime.combine(day.date(), time()):
             raise _Why("it has a time of day")
         day = day.date()
-    if _DROPPED_DAYS[0] <= day <= _DROPPED_DAYS[1]:
+    if is_dropped_day(day.isoformat()):
         raise _Why("Hive's calendar lacks that day")
     return day
 
 
 def _timestamp(value: Any) -> int:
     if isinstance(value, str):
-        moment, digits = datetime.fromisoformat(value), value.partition(".")[2]
-        nanos = int(digits.ljust(9, "0")[6:]) if digits.isdecimal() else 0
+        moment, nanos = datetime.fromisoformat(value), _nanos_in(value)
     else:
         moment = value if isinstance(value, datetime) else datetime.combine(_instance(date, value), time())
         nanos = int(getattr(moment, "nanosecond", 0))  # of pandas
-    if moment.tzinfo or len(str(nanos)) > 3:
-        raise _Why("Hive's timestamps have no zone" if moment.tzinfo else "it is finer than nanoseconds")
+    if moment.tzinfo:
+        raise _Why("Hive's timestamps have no zone")
     return (datetime.combine(_date(moment.date()), moment.time()) - EPOCH) // _MICROSECOND * 1000 + nanos
+
+
+def _nanos_in(iso: str) -> int:
+    """Those past the microseconds, which Python drops. It also reads 10:30.5 as half a second past 10:30."""
+    if not (fraction := _FRACTION.search(iso)):
+        return 0
+    if not fraction[1]:
+        raise _Why("only its seconds can have a fraction")
+    if len(digits := fraction[2].rstrip("0")) > 9:
+        raise _Why("it is finer than nanoseconds")
+    return int(digits.ljust(9, "0")[6:])
+
+
+def _interval(value: Any) -> int:
+    micros: int = _instance(timedelta, value) // _MICROSECOND
+    return micros * 1000 + int(getattr(value, "nanoseconds", 0))  # of pandas
 
 
 def _map(key: Callable[[Any], Any], value: Callable[[Any], Any], entries: Any) -> list[dict[str, Any]]:
@@ -192,6 +220,8 @@ def _struct(hive_type: StructType, value: Any) -> dict[str, Any]:
     value = value._asdict() if hasattr(value, "_asdict") else value
     if isinstance(value, Mapping):
         fields = {str(name).lower(): field for name, field in value.items()}
+        if len(fields) < len(value):
+            raise _Why("it names a field twice")
         for name in sorted(fields.keys() - names):
             raise _Why(f"there is no field {name}.{did_you_mean(name, names)}".removesuffix("."))
         value = [fields.get(name) for name in names]
@@ -211,5 +241,5 @@ _PLAIN_TYPES: dict[HiveType, Callable[[Any], Any]] = {
     model.BINARY: lambda value: bytes(_instance(bytes | bytearray | memoryview, value)),
     model.DATE: _date,
     model.TIMESTAMP: _timestamp,
-    model.INTERVAL_DAY_TIME: lambda value: _instance(timedelta, value) // _MICROSECOND * 1000,
+    model.INTERVAL_DAY_TIME: _interval,
 }
