@@ -39,3 +39,7 @@ __all__ = [
 apilevel = "2.0"
 threadsafety = 1  # threads may share the module, but no connection
 paramstyle = "qmark"  # and named, with a mapping
+
+
+def __dir__() -> list[str]:
+    return __all__

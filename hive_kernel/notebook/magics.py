@@ -49,7 +49,7 @@ class HiveMagics(Magics, DisplayOptions):
             shell.input_transformers_cleanup.append(unwrap_python)
             shell.register_magic_function(_python_with_options, "cell", "python")
 
-    def frames(self) -> Mapping[str, object]:
+    def _frames(self) -> Mapping[str, object]:
         """The notebook's data frames, by the names that they have as tables."""
         return {name.lower(): frame for name, frame in frames_in(self.shell.user_ns)}
 

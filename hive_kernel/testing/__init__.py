@@ -3,3 +3,7 @@
 from hive_kernel.testing.hive import Hive
 
 __all__ = ["Hive"]
+
+
+def __dir__() -> list[str]:
+    return __all__

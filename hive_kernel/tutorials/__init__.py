@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
+__all__ = ["load_ipython_extension"]
+
 
 def load_ipython_extension(shell: InteractiveShell) -> None:
     from hive_kernel.tutorials.magics import TutorialMagics
@@ -14,3 +16,7 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
     if "HiveMagics" not in shell.magics_manager.registry:
         shell.run_line_magic("load_ext", "hive_magics")
     shell.register_magics(TutorialMagics)
+
+
+def __dir__() -> list[str]:
+    return __all__

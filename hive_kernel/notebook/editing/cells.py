@@ -72,7 +72,7 @@ def help_in(text: Hiveql, magics: HiveMagics) -> str:
 
 
 def _schema(place: Place, magics: HiveMagics) -> Schema:
-    return Schema(magics._session._inventory, magics.frames(), place.earlier)
+    return Schema(magics._session._inventory, magics._frames(), place.earlier)
 
 
 def _place(text: Hiveql) -> Place | None:
