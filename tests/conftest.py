@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -16,6 +17,22 @@ load data local inpath 'data/sales.txt' into table sales;
 create table regions (region string, manager string, quota int) row format delimited fields terminated by '\\t';
 load data local inpath 'data/regions.txt' into table regions;
 """
+# A worker takes a whole file, so one of these at the end would keep the other workers waiting.
+SLOWEST = """test_recorded browser server tutorials test_machine_written test_commits test_query_properties test_notebooks
+    test_wheel test_interrupts test_editing test_viewer test_magic test_queries test_columnar_formats""".split()
+
+# Dozens of tests start a Python, and without bytecode each would compile the package anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+gc.set_threshold(20_000)  # a statement makes many objects, and few of them are in cycles
+
+
+def pytest_collection_modifyitems(items):
+    def rank(item):
+        name = item.path.stem if item.path.parent == TESTS else item.path.parent.name
+        return SLOWEST.index(name) if name in SLOWEST else len(SLOWEST)
+
+    items.sort(key=rank)
+    gc.freeze()  # so that no collection walks through pytest's own objects again
 
 
 def failure(session, sql):

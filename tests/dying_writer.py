@@ -7,6 +7,10 @@ import signal
 import sys
 import warnings
 
+import hive_kernel.commands.defining.altering  # here once, and not in each child
+import hive_kernel.commands.defining.tables
+import hive_kernel.commands.writing.loading
+import hive_kernel.storage.formats.textfile  # noqa: F401
 from hive_kernel import Session
 
 warnings.simplefilter("ignore")  # about fork: no Polars thread has started in this process

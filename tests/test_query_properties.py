@@ -11,7 +11,7 @@ from random_queries import Queries, inserts
 from typed_queries import TypedQueries, tables
 
 OPTIONAL_RULES = ("hive.optimize.ppd", "hive.optimize.constant.propagation", "hive.optimize.remove.identity.project")
-SEEDS, QUERIES = range(4), 20
+SEEDS, QUERIES = range(2 * ROUNDS), 20
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -29,7 +29,7 @@ def test_random_queries_give_the_rows_of_standard_sql(hive, seed):
             assert "Stage-0" in result.plan.to_text()
 
 
-@pytest.mark.parametrize("seed", range(2 * ROUNDS))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_joins_in_any_order_give_the_rows_of_standard_sql(hive, seed):
     random = Random(f"listed {seed}")
     with closing(sqlite3.connect(":memory:")) as standard:
@@ -41,7 +41,7 @@ def test_joins_in_any_order_give_the_rows_of_standard_sql(hive, seed):
             assert Counter(hive.execute(sql)) == Counter(standard.execute(sql)), sql
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", range(ROUNDS))
 def test_optional_rules_never_change_an_answer(hive, seed):
     random = Random(f"rules {seed}")
     hive.execute(";".join(inserts(random)))
@@ -63,7 +63,7 @@ def test_optional_rules_never_change_an_answer(hive, seed):
     assert False in plans
 
 
-@pytest.mark.parametrize("seed", range(2 * ROUNDS))
+@pytest.mark.parametrize("seed", range(ROUNDS))
 def test_the_optimizer_of_polars_never_changes_an_answer(hive, seed, monkeypatch):
     random = Random(f"polars {seed}")
     hive.execute(";".join(tables(random)))

@@ -55,7 +55,7 @@ def test_a_variable_without_a_value_is_named(hive):
 
 def test_a_variable_that_refers_to_itself_is_refused():
     with pytest.raises(HiveError, match="refers to itself"):
-        Session(hivevar={"x": "${x}${x}"}).execute("select ${x}")
+        Session(hivevar={"x": "${x}${x}".ljust(1000)}).execute("select ${x}")
 
 
 def test_set_shows_a_value_and_reset_restores_it():
