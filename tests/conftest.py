@@ -18,8 +18,8 @@ create table regions (region string, manager string, quota int) row format delim
 load data local inpath 'data/regions.txt' into table regions;
 """
 # A worker takes a whole file, so one of these at the end would keep the other workers waiting.
-SLOWEST = """test_recorded browser server tutorials test_machine_written test_commits test_query_properties test_notebooks
-    test_wheel test_interrupts test_editing test_viewer test_magic test_queries test_columnar_formats""".split()
+SLOWEST = """test_recorded browser server tutorials test_machine_written test_commits test_query_properties
+    test_notebooks test_wheel test_interrupts test_editing test_viewer test_magic test_columnar_formats""".split()
 
 # Dozens of tests start a Python, and without bytecode each would compile the package anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
