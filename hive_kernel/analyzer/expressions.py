@@ -139,7 +139,7 @@ class Binder:
         value = self.bind(node.value)
         if warning := cast_warning(value.type, node.type):
             self.context.warn(warning)
-        return checked_cast(value, node.type, node)
+        return _checked_cast(value, node.type, node)
 
     def _dot(self, node: syntax.Dot) -> Expression:
         if isinstance(node.base, syntax.Name):
@@ -260,7 +260,7 @@ def _are_nested_keys(operands: Sequence[Expression]) -> bool:
     return len(operands) == 2 and not any(each.type.is_primitive or each.is_constant for each in operands)
 
 
-def checked_cast(value: Expression, target: HiveType, node: syntax.Node) -> Expression:
+def _checked_cast(value: Expression, target: HiveType, node: syntax.Node) -> Expression:
     if not can_cast(value.type, target):
         code = WRONG_TYPE if target.name == "decimal" else WRONG_ARGUMENTS
         raise HiveError(f"Cannot cast {value.type} to {target}.", node.span, code)

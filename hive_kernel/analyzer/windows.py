@@ -12,7 +12,7 @@ from hive_kernel.functions.registry import Function
 from hive_kernel.operators.expressions import Expression
 from hive_kernel.syntax import nodes as syntax
 
-WHOLE_PARTITION = syntax.Frame(False, None, None)
+_WHOLE_PARTITION = syntax.Frame(False, None, None)
 _UP_TO_PEERS = syntax.Frame(True, None, 0)
 
 
@@ -71,8 +71,8 @@ def frame_of(
     if isinstance(bound, BoundWindow) and not bound.has_frame:
         if window.frame and not window.frame.is_whole:
             raise HiveError(f"{node.name} looks at the whole partition, so it takes no ROWS or RANGE.", window.span)
-        return WHOLE_PARTITION
-    frame = window.frame or (_UP_TO_PEERS if window.order_by else WHOLE_PARTITION)
+        return _WHOLE_PARTITION
+    frame = window.frame or (_UP_TO_PEERS if window.order_by else _WHOLE_PARTITION)
     if not frame.is_range:
         return frame
     if window.order_by and not all(key.type.is_primitive for key in order):

@@ -12,21 +12,21 @@ from hive_kernel.syntax.type_names import type_from_text, type_to_text
 from hive_kernel.types.model import HiveType
 
 AnyStored = TypeVar("AnyStored", bound=Stored)
-CONSTRAINTS = "hive-kernel.constraints"  # a property, since a release that does not know them refuses a new field
+_CONSTRAINTS = "hive-kernel.constraints"  # a property, since a release that does not know them refuses a new field
 
 
 def encode(stored: Stored) -> str:
-    if CONSTRAINTS in stored.properties:
-        raise HiveError(f"The property {CONSTRAINTS} is the catalog's own. Use ADD CONSTRAINT.")
+    if _CONSTRAINTS in stored.properties:
+        raise HiveError(f"The property {_CONSTRAINTS} is the catalog's own. Use ADD CONSTRAINT.")
     fields = {name: value for name, value in vars(stored).items() if value is not None}
     if constraints := fields.pop("constraints", ()):
-        fields["properties"] = {**stored.properties, CONSTRAINTS: json.dumps(constraints, default=vars)}
+        fields["properties"] = {**stored.properties, _CONSTRAINTS: json.dumps(constraints, default=vars)}
     return json.dumps(fields, default=lambda part: type_to_text(part) if isinstance(part, HiveType) else vars(part))
 
 
 def decode(kind: type[AnyStored], text: str) -> AnyStored:
     fields = json.loads(text)
-    if constraints := fields.get("properties", {}).pop(CONSTRAINTS, None):
+    if constraints := fields.get("properties", {}).pop(_CONSTRAINTS, None):
         fields["constraints"] = json.loads(constraints)
     return kind(**{name: _DECODERS.get(name, _frozen)(value) for name, value in fields.items()})
 

@@ -20,7 +20,7 @@ from hive_kernel.syntax.nodes import Literal
 from hive_kernel.syntax.statement_nodes import Dfs
 from hive_kernel.types.times import clock
 
-MOST_SHOWN = 256 * 2**20  # bytes, for -cat
+_MOST_SHOWN = 256 * 2**20  # bytes, for -cat
 _SYNONYMS = {"copyFromLocal": "put", "cp": "put", "copyToLocal": "get", "rmr": "rm -r", "lsr": "ls -R", "dus": "du -s"}
 _OTHERS = "appendToFile checksum chgrp chmod chown count df find getmerge setrep stat tail test text touchz".split()
 
@@ -119,8 +119,8 @@ def _usage(call: _Call) -> list[str]:
 def _cat(call: _Call) -> list[str]:
     with call.state.reading():
         paths = list(call.matches(call.words))
-        if sum(path.stat().st_size for path in paths) > MOST_SHOWN:
-            raise execution_error(f"dfs -cat shows up to {MOST_SHOWN // 2**20} MB. Query the table with a LIMIT.")
+        if sum(path.stat().st_size for path in paths) > _MOST_SHOWN:
+            raise execution_error(f"dfs -cat shows up to {_MOST_SHOWN // 2**20} MB. Query the table with a LIMIT.")
         text = b"".join(path.read_bytes() for path in paths).decode(errors="replace")
     return text.removesuffix("\n").split("\n") if text else []
 

@@ -22,20 +22,20 @@ from hive_kernel.syntax.statement_nodes import AnalyzeTable
 BASIC = ("numFiles", "numRows", "totalSize", "rawDataSize")
 
 
-def with_files(part: AnyStored, sizes: Sequence[int]) -> AnyStored:
+def _with_files(part: AnyStored, sizes: Sequence[int]) -> AnyStored:
     """With the statistics that need no scan."""
     return part.with_properties({"numFiles": len(sizes), "totalSize": sum(sizes)}).touched()
 
 
 def counted(part: AnyStored, extent: Extent, sizes: Sequence[int]) -> AnyStored:
     changes = {"numRows": extent.rows, "rawDataSize": extent.raw_bytes, ACCURATE: '{"BASIC_STATS":"true"}'}
-    return with_files(part, sizes).with_properties(changes)
+    return _with_files(part, sizes).with_properties(changes)
 
 
 def as_found(part: AnyStored, files: Sequence[DataFile]) -> AnyStored:
     """For a new table or partition, whose folder may hold files already."""
     sizes = [file.size for file in files]
-    return with_files(part, sizes) if sizes else counted(part, Extent(0, 0), [])
+    return _with_files(part, sizes) if sizes else counted(part, Extent(0, 0), [])
 
 
 def after_write(part: AnyStored, added: Extent | None, sizes: Sequence[int], *, is_all: bool) -> AnyStored:
@@ -45,7 +45,7 @@ def after_write(part: AnyStored, added: Extent | None, sizes: Sequence[int], *, 
     if added and ACCURATE in part.properties:
         total = Extent(part.statistic("numRows") + added.rows, part.statistic("rawDataSize") + added.raw_bytes)
         return counted(part, total, sizes)
-    return with_files(part, sizes).with_properties({ACCURATE: None})  # the old counts stay
+    return _with_files(part, sizes).with_properties({ACCURATE: None})  # the old counts stay
 
 
 def updated(part: AnyStored, statistics: Mapping[str, str]) -> AnyStored:
@@ -83,6 +83,6 @@ def table_to_analyze(context: Context, statement: AnalyzeTable) -> Table:
 def _analyzed(folder: Folder, scans: bool) -> Stored:
     sizes = [file.size for file in folder.files]
     if not scans:
-        return with_files(folder.part, sizes)
+        return _with_files(folder.part, sizes)
     current_activity().inputs |= {(file.path, 0): file.size for file in folder.files}
     return counted(folder.part, format_of(folder.layout.storage).measure(folder.layout, folder.files), sizes)

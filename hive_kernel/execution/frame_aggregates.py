@@ -15,7 +15,7 @@ from hive_kernel.operators.expressions import Window
 from hive_kernel.types.model import DOUBLE
 from hive_kernel.types.staging import project
 
-MOST_FRAMED_ROWS = 500_000_000
+_MOST_FRAMED_ROWS = 500_000_000
 _ROWS_AT_ONCE = 2_000_000
 _START, _END = PLACE.frame
 
@@ -129,8 +129,10 @@ def _frame_by_frame(
     frames = (
         rows.filter(numbers.is_first_distinct()).select(_START, _END, size=(_END - _START).cum_sum()).with_row_index()
     )
-    if frames["size"][-1] > MOST_FRAMED_ROWS:
-        message = f"{window.function.name} would read more than {MOST_FRAMED_ROWS:,} rows in these frames. Narrow them."
+    if frames["size"][-1] > _MOST_FRAMED_ROWS:
+        message = (
+            f"{window.function.name} would read more than {_MOST_FRAMED_ROWS:,} rows in these frames. Narrow them."
+        )
         raise execution_error(message, window.span)
     values, present = rows.select(operands), [operand.filter(PLACE.row.is_not_null()) for operand in operands]
     results = []

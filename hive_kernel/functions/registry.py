@@ -34,10 +34,10 @@ BY_SIGNATURE = ErrorNumbers(WRONG_ARGUMENTS, WRONG_ARGUMENTS, WRONG_ARGUMENTS)
 BY_COUNT = ErrorNumbers(WRONG_COUNT, WRONG_ARGUMENTS, WRONG_ARGUMENTS)
 BY_TYPE = ErrorNumbers(WRONG_ARGUMENTS, WRONG_TYPE, WRONG_TYPE)
 BY_NESTING = ErrorNumbers(WRONG_COUNT, WRONG_ARGUMENTS, WRONG_TYPE)
-UNNUMBERED = ErrorNumbers(None, None, None)
+_UNNUMBERED = ErrorNumbers(None, None, None)
 
 
-def as_typed(name: str, arguments: Sequence[str]) -> str:
+def _as_typed(name: str, arguments: Sequence[str]) -> str:
     return f"{name}({', '.join(arguments)})"
 
 
@@ -63,7 +63,7 @@ class Function:
     usage: str
     example: tuple[str, str] | None  # an expression, and what it prints
     errors: ErrorNumbers
-    spell: Spelling = as_typed  # in EXPLAIN
+    spell: Spelling = _as_typed  # in EXPLAIN
     deterministic: bool = True
     since: str | None = None  # the release that brought it, if that is later than 2.3
     changed: str | None = None  # a warning that another release gives other answers
@@ -113,7 +113,7 @@ def generic(
     """Declare a function that looks at its arguments' types, and answers with how to compute it."""
 
     def register(bind: Bind) -> Bind:
-        options.setdefault("errors", BY_CAUSE if kind == "scalar" else UNNUMBERED)
+        options.setdefault("errors", BY_CAUSE if kind == "scalar" else _UNNUMBERED)
         _register(kind, names, bind, bind, example, options)
         return bind
 

@@ -34,22 +34,20 @@ class Blanks:
         self.words = [*map(word_of, tokens), ""]
         self.depths = list(accumulate(_NESTING.get(word, 0) for word in self.words))
         self.values_at = self.words.index("VALUES") if "VALUES" in self.words else len(tokens)
-        self._is_merge = ("MERGE", "INTO") in pairwise(self.words)
+        self._is_merge = ("MERGE", "INTO") in pairwise(self.words)  # its VALUES holds expressions, and not text
 
     def span(self, at: int) -> Span:
         return Span(self.statement, self.tokens[at].span.start, self.tokens[at].span.end)
 
     def edits(self, at: int, name: str, value: object) -> list[Edit]:
         """A refusal begins with the name."""
-        span = self.span(at)
+        span, is_enclosed = self.span(at), _is_enclosed(self.words, at)
         try:
-            if at > self.values_at and self._is_merge:  # its VALUES holds expressions, which keep their types
-                is_enclosed = at == self.values_at + 2 and _is_enclosed(self.words, at)
-                if (is_enclosed or at == self.values_at + 1) and items_of(value) is not None:
-                    return [Edit(span.start, span.end, _whole_rows(value, is_enclosed, in_values=False))]
-            elif at > self.values_at:
-                text = _in_values(value, self.depths[at], _is_enclosed(self.words, at), not self.has_typed_values)
+            if at > self.values_at and not self._is_merge:
+                text = _in_values(value, self.depths[at], is_enclosed, as_text=not self.has_typed_values)
                 return [Edit(span.start, span.end, text)]
+            if at == self.values_at + 1 + is_enclosed and items_of(value) is not None:
+                return [Edit(span.start, span.end, _whole_rows(value, is_enclosed, in_values=False))]
             return list(_in_expression(value, self.tokens, self.words, at))
         except HiveError as error:
             raise HiveError(f"{name} {error.message}", span) from None

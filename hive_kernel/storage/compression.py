@@ -89,11 +89,11 @@ def _framed(name: str, java_class: str, suffix: str, compress: Any, decompress: 
 
 
 UNCOMPRESSED = Codec("NONE", "", "", iter, lambda source: iter(partial(source.read, PIECE_BYTES), b""))
-DEFLATE = _streamed("DEFLATE", "DefaultCodec", ".deflate", zlib.compressobj, zlib.decompressobj)
+_DEFLATE = _streamed("DEFLATE", "DefaultCodec", ".deflate", zlib.compressobj, zlib.decompressobj)
 BZIP2 = _streamed("BZIP2", "BZip2Codec", ".bz2", bz2.BZ2Compressor, bz2.BZ2Decompressor)
 _CODECS = (
-    DEFLATE,
-    DEFLATE._replace(java_class=f"{_PACKAGE}.DeflateCodec"),
+    _DEFLATE,
+    _DEFLATE._replace(java_class=f"{_PACKAGE}.DeflateCodec"),
     BZIP2,
     _streamed(
         "GZIP", "GzipCodec", ".gz", partial(zlib.compressobj, wbits=_GZIP_BITS), partial(zlib.decompressobj, _GZIP_BITS)

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from hive_kernel.errors import HiveError, Span, unsupported
 
-CLUSTER_WAREHOUSE = PurePosixPath("/user/hive/warehouse")
+_CLUSTER_WAREHOUSE = PurePosixPath("/user/hive/warehouse")
 _LATER_WAREHOUSES = ("/warehouse/tablespace/managed/hive", "/warehouse/tablespace/external/hive")  # of Hive 3 and 4
 SCRATCH = "/tmp/hive"  # in plans alone; a cluster has a folder for each session beneath it
 PRIVATE_FOLDER = ".hive-kernel"  # no table can have this name
@@ -22,12 +22,12 @@ def resolve(root: Path, written: str, span: Span) -> Path:
     if not uri or not written or "\0" in written:
         raise HiveError("This is no path.", span)
     path = PurePosixPath(re.sub("^/+", "/", os.path.normpath(uri["path"])))
-    if warehouse := next(filter(path.is_relative_to, (str(CLUSTER_WAREHOUSE), *_LATER_WAREHOUSES)), None):
+    if warehouse := next(filter(path.is_relative_to, (str(_CLUSTER_WAREHOUSE), *_LATER_WAREHOUSES)), None):
         local = root / path.relative_to(warehouse)
     elif (uri["scheme"] or "file").lower() in ("file", "pfile"):
         local = Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
     else:
-        raise unsupported(f"A path on {uri['scheme']} outside {CLUSTER_WAREHOUSE}", span)
+        raise unsupported(f"A path on {uri['scheme']} outside {_CLUSTER_WAREHOUSE}", span)
     if PRIVATE_FOLDER in local.resolve().parts:
         raise HiveError(f"{PRIVATE_FOLDER} holds the catalog, and no statement may name it.", span)
     return local
@@ -51,7 +51,7 @@ def location_of(root: Path, path: Path) -> str:
 
 
 def cluster_path(location: str) -> str:
-    return str(CLUSTER_WAREHOUSE / location)
+    return str(_CLUSTER_WAREHOUSE / location)
 
 
 def treasure_in(root: Path, folder: Path, *, deep: bool = False) -> str | None:

@@ -20,7 +20,7 @@ from hive_kernel.storage.locations import check_removable
 from hive_kernel.syntax.definition_nodes import ClusteredBy, ColumnDefinition, CreateTable, SkewedBy
 from hive_kernel.syntax.nodes import Name
 
-MOST_BUCKETS = 100_000
+_MOST_BUCKETS = 100_000
 _OF_THE_FORMAT = ("orc.", "parquet.", BUCKETING_VERSION)  # the only properties that LIKE copies
 
 
@@ -76,8 +76,8 @@ def buckets_of(clause: ClusteredBy, columns: Sequence[Column]) -> Buckets:
 
 
 def checked_bucket_count(count: int) -> int:
-    if count > MOST_BUCKETS:
-        raise HiveError(f"A table can have up to {MOST_BUCKETS:,} buckets.")
+    if count > _MOST_BUCKETS:
+        raise HiveError(f"A table can have up to {_MOST_BUCKETS:,} buckets.")
     return count
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from hive_kernel.commands.explaining.subject import Subject
-from hive_kernel.execution import chance, differences
+from hive_kernel.execution import differences, nondeterminism
 from hive_kernel.execution.differences import Typed
 from hive_kernel.explain.comparison.differences import SIDES
 from hive_kernel.explain.meaning.wording import counted, listed
@@ -17,7 +17,7 @@ from hive_kernel.operators.nodes import FileSink
 from hive_kernel.syntax.nodes import Query
 from hive_kernel.types.model import HiveType
 
-MOST_EXAMPLES = 5
+_MOST_EXAMPLES = 5
 
 
 def compare_rows(first: Subject, second: Subject) -> RowFindings:
@@ -36,7 +36,7 @@ def compare_rows(first: Subject, second: Subject) -> RowFindings:
     if reasons := tuple(_chances(subjects)):
         verdict = f"{found.verdict[:-1]} in this run, but that may be chance."
         return found._replace(are_same=None, verdict=verdict, notes=reasons + found.notes)
-    followers = [f"{name}()" for subject in subjects for name in chance.order_followers(subject.counts.flows)]
+    followers = [f"{name}()" for subject in subjects for name in nondeterminism.order_followers(subject.counts.flows)]
     if followers and any(side.total for side in found.unmatched):
         note = f"The values of {listed(followers)} can depend on the order in which rows arrive."
         return found._replace(notes=(*found.notes, note))
@@ -44,7 +44,7 @@ def compare_rows(first: Subject, second: Subject) -> RowFindings:
 
 
 def _chances(subjects: Sequence[Subject]) -> Iterator[str]:
-    first, second = (dict.fromkeys(chance.chances(subject.counts.flows)) for subject in subjects)
+    first, second = (dict.fromkeys(nondeterminism.chances(subject.counts.flows)) for subject in subjects)
     for reason in first | second:
         who = "The second" if reason not in first else "Each" if reason in second else "The first"
         yield f"{who} {reason}."
@@ -80,14 +80,16 @@ def _of_outputs(subjects: Sequence[Subject], sinks: Sequence[FileSink]) -> RowFi
     if not all(ordered):
         lone = [f"Only the {side} has an ORDER BY." for side, is_so in zip(SIDES, ordered, strict=True) if is_so]
         return found._replace(notes=(*notes, *lone))
-    ties = [chance.ties(subject.counts.flows, sink.input) for subject, sink in zip(subjects, sinks, strict=True)]
+    ties = [
+        nondeterminism.ties(subject.counts.flows, sink.input) for subject, sink in zip(subjects, sinks, strict=True)
+    ]
     if all(_keeps_places(first, second, tie) for tie in ties):
         return RowFindings(True, "The rows are the same, and in the same order.", notes)
     return RowFindings(False, "The rows are the same, but in another order.", notes)
 
 
 def _unmatched(names: Sequence[str], side: Typed, found: pl.DataFrame) -> Unmatched:
-    return Unmatched(int(found["more"].sum()), names, side.lines(found["place"][:MOST_EXAMPLES]))
+    return Unmatched(int(found["more"].sum()), names, side.lines(found["place"][:_MOST_EXAMPLES]))
 
 
 def _keeps_places(first: pl.DataFrame, second: pl.DataFrame, ties: pl.Series) -> bool:

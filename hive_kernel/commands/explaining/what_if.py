@@ -11,6 +11,7 @@ from hive_kernel.commands.explaining.sizes import SupposedTable, supposed_table
 from hive_kernel.commands.explaining.subject import Subject
 from hive_kernel.errors import HiveError, did_you_mean
 from hive_kernel.explain.labels import size
+from hive_kernel.explain.meaning.wording import counted
 from hive_kernel.operators.walking import scans_of
 from hive_kernel.settings.defaults import DEFAULTS, FOLLOWED, OLD_NAMES, fault_in
 from hive_kernel.syntax.statement_nodes import Explain, Set, SupposedSize
@@ -51,7 +52,7 @@ def supposed(suppositions: Suppositions, subject: Subject) -> str:
         if isinstance(each, Set):
             return f"{each.name}={each.value}"
         rows, _, file_bytes = subject.sizes[_table_name(subject.context, each)].whole
-        return f"{each.table.span.text} has {rows:,} row{'s' * (rows != 1)} in {size(file_bytes)}"
+        return f"{each.table.span.text} has {counted(rows, 'row')} in {size(file_bytes)}"
 
     return ", ".join(dict.fromkeys(map(in_words, suppositions)))
 

@@ -17,7 +17,7 @@ from hive_kernel.types.printing import printed
 from hive_kernel.types.staging import each
 
 
-def element_of(array: Argument) -> HiveType:
+def _element_of(array: Argument) -> HiveType:
     if not isinstance(array.type, ArrayType):
         raise ArgumentError("an array", array)
     return array.type.element
@@ -33,7 +33,7 @@ def _is_alike(one: HiveType, other: HiveType) -> bool:
 
 
 def _require_item(array: Argument, value: Argument) -> None:
-    require(_is_alike(element_of(array), value.type), f"a value of exactly the type {element_of(array)}", value)
+    require(_is_alike(_element_of(array), value.type), f"a value of exactly the type {_element_of(array)}", value)
 
 
 @generic("array_contains", example=("array_contains(array(1, 2), 2)", "true"), errors=BY_TYPE)
@@ -47,7 +47,7 @@ def array_contains(array: Argument, value: Argument) -> Bound:
 @generic("sort_array", example=("sort_array(array(2, null, 1))", "[null,1,2]"))
 def sort_array(array: Argument) -> Bound:
     """The items in ascending order, NULL first."""
-    element = element_of(array)
+    element = _element_of(array)
     require(element.name != "uniontype", "an array of values that can be ordered", array)
     if not has_map(element):
         return Bound(array.type, lambda items: items.list.sort(), uses_arguments_once=True)
@@ -61,7 +61,7 @@ def sort_array(array: Argument) -> Bound:
 )
 def sort_array_by(structs: Argument, field: Argument, *others: Argument) -> Bound:
     """The structs in the order of the named fields. NULL is least, and ties keep their order."""
-    if not isinstance(struct := element_of(structs), StructType):
+    if not isinstance(struct := _element_of(structs), StructType):
         raise ArgumentError("an array of structs", structs)
     for name in (field, *others):
         require(name.type.is_text, "the name of a field", name)
@@ -77,9 +77,9 @@ def sort_array_by(structs: Argument, field: Argument, *others: Argument) -> Boun
 
 
 def _end(array: Argument, position: int) -> Bound:
-    require(element_of(array).is_primitive, "an array of primitive values", array)
+    require(_element_of(array).is_primitive, "an array of primitive values", array)
     return Bound(
-        element_of(array), lambda items: items.list.drop_nulls().list.sort().list.get(position, null_on_oob=True)
+        _element_of(array), lambda items: items.list.drop_nulls().list.sort().list.get(position, null_on_oob=True)
     )
 
 
@@ -102,14 +102,14 @@ def _distinct(items: pl.Expr) -> pl.Expr:
 @generic("array_distinct", example=("array_distinct(array(2, 1, 2))", "[2,1]"), since="4.0")
 def array_distinct(array: Argument) -> Bound:
     """The first of each set of equal items."""
-    element_of(array)
+    _element_of(array)
     return Bound(array.type, _distinct)
 
 
 @generic("array_compact", example=("array_compact(array(2, null))", "[2]"), since="4.1")
 def array_compact(array: Argument) -> Bound:
     """The items that are not NULL."""
-    element_of(array)
+    _element_of(array)
     return Bound(array.type, lambda items: items.list.drop_nulls())
 
 
@@ -119,7 +119,7 @@ def array_join(array: Argument, separator: Argument, for_null: Argument | None =
 
     An empty array gives NULL.
     """
-    element, texts = element_of(array), [separator, *([for_null] if for_null else [])]
+    element, texts = _element_of(array), [separator, *([for_null] if for_null else [])]
     if not element.is_primitive:
         raise unsupported("array_join of nested values")
     for text in texts:
@@ -136,7 +136,7 @@ def array_join(array: Argument, separator: Argument, for_null: Argument | None =
 @generic("array_slice", example=("array_slice(array(1, 2, 3), 1, 2)", "[2,3]"), since="4.0")
 def array_slice(array: Argument, start: Argument, length: Argument) -> Bound:
     """So many items from the start, which is counted from 0. Empty if the array does not have them all."""
-    element_of(array)
+    _element_of(array)
     for number in (start, length):
         require(number.type == INT, "an int", number)
 
@@ -149,7 +149,7 @@ def array_slice(array: Argument, start: Argument, length: Argument) -> Bound:
 
 
 def _of_two(a: Argument, b: Argument, combine: Callable[[pl.Expr, pl.Expr], pl.Expr]) -> Bound:
-    require(_is_alike(element_of(a), element_of(b)), f"exactly {a.type}", b)
+    require(_is_alike(_element_of(a), _element_of(b)), f"exactly {a.type}", b)
     return Bound(a.type, lambda x, y: pl.when(y.is_not_null()).then(_distinct(combine(x, y))))
 
 

@@ -85,10 +85,10 @@ def sources(scan: TableScan) -> list[Source]:
 def _source(table: Table, part: Stored) -> Source:
     keys = [key.name for key in table.partition_keys]
     values = dict(zip(keys, part.values, strict=True)) if isinstance(part, Partition) else {}
-    return Source(path_of(part), in_catalog(table, part), in_catalog(table, table), values)
+    return Source(path_of(part), _in_catalog(table, part), _in_catalog(table, table), values)
 
 
-def in_catalog(table: Table, part: Stored) -> Files:
+def _in_catalog(table: Table, part: Stored) -> Files:
     columns, storage = part.columns, part.storage
     comments = [f"'{column.comment or ''}'" for column in columns] if any(c.comment for c in columns) else []
     fields = ", ".join(f"{_in_thrift(column)} {column.name}" for column in columns)
@@ -115,7 +115,7 @@ def in_catalog(table: Table, part: Stored) -> Files:
 def written_to(target: Target) -> Files:
     table = target.table
     if target.kind == "table":
-        return in_catalog(table, table)
+        return _in_catalog(table, table)
     properties = {**_schema(table.columns), "serialization.format": "1", **table.storage.serde_properties}
     if target.kind != "new table":
         return Files(table.storage, properties)

@@ -33,7 +33,7 @@ from hive_kernel.storage.formats import BY_POSITION, format_name
 from hive_kernel.storage.serdes.json_lines import JsonSerDe
 from hive_kernel.storage.serdes.patterned import ContribRegexSerDe, RegexSerDe
 
-SAMPLED_FILES = 3
+_SAMPLED_FILES = 3
 SAMPLED_PARTITIONS = 3
 _Check = Callable[[Sample], Iterator[Finding]]
 _FIELD_CHECKS: tuple[_Check, ...] = (
@@ -54,7 +54,7 @@ _FIELD_CHECKS: tuple[_Check, ...] = (
 
 def file_warnings(table: Table, part: Stored, files: Sequence[DataFile]) -> list[str]:
     """About the first few of `files`, which `part` holds or is about to. It never fails."""
-    sampled = [file for file in files if file.size][:SAMPLED_FILES]
+    sampled = [file for file in files if file.size][:_SAMPLED_FILES]
     found = [(file, _findings(table, part, file)) for file in sampled]
     fixes = [{finding.fix for finding in findings} for _, findings in found]
     has_older_files = part.statistic("numFiles") > len(files)

@@ -44,7 +44,7 @@ class Line(NamedTuple):
     text: str
 
     def __str__(self) -> str:
-        return place_of(self.number)
+        return _place_of(self.number)
 
 
 def ends_of(file: DataFile) -> Ends:
@@ -142,7 +142,7 @@ def quoted_field(quote: str) -> str:
     return rf"{mark}(?:[^{mark}\\]|{mark}{mark}|\\.)*+{mark}"
 
 
-def place_of(number: int) -> str:
+def _place_of(number: int) -> str:
     return f"line {number}" if number > 0 else "the last line" if number == -1 else f"line {-number} from the end"
 
 
