@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,7 @@ SLOWEST = """test_recorded browser server tutorials test_machine_written test_co
 
 # Dozens of tests start a Python, and without bytecode each would compile the package anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-gc.set_threshold(20_000)  # a statement makes many objects, and few of them are in cycles
+gc.set_threshold(50_000)  # a statement makes many objects, and few of them are in cycles
 
 
 def pytest_collection_modifyitems(items):
@@ -56,10 +57,31 @@ def hive(folder):
         yield session
 
 
+@pytest.fixture(scope="session")
+def warehouse_after(tmp_path_factory):
+    @cache
+    def made(script):
+        with Session(path := tmp_path_factory.mktemp("original")) as session:
+            session.execute(script)
+        return path
+
+    return made
+
+
 @pytest.fixture
-def shop(hive):
-    hive.execute(SALES)
-    return hive
+def with_tables(hive, folder, warehouse_after):
+    """Gives `hive` its own copy of what a script makes. The script runs once, and its settings do not come along."""
+
+    def copy(script):
+        shutil.copytree(warehouse_after(script), folder / "warehouse")
+        return hive
+
+    return copy
+
+
+@pytest.fixture
+def shop(with_tables):
+    return with_tables(SALES)
 
 
 @pytest.fixture(scope="session")

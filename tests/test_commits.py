@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from conftest import TESTS
+from fuzzing import ROUNDS
 
 from hive_kernel import HiveError, Session
 
@@ -143,18 +144,18 @@ def test_two_writers_lose_no_insert_and_a_reader_sees_no_half(hive):
     adding = "insert into t partition (k) values (1, {0}, 1), (1, {0}, 2)"
     rewriting = """insert into t partition (k) values (2, {0}, 1), (2, {0}, 2);
         insert overwrite table t partition (k) select * from t"""
-    start = "set hive.exec.dynamic.partition.mode=nonstrict;"
+    start, inserts = "set hive.exec.dynamic.partition.mode=nonstrict;", 12 * ROUNDS
     writers = [
         subprocess.Popen(
             [sys.executable, "-m", "hive_kernel", "-S", "--warehouse", "warehouse", "-e", start + script],
         )
-        for script in (";".join(map(each.format, range(25))) for each in (adding, rewriting))
+        for script in (";".join(map(each.format, range(inserts))) for each in (adding, rewriting))
     ]
     while any(writer.poll() is None for writer in writers):
         [(first, second)] = hive.execute("select count(if(k = 1, 1, null)), count(if(k = 2, 1, null)) from t")
         assert first == second
     assert [writer.returncode for writer in writers] == [0, 0]
-    assert sorted(hive.execute("select * from t")) == list(itertools.product((1, 2), range(25), (1, 2)))
+    assert sorted(hive.execute("select * from t")) == list(itertools.product((1, 2), range(inserts), (1, 2)))
 
 
 def test_a_start_clears_what_the_dead_left_but_not_the_tables_of_the_living(hive, folder):

@@ -7,14 +7,13 @@ from hive_kernel import HiveError
 
 
 @pytest.fixture
-def factory(hive):
-    hive.execute("""
+def factory(with_tables):
+    return with_tables("""
         create table parts as select stack(3, 1, 'nut', 2, 'bolt', 3, 'gear') as (id, name);
         create table makers as select stack(2, 10, 'Li', 20, 'Wu') as (id, name);
         create table sales as select i % 4 part, 10 + i % 2 * 10 maker, i n
           from (select posexplode(split(space(39), ' ')) as (i, blank)) numbers
     """)
-    return hive
 
 
 @pytest.fixture

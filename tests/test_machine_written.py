@@ -11,9 +11,8 @@ KINDS, listed, nested = WRITTEN["KINDS"], WRITTEN["listed"], WRITTEN["nested"]
 
 
 @pytest.fixture
-def numbers(hive):
-    hive.execute(WRITTEN["TABLE"])
-    return hive
+def numbers(with_tables):
+    return with_tables(WRITTEN["TABLE"])
 
 
 def run(session, name, size):

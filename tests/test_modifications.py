@@ -14,13 +14,12 @@ STOCK = ["1\tbolt\t10\tx", "2\tnut\tNULL\tx", "3\tcog\t30\ty", "4\tpin\t40\tz"]
 
 
 @pytest.fixture
-def depot(hive):
-    hive.execute(f"""
+def depot(with_tables):
+    hive = with_tables(f"""
         set hive.exec.dynamic.partition.mode=nonstrict;
         create table stock (id int, item varchar(5), qty int) partitioned by (bay string) {ACID};
         insert into stock partition (bay) values (1, 'bolt', 10, 'x'), (2, 'nut', null, 'x'), (3, 'cog', 30, 'y'),
-            (4, 'pin', 40, 'z');
-        reset""")
+            (4, 'pin', 40, 'z')""")
     hive.register("arrivals", pl.DataFrame({"id": [1, 2, 3, 9], "n": [5, 6, 0, 7]}))
     return hive
 

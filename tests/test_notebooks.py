@@ -25,11 +25,11 @@ def test_a_quick_start_runs_twice_and_shows_a_grid_and_a_diagram(folder, name):
     notebooks = shutil.copytree(
         ROOT / "notebooks", folder / "notebooks", ignore=shutil.ignore_patterns("hive-warehouse")
     )
-    for _ in range(2):
-        notebook = nbformat.read(notebooks / name, as_version=4)
-        NotebookClient(notebook, timeout=60, resources={"metadata": {"path": notebooks}}).execute()
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    html = "".join(output.data.get("text/html", "") for output in outputs)
+    notebook, again = (nbformat.read(notebooks / name, as_version=4) for _ in range(2))
+    notebook.cells += again.cells
+    NotebookClient(notebook, timeout=60, resources={"metadata": {"path": notebooks}}).execute()
+    outputs = [output for cell in again.cells for output in cell.get("outputs", ())]
+    html = "".join(output.get("data", {}).get("text/html", "") for output in outputs)
     assert '<div class="hive-type">array&lt;string&gt;</div>' in html
     assert "<svg" in html
     assert "mode: mergepartial" in html

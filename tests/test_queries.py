@@ -13,9 +13,8 @@ insert into u values (10, true), (null, false), (20, null);
 
 
 @pytest.fixture
-def small(hive):
-    hive.execute(SMALL)
-    return hive
+def small(with_tables):
+    return with_tables(SMALL)
 
 
 @pytest.mark.parametrize(

@@ -19,9 +19,12 @@ DOUBLE = re.compile(r"\d+\.\d+")
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.stem}")
 def test_answers_and_plans_are_hives(hive, case, subtests):
     for step in json.loads(case.read_text(encoding="utf-8")):
-        if step["kind"] != "skip":
-            with subtests.test(step["sql"][:100]):
+        try:
+            if step["kind"] != "skip":
                 check(hive, step)
+        except (Exception, pytest.fail.Exception):
+            with subtests.test(step["sql"][:100]):  # only now, since a report of each of thousands takes seconds
+                raise
 
 
 def check(hive, step):

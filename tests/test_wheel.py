@@ -28,9 +28,8 @@ def test_the_wheel_alone_gives_a_kernel_that_runs_the_aggregation_script(folder,
     paths = sysconfig.get_paths("venv", {"base": environment, "platbase": environment})
     python = Path(paths["scripts"], "python")
     wheel = next((folder / "dist").glob("*.whl"))
-    subprocess.run(
-        [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index", wheel], check=True
-    )
+    install = ["install", "--no-deps", "--no-index", "--no-compile", wheel]
+    subprocess.run([sys.executable, "-m", "pip", "--python", python, *install], check=True)
     # The dependencies are borrowed, after the wheel's own files, so that the test needs no network.
     Path(paths["purelib"], "dependencies.pth").write_text("\n".join(site.getsitepackages()))
 
