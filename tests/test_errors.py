@@ -91,11 +91,50 @@ def test_what_we_cannot_do_is_refused_by_name(hive, sql, feature):
         ("select * from sales s tablesample(1 rows)", "before its alias"),
         ("select * from sales tablesample(20 MB)", "no space between them, such as 20M"),
         ("desc formatted table sales", "Leave out TABLE"),
+        ("select id, from sales", "Leave out the comma"),
+        ("create table t (a int,)", "Leave out the comma"),
+        ("create table t (a int, from string)", "FROM is a reserved word"),
+        ("select id, order from sales", "ORDER is a reserved word"),
+        ("select top 3 * from sales", "Write LIMIT"),
+        ("select id::string from sales", "Write CAST"),
+        ("# count them\nselect 1", "A comment begins with --"),
+        ("select * from 'sales.csv'", "LOAD DATA LOCAL INPATH"),
+        ("create table t (a varchar, b int)", "VARCHAR(50)"),
+        ("create table t (a text)", "is STRING"),
+        ("create table t (a int auto_increment)", "row_number()"),
+        ("select id from sales\nselect 1", "with a semicolon"),
+        ("use default\nshow tables", "with a semicolon"),
+        ("select * from sales where region = 华东", "A text needs quotes"),
+        ("select region, count(*) from sales group by 1", "SET hive.groupby.position.alias=true"),
+        ("select ifnull(qty, 0) from sales", "In Hive, write nvl(x, default)."),
         ("select * from test1", "run CREATE SAMPLE TABLES test1"),
     ],
 )
 def test_a_habit_from_elsewhere_gets_hives_spelling(shop, sql, message):
     assert message in failure(shop, sql).message
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("group_concat", "05/01/2024"),
+        ("str_to_date", "2024-01-05 00:00:00"),
+        ("split_part", "05/01/2024"),
+        ("date_trunc", "2024-03-01"),
+        ("timestampdiff", "86400"),
+        ("median", "7.0"),
+        ("count_if", "1"),
+    ],
+)
+def test_what_is_offered_for_another_databases_function_runs(hive, name, answer):
+    offered = failure(hive, f"select {name}(1)").message.partition("In Hive, write ")[2].removesuffix(".")
+    row = "select '05/01/2024' s, date '2024-03-09' d, date '2024-03-08' earlier, 7 x, true condition"
+    assert hive.execute(f"select {offered} from ({row}) t").to_lines() == [answer]
+
+
+def test_a_literal_in_a_character_set_reads_as_decode_does(hive):
+    assert list(hive.execute("select _UTF16 0x0041, _UTF-32 0x00000041, _GBK 0xB2E8")) == [("A", "A", "茶")]
+    assert "no character set unicode_escape" in failure(hive, "select _unicode_escape 0x41").message
 
 
 def test_a_closed_session_says_so(hive):

@@ -52,6 +52,7 @@ FIXED = {
     "spaces": people(ROWS.replace(",", " "), "by spaces"),
     "aligned": people(" 1  张三  1990-01-05\n 2  José  1985-12-31\n 3  Ann   2001-07-14\n", "runs of spaces"),
     "full-width commas": people(ROWS.replace(",", "，"), "by full-width commas"),
+    "a full-width comma for a plain one": people(ROWS, "a single byte of '，'", format_=COMMAS.replace(",", "，")),
     "two characters": people(ROWS.replace(",", "||"), "only a single byte", format_=COMMAS.replace(",", "||")),
     "section signs": people(ROWS.replace(",", "§"), "only a single byte", format_=COMMAS.replace(",", "§")),
     "CSV with semicolons": people(ROWS.replace(",", ";"), "by semicolons", format_=OPEN_CSV),

@@ -65,6 +65,12 @@ def test_the_line_magic_returns_its_result_and_python_cells_stay_ipythons():
     assert plain(shown) == ["b\n2\n1 row"]
 
 
+def test_another_language_in_the_hive_kernel_is_sent_to_its_magic():
+    cells = ["import pandas as pd", "n = 1", "!ls", "import table t from 'x'"]
+    notes = [error.traceback for [error] in run("hive", *cells)]
+    assert [re.findall(r"%%\w+", note[-1]) for note in notes] == [["%%python"], ["%%python"], ["%%sh"], []]
+
+
 def test_the_kernel_takes_the_options_and_runs_python_in_its_own_namespace():
     quiet, value, query, failed, option, python_option, catalog = run(
         "hive",

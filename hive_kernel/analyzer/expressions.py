@@ -11,23 +11,23 @@ from hive_kernel.analyzer.correlation import UNSUPPORTED_SUBQUERY, Outer, is_cor
 from hive_kernel.analyzer.function_names import function_called
 from hive_kernel.analyzer.join_conditions import sources_of
 from hive_kernel.analyzer.scope import UNKNOWN_COLUMN, Scope, Visible
+from hive_kernel.analyzer.slips import slips_in
 from hive_kernel.analyzer.strictness import check_comparison
 from hive_kernel.errors import HiveError, did_you_mean, later_than_2_3, unsupported
 from hive_kernel.functions.binding import WRONG_ARGUMENTS, WRONG_TYPE, BoundAggregate, BoundWindow
 from hive_kernel.functions.comparisons import COMPARISONS
-from hive_kernel.functions.missing import MISSING_FUNCTIONS
+from hive_kernel.functions.missing import FOREIGN_FUNCTIONS, MISSING_FUNCTIONS
 from hive_kernel.functions.nested.java_maps import has_map
 from hive_kernel.functions.registry import Function
 from hive_kernel.immutable import immutable
 from hive_kernel.operators.calls import aggregate, bind, call, call_of, flattened, key_equality
 from hive_kernel.operators.constant_lists import compute_together
-from hive_kernel.operators.expressions import Call, Cast, Constant, Expression, Field, Window, cast_to, is_call
+from hive_kernel.operators.expressions import Call, Cast, Constant, Expression, Field, Window, cast_to
 from hive_kernel.syntax import nodes as syntax
 from hive_kernel.types.casts import can_cast, cast_warning
 from hive_kernel.types.model import BOOLEAN, INT, VOID, ArrayType, HiveType, StructType
 
 MISPLACED_WINDOW = "A window function cannot stand here. Select it in a subquery, and use its alias outside."
-NOT_IN_NULL = "NOT IN is never true where its values include a NULL. Leave the NULLs out, or use NOT EXISTS."
 
 
 @immutable
@@ -96,7 +96,8 @@ class Binder:
         if function is None and node.name in MISSING_FUNCTIONS:
             raise unsupported(f"The function {node.name}", node.name_span)
         if function is None:
-            suggestion = did_you_mean(node.name, self.context.functions)
+            own = FOREIGN_FUNCTIONS.get(node.name)
+            suggestion = f" In Hive, write {own}." if own else did_you_mean(node.name, self.context.functions)
             raise HiveError(f"Invalid function {node.name}.{suggestion}", node.name_span, 10011)
         if function.since and node.name_span.text.lower() == node.name:  # the grammar warns of other spellings
             self.context.warn(later_than_2_3(node.name, function.since))
@@ -179,6 +180,8 @@ class Binder:
             raise HiveError("grouping takes one of the keys of GROUP BY, after the grouping.", node.span, 10409)
         if name in ("and", "or"):
             arguments = flattened(name, arguments)
+        for slip in slips_in(function.name, node, arguments):
+            self.context.warn(slip)
         if node in self.join_keys and _are_nested_keys(arguments):
             return key_equality(name, arguments[0], arguments[1], node.span)
         if function.name in COMPARISONS and len(arguments) == 2:
@@ -187,9 +190,6 @@ class Binder:
                 check_comparison(self.context, arguments, node.span)
             return self.context.noted(compared) if isinstance(compared, Call) else compared
         typed = self.context.noted(call_of(function, name, arguments, node.span))
-        items = arguments[0].arguments[1:] if function.name == "not" and is_call(arguments[0], "in") else ()
-        if any(item.is_constant and item.type.is_primitive and item.value is None for item in items):
-            self.context.warn(NOT_IN_NULL)
         return arguments[0] if name == "positive" else typed
 
     def _are_of_two_sides(self, operands: Sequence[Expression]) -> bool:

@@ -137,6 +137,8 @@ class Grouping:
                 raise HiveError("grouping__id needs ROLLUP, CUBE or GROUPING SETS.", part.span, 10025)
             name = next(column.name for column in self._scope.columns if column.value == part)
             advice = f"Group by it, or put it in an aggregate such as max({name})."
+            if any(isinstance(key, Constant) and key.type == INT for key in self._keys):
+                advice += " A number in GROUP BY is a constant, unless you SET hive.groupby.position.alias=true."
             raise HiveError(f"Expression not in GROUP BY key: {name}. {advice}", part.span, 10025)
         # A constant key is NULL in the sets that leave it out, but the same constant elsewhere is not.
         return None if self._id and isinstance(part, Constant) else self._columns.get(part)

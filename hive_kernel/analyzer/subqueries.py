@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 
 from hive_kernel.analyzer.context import NULL_CHECKS, Context
 from hive_kernel.analyzer.correlation import Subquery, subqueries_in
-from hive_kernel.analyzer.expressions import NOT_IN_NULL
 from hive_kernel.analyzer.join_conditions import Link
 from hive_kernel.analyzer.joins import JoinInput, join_inputs, placed_columns
 from hive_kernel.analyzer.repeats import use_of_rows
 from hive_kernel.analyzer.rows import Rows
+from hive_kernel.analyzer.slips import NOT_IN_NULL
 from hive_kernel.errors import unsupported
 from hive_kernel.operators.calls import FALSE, TRUE, aggregate, call, conjunction, conjuncts, key_equality
 from hive_kernel.operators.expressions import (

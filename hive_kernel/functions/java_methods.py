@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hive_kernel.functions.binary import charsets
 from hive_kernel.functions.binary.digests import hex_digest
 from hive_kernel.functions.environment import uuid
 from hive_kernel.functions.numbers import mathematics
 from hive_kernel.functions.text import searching, strings
-from hive_kernel.types import calendar, integers, numerals, times
+from hive_kernel.types import calendar, charsets, integers, numerals, times
 from hive_kernel.types.blanks import trimmed
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import BIGINT, BINARY, BOOLEAN, DOUBLE, FLOAT, INT, STRING, TIMESTAMP, HiveType

@@ -1,4 +1,4 @@
-"""Changes to a cell's lines, made before IPython looks for a magic in them."""
+"""Telling a cell's language, and changing its lines before IPython looks for a magic in them."""
 
 from __future__ import annotations
 
@@ -6,6 +6,18 @@ import re
 
 _HIVE = re.compile(r"\s*^%%hive(?=\s)(?P<line>.*)\n(?P<cell>(?s:.*))", re.M)
 _PYTHON = re.compile(r"\s*%%python\s*?\n")
+_LIKE_PYTHON = re.compile(r"(import (?!(?i:table|from|external)\b)\w|from [\w.]+ import |def \w+\(|print\(|\w+ = )")
+
+
+def other_language(script: str) -> str | None:
+    """A note for a cell of the Hive kernel that failed because it is not HiveQL."""
+    if script.lstrip().startswith("!"):
+        return "For a shell's commands, begin the cell with %%sh."
+    return (
+        "This looks like Python. To run it, begin the cell with %%python."
+        if _LIKE_PYTHON.match(script.lstrip())
+        else None
+    )
 
 
 def keep_hive_as_typed(lines: list[str]) -> list[str]:

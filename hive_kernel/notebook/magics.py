@@ -18,7 +18,7 @@ from hive_kernel.display.result import has_something_to_show
 from hive_kernel.display.showing import DisplayOptions, show_result
 from hive_kernel.errors import HiveError
 from hive_kernel.interrupts.stopping import between_statements
-from hive_kernel.notebook.cells import keep_hive_as_typed, unwrap_python
+from hive_kernel.notebook.cells import keep_hive_as_typed, other_language, unwrap_python
 from hive_kernel.notebook.options import Request, read_request, read_script, usage_error
 from hive_kernel.notebook.placeholders import Placeholders
 from hive_kernel.notebook.tracebacks import without_traceback
@@ -45,7 +45,8 @@ class HiveMagics(Magics, DisplayOptions):
         self._outputs, self._published = Outputs(), Published(shell)
         self._publish(None)
         shell.input_transformers_cleanup.insert(0, keep_hive_as_typed)
-        if getattr(getattr(shell, "kernel", None), "implementation", None) == "hive-kernel":
+        self._is_in_hive_kernel = getattr(getattr(shell, "kernel", None), "implementation", None) == "hive-kernel"
+        if self._is_in_hive_kernel:
             shell.input_transformers_cleanup.append(unwrap_python)
             shell.register_magic_function(_python_with_options, "cell", "python")
 
@@ -148,6 +149,8 @@ class HiveMagics(Magics, DisplayOptions):
         except BaseException as error:
             if isinstance(error, HiveError) and error._span and request.file and not error._span.source.files:
                 error.add_note(f"The line is in {request.file}.")
+            elif isinstance(error, HiveError) and self._is_in_hive_kernel and (note := other_language(request.script)):
+                error.add_note(note)
             self._publish(None)
             raise
 

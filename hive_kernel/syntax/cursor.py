@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from hive_kernel.errors import HiveError, Source, Span, did_you_mean, later_than_2_3, parse_error, unsupported
+from hive_kernel.syntax.habits import way_out
 from hive_kernel.syntax.tokens import Kind, Token, quoted, tokenize
 
 T = TypeVar("T")
@@ -144,7 +145,9 @@ class Cursor:
             )
         found = "the statement ends" if token.kind == Kind.END else f"found {_quoted(token)}"
         message = f"Expected {expected}, but {found}."
-        if wanted_name and token.kind == Kind.WORD:
+        if advice := way_out(token.span):
+            message += f" {advice}"
+        elif wanted_name and token.kind == Kind.WORD:
             message += f" {token.value} is a reserved word: as a name, write it `{token.span.text}`."
         return parse_error(message, token.span)
 

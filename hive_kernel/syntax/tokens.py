@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import unicodedata
 from enum import Enum, auto
@@ -13,6 +12,7 @@ from sqlglot.tokenizer_core import TokenType
 from sqlglot.tokens import Tokenizer
 
 from hive_kernel.errors import HiveError, Source, Span, parse_error
+from hive_kernel.types.charsets import codec_of, decode
 
 
 class Kind(Enum):
@@ -131,12 +131,10 @@ def _unescaped(body: str) -> str:
 
 
 def _decoded(data: bytes, charset: str, span: Span) -> str:
-    if charset.upper() == "UTF-16" and not data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE)):
-        charset = "UTF-16BE"  # Python would take the machine's byte order
     try:
-        return data.decode(charset, "replace")
-    except (LookupError, UnicodeError):
-        raise HiveError(f"There is no character set {charset}.", span) from None
+        return decode(data, codec_of(charset))
+    except HiveError as error:
+        raise error._at(span) from None
 
 
 def _unclosed(source: Source) -> HiveError:
@@ -154,4 +152,4 @@ def _not_ascii(span: Span) -> HiveError:
             return parse_error(
                 f"Hive does not take {character} here. Did you mean {plain}", Span(span.source, at, at + 1)
             )
-    return parse_error(f"A name that is not ASCII needs backticks: `{span.text}`.", span)
+    return parse_error(f"A name that is not ASCII needs backticks: `{span.text}`. A text needs quotes.", span)

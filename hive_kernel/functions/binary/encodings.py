@@ -7,11 +7,10 @@ from functools import partial
 import polars as pl
 
 from hive_kernel.errors import execution_error
-from hive_kernel.functions.binary import charsets
 from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.parameters import TEXT, bind_parameters, fixed, not_void
 from hive_kernel.functions.registry import BY_SIGNATURE, generic, named, scalar
-from hive_kernel.types import integers
+from hive_kernel.types import charsets, integers
 from hive_kernel.types.buffers import as_text
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.model import BIGINT, BINARY, DOUBLE, INT, SMALLINT, STRING

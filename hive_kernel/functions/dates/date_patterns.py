@@ -108,7 +108,9 @@ def plain_layout(pattern: str) -> str:
 def likely_mistake(pattern: str) -> str | None:
     """A warning for a letter that is valid, but among the others seldom meant."""
     letters = set() if fault(pattern) else {piece.letter for piece in pieces(pattern)}
-    if "Y" in letters and "w" not in letters:
+    if re.search("%[Ymd]", pattern):
+        slip = "% is a plain character, unlike in MySQL or Python. Hive's patterns look like yyyy-MM-dd HH:mm:ss"
+    elif "Y" in letters and "w" not in letters:
         slip = "Y is the year of the week, which is wrong around New Year. The calendar's year is y"
     elif {"D", "M"} <= letters and "d" not in letters:
         slip = "D is the day of the year. The day of the month is d"

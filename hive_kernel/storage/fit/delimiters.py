@@ -43,6 +43,8 @@ def check_delimiter(sample: Sample) -> Iterator[Finding]:
         expected += r". A tab is written '\t'"
     elif found == written:
         expected = "only a single byte as a delimiter"
+    elif len(written.encode()) > 1 and not written.lstrip("+-").isdigit() and used != written:
+        expected += f", a single byte of {shown(written)}"
     name = (_USUAL | _RARE).get(found, shown(found))
     cause = f"its fields are separated by {name} ({example}: {shown(example.text)}), but the table takes {expected}."
     sample.delimiter, sample.separator = found, _pattern(found)

@@ -10,7 +10,6 @@ import polars as pl
 
 from hive_kernel.catalog.model import Layout
 from hive_kernel.errors import HiveError, unsupported
-from hive_kernel.functions.binary import charsets
 from hive_kernel.functions.binary.encodings import unbase64
 from hive_kernel.storage.fields import Cutting, Integer
 from hive_kernel.storage.serdes import bytewise, usual_forms
@@ -24,7 +23,7 @@ from hive_kernel.storage.serdes.separators import (
     separators_of,
 )
 from hive_kernel.storage.serdes.timestamp_formats import TimestampFormats
-from hive_kernel.types import decimals, times
+from hive_kernel.types import charsets, decimals, times
 from hive_kernel.types.casts import cast
 from hive_kernel.types.holding import (
     entry_key,
