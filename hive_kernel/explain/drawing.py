@@ -171,7 +171,15 @@ class _Drawing:
         width = 0.8 + widest * math.sqrt(_rows(source) / max(self._most_rows, 1))
         label = edge_label([*labels.transport(source, self._shown(source)), labels.flow(source)], 2 + int(width // 2))
         sizes = {"penwidth": f"{width:.1f}", "arrowsize": f"{0.6 / width**0.6:.2f}"}
-        self.graph.edge(self._ids[source], self._ids[target], label, **sizes, **_EDGE_STYLES[source.transport])
+        style = {"lhead": self._entrance(target), **sizes, **_EDGE_STYLES[source.transport]}
+        self.graph.edge(self._ids[source], self._ids[target], label, **style)
+
+    def _entrance(self, target: Node) -> str | None:
+        """A stage with one way in takes its rows at its edge, so that the arrow does not strike out its title."""
+        own = (node for node in self._nodes if node.stage is target.stage)
+        starts = (node for node in own if all(each.stage is not node.stage for each in node.inputs))
+        is_only = target.name == "TableScan" and list(starts) == [target]
+        return self._clusters.get(target.stage.name) if is_only else None
 
     def _between_stages(self, earlier: str, later: str, note: str = "") -> None:
         if earlier in self._ends and later in self._ends and earlier != later:

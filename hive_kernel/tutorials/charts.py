@@ -11,7 +11,7 @@ from hive_kernel.explain import palette
 from hive_kernel.explain.meaning.wording import counted, cut
 
 _MOST_ROWS, _MOST_PANELS, _LONGEST_LABEL = 40, 4, 48
-_ROW, _LETTER, _PLOT, _FIGURE, _TEXT_PLOT = 24, 7, 600, 84, 48  # pixels, and the last in characters
+_ROW, _LETTER, _PLOT, _FIGURE, _COUNT, _TEXT_PLOT = 24, 7, 580, 84, 110, 48  # pixels, and the last in characters
 _COLOURS = (palette.SCAN, palette.SHUFFLE, palette.BROADCAST, palette.EDGE)
 
 
@@ -42,7 +42,7 @@ def strips(rows: pl.DataFrame) -> dict[str, str]:
     named = rows.select(name=pl.nth(0), at=pl.nth(1).cast(pl.Int128))
     share = (pl.col("at") - pl.min("at")) / (pl.max("at") - pl.min("at") + 1)
     groups = named.with_columns(share=share).group_by("name", maintain_order=True).agg("share")
-    labels, width, lines = _labels(groups["name"]), _PLOT - _FIGURE, []
+    labels, width, lines = _labels(groups["name"]), _PLOT - _COUNT, []
     left, (least, greatest) = _margin(labels), named.select(least=pl.min("at"), greatest=pl.max("at")).row(0)
     shapes = [
         _text(left, 0, f"{rows.columns[1]} {least:,}"),

@@ -3,7 +3,7 @@ import { Overview } from "./plan-overview.js";
 
 const PIXELS_PER_POINT = 4 / 3;
 const MARGINS = 72; // so that the zoom buttons cover no box
-const [LEAST_SCALE, LEAST_READABLE, FITTED, MOST_SCALE] = [0.05, 0.7, 0.9, 3];
+const [LEAST_SCALE, SQUEEZED, LEAST_READABLE, FITTED, MOST_SCALE] = [0.05, 0.58, 0.7, 0.9, 3];
 
 const numberOf = (shape) => Number(shape.getAttribute("class").match(/hive-at-(\d+)/)[1]);
 
@@ -75,8 +75,10 @@ export class Canvas {
     const { frame } = this;
     if (!this.svg || !frame.offsetWidth) return;
     this.isZoomed = !least;
-    const whole = Math.min(FITTED, (frame.offsetWidth - MARGINS) / this.width, (frame.offsetHeight - 4) / this.height);
-    this.setScale(Math.max(least, whole));
+    const across = (frame.offsetWidth - MARGINS) / this.width;
+    const whole = Math.min(FITTED, across, (frame.offsetHeight - 4) / this.height);
+    // A little smaller is better than cut off at the side.
+    this.setScale(Math.max(across < SQUEEZED ? least : Math.min(least, across), whole));
     const first = this.svg.querySelector(".hive-box.hive-selected");
     if (first) this.reveal(first);
     else if (least) this.reveal([...this.svg.querySelectorAll(".hive-box")].sort((a, b) => top(a) - top(b))[0]);
