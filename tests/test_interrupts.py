@@ -65,7 +65,7 @@ def test_a_slow_statement_shows_progress_and_an_interrupt_leaves_one_line(kernel
     assert re.fullmatch(r"Running \d+ s input 106\.3 KB line 2: select sum\(a\.id .*…", kernel.progress("input"))
     [line] = kernel.interrupt()["traceback"]
     assert "line 2 (select sum(a.id" in line
-    assert "changed no table. Earlier statements stay done." in line
+    assert "changed no table. Earlier statements stay done." in line.replace("\n", " ")
 
     *_, erased, error = kernel.outputs
     [first, *_] = [each for each in kernel.outputs if each.get("transient") == erased["transient"]]

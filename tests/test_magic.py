@@ -355,7 +355,7 @@ def test_a_collection_follows_in(notebook, make):
         *("false = n in {{v}}", "false = n not in ({{v}})", "n in {{v}} = false", "n in {{v}} is not null"),
         *("not n in {{v}}", "not n not in {{v}} is null", "n = 1 and {{v2}} in {{v}} is false", "(n, n) in {{rows}}"),
         *("false <> case when n = 1 then 2 else 3 end + abs(n) in {{v}}", "false is distinct from n not in {{v}}"),
-        *("if(n in {{v}} < true, 1, 2)", "false = n is not null in {{truths}}", "false=n in{{v}}=n in{{v}}"),
+        *("if(n in {{v}} <> true, 1, 2)", "false = n is not null in {{truths}}", "false=n in{{v}}=n in{{v}}"),
     ],
 )
 def test_an_empty_collection_answers_like_one_without_the_value(notebook, test):

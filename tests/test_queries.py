@@ -58,6 +58,13 @@ def test_what_hive_2_3_refuses_is_answered_with_a_warning(small, sql, rows, warn
             "select id from t where k not in (select k from u where k > 0)",
         ),
         ("select id from t where k not in (10, null)", "NOT IN", "select id from t where k in (10, null)"),
+        ("select id\u3000from t", "ideographic space before from", "select '\u3000' -- \u3000\nfrom t"),
+        ("select id\u00a0from t", "no-break space", "select id `a\u00a0b` from t"),
+        (
+            "create table a (i int, n array<int>); insert into a select 1, null",
+            "bare NULL for n",
+            "insert into a (i) select null",
+        ),
         ("select id from t where k = null", "Write IS NULL", "select id from t where k <=> null"),
         ("select id from t where null != k", "Write IS NOT NULL", "select id from t where k is not null"),
         ("select id from t where s = 2024-01-05", "Write '2024-01-05'", "select id from t where k = 2024-01-05"),

@@ -21,8 +21,9 @@ from hive_kernel.analyzer.grouping import (
     with_grouping_id,
 )
 from hive_kernel.analyzer.rows import Rows
-from hive_kernel.analyzer.scope import UNKNOWN_COLUMN, UNKNOWN_NAME, Relation, Scope, Visible
+from hive_kernel.analyzer.scope import UNKNOWN_COLUMN, UNKNOWN_NAME, Relation, Scope, UnknownNameError, Visible
 from hive_kernel.analyzer.select_list import bind_items, with_aliases_of_having, written_keys
+from hive_kernel.analyzer.selected_constants import selected_constants
 from hive_kernel.analyzer.subqueries import add_subqueries, keep_where
 from hive_kernel.analyzer.windowing import add_windows, windows_in
 from hive_kernel.analyzer.windows import NamedWindows
@@ -47,6 +48,7 @@ class Block:
             aliases=keys_by_bare_name(binder.scope, keys),
             group_keys=[item.value for item in query.items] if query.distinct else keys,
             windows=self._windows,
+            constants=selected_constants(source, query),
         )
         self._binder = with_aliases_of_having(self._binder, query)
         self._columns = bind_items(self._binder, query)
@@ -167,6 +169,9 @@ class Block:
         try:
             return Binder(self._context, self._sortable).bind(node)
         except HiveError as error:
+            if isinstance(error, UnknownNameError) and self._source.scope.has(error.name.name) and not query.order_by:
+                message = f"SORT BY and DISTRIBUTE BY see only what is selected. Select {error.name.name} too."
+                raise HiveError(message, error._span, error.code) from None
             if error.code not in (UNKNOWN_NAME, UNKNOWN_COLUMN, 10128, 10409) or not query.order_by:
                 raise
             value = self._with_aliases().bind(node)

@@ -20,9 +20,9 @@ from hive_kernel.functions.missing import FOREIGN_FUNCTIONS, MISSING_FUNCTIONS
 from hive_kernel.functions.nested.java_maps import has_map
 from hive_kernel.functions.registry import Function
 from hive_kernel.immutable import immutable
-from hive_kernel.operators.calls import aggregate, bind, call, call_of, flattened, key_equality
+from hive_kernel.operators.calls import aggregate, bind, call, call_of, flattened, is_decimal_arithmetic, key_equality
 from hive_kernel.operators.constant_lists import compute_together
-from hive_kernel.operators.expressions import Call, Cast, Constant, Expression, Field, Window, cast_to
+from hive_kernel.operators.expressions import Call, Cast, Constant, Expression, Field, Window, cast_to, substitute
 from hive_kernel.syntax import nodes as syntax
 from hive_kernel.types.casts import can_cast, cast_warning
 from hive_kernel.types.model import BOOLEAN, INT, VOID, ArrayType, HiveType, StructType
@@ -44,6 +44,7 @@ class Binder:
     subquery: Callable[[Binder, syntax.Subquery], Expression] | None = None
     outer: Binder | None = None  # in the WHERE of a subquery, that of the clause around it
     join_keys: Sequence[syntax.Node] = ()  # the equalities that may become keys of a join
+    constants: Mapping[str, Expression] = field(default_factory=dict)  # that the subquery in FROM selects, by column
 
     def bind(self, node: syntax.Node) -> Expression:
         if self.outer and self._is_outer(node):
@@ -190,6 +191,8 @@ class Binder:
                 check_comparison(self.context, arguments, node.span)
             return self.context.noted(compared) if isinstance(compared, Call) else compared
         typed = self.context.noted(call_of(function, name, arguments, node.span))
+        if self.constants and not self.group_keys and is_decimal_arithmetic(typed):
+            return call_of(function, name, [substitute(each, self.constants) for each in arguments], node.span)
         return arguments[0] if name == "positive" else typed
 
     def _are_of_two_sides(self, operands: Sequence[Expression]) -> bool:
@@ -212,7 +215,8 @@ class Binder:
         if not self.allows_aggregates:
             message = f"The aggregate {node.name} cannot stand here. It goes in the select list or in HAVING."
             raise HiveError(message, node.span, 10128)
-        arguments = Binder(self.context, self.scope)._aggregated(node)
+        arguments = Binder(self.context, self.scope, constants=self.constants)._aggregated(node)
+        arguments = [substitute(each, self.constants) for each in arguments] if self.constants else arguments
         return aggregate(node.name, *arguments, distinct=node.distinct, span=node.span)
 
     def _aggregated(self, node: syntax.Call) -> list[Expression]:

@@ -139,6 +139,8 @@ class Grouping:
             advice = f"Group by it, or put it in an aggregate such as max({name})."
             if any(isinstance(key, Constant) and key.type == INT for key in self._keys):
                 advice += " A number in GROUP BY is a constant, unless you SET hive.groupby.position.alias=true."
+            elif any(is_call(key, "struct") and part in key.arguments for key in self._keys):
+                advice = "Parentheses around the keys make one struct of them. Leave those out."
             raise HiveError(f"Expression not in GROUP BY key: {name}. {advice}", part.span, 10025)
         # A constant key is NULL in the sets that leave it out, but the same constant elsewhere is not.
         return None if self._id and isinstance(part, Constant) else self._columns.get(part)

@@ -23,6 +23,12 @@ def aliases_of(query: syntax.Query) -> Iterator[None]:
         if is_alias and any(name is part for part in syntax.parts_of(*others, *query.group_by, query.where or query)):
             advice = "Only HAVING and the sorting clauses see an alias: repeat its expression, or use a subquery."
             raise HiveError(f"Invalid column reference {name.name}. {advice}", name.span, error.code) from None
+        joins = query.source.joins if query.source else ()
+        if any(join.kind == syntax.JoinKind.SEMI and join.source.alias == name.name for join in joins):
+            message = (
+                f"Only its own ON sees {name.name}, the right side of a LEFT SEMI JOIN. For its columns, use JOIN."
+            )
+            raise HiveError(message, name.span, error.code) from None
         raise
 
 

@@ -114,6 +114,8 @@ class Scope:
         )
         listed = f" The columns are {', '.join(names[:_NAMES_SHOWN])}{', …' if names[_NAMES_SHOWN:] else '.'}"
         hint = did_you_mean(name.name, names) or (listed if names else "")
+        if not set(name.name).isdisjoint("?+*|"):
+            hint = " For a regular expression in backticks, SET hive.support.quoted.identifiers=none."
         if qualifier:
             return HiveError(f"Invalid column reference {qualifier}.{name.name}.{hint}", name.span, UNKNOWN_COLUMN)
         return UnknownNameError(

@@ -134,6 +134,9 @@ def sink_into(context: Context, rows: Relation, target: Target, span: Span, list
     values: dict[str, Expression] = {}
     for column in (*table.columns, *dynamic):
         value = filled.get(column) or default_of(context, table, column) or Constant(column.type, None)
+        if value.type == VOID and not column.type.is_primitive:
+            advice = "For a cluster, name the other columns after the table, and leave this one out."
+            context.warn(f"Hive 2.3 refuses a bare NULL for {column.name}, which is {column.type}. {advice}")
         is_as_it_comes = column in dynamic and value.type.is_primitive  # Hive names the folder after it
         values[column.name] = value if is_as_it_comes else assigned(value, column, span)
     if checks := checks_of(context, table):

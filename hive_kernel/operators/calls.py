@@ -62,6 +62,10 @@ def aggregate(name: str, *arguments: Expression, distinct: bool = False, span: S
     return Aggregate(bound.type, FUNCTIONS[name], bound, distinct, arguments=arguments, span=span)
 
 
+def is_decimal_arithmetic(expression: Expression) -> bool:
+    return isinstance(expression.type, DecimalType) and is_call(expression, "+", "-", "*", "/", "%")
+
+
 def flattened(name: str, operands: Iterable[Expression]) -> list[Expression]:
     """The operands of nested ANDs or ORs."""
     return [part for each in operands for part in (flattened(name, each.arguments) if is_call(each, name) else [each])]

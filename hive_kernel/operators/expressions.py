@@ -126,7 +126,7 @@ class Cast(Expression):
 
 @immutable
 class Widened(Cast):
-    """A join key given more digits or a greater length, which Hive does without a cast in the plan."""
+    """A value given more digits or a greater length, which Hive does without a cast in the plan."""
 
 
 @immutable

@@ -21,6 +21,7 @@ from hive_kernel.operators.nodes import (
     numbered,
 )
 from hive_kernel.operators.walking import Sinks, rebuild
+from hive_kernel.optimizer.narrow_decimals import narrow_decimals
 from hive_kernel.optimizer.simplification import simplify, without_implied_null_tests
 from hive_kernel.settings import Settings
 from hive_kernel.syntax.nodes import JoinKind
@@ -54,7 +55,12 @@ def _fold(node: Operator, given: list[Constants]) -> tuple[Operator, Constants]:
                 key.is_constant or (isinstance(key, ColumnRef) and key.name in given[0]) for key in node.keys
             )
             keys = tuple(simplify(key, given[0]) if has_constant else key for key in node.keys)
-            grouping = replace(node, keys=keys) if has_constant else node
+            aggregates = tuple(
+                replace(each, arguments=tuple(narrow_decimals(value, given[0]) for value in each.arguments))
+                for each in node.aggregates
+            )
+            is_same = not has_constant and aggregates == node.aggregates
+            grouping = node if is_same else replace(node, keys=keys, aggregates=aggregates)
             return grouping, constant_keys(grouping)
         case ReduceSink():
             sink = replace(
@@ -88,9 +94,8 @@ def constant_keys(node: GroupBy) -> Constants:
 
 
 def _fold_filter(node: Filter, given: Constants) -> tuple[Operator, Constants]:
-    conditions = [
-        condition for condition in conjuncts(simplify(node.predicate, given, in_filter=True)) if condition != TRUE
-    ]
+    predicate = simplify(narrow_decimals(node.predicate, given), given, in_filter=True)
+    conditions = [condition for condition in conjuncts(predicate) if condition != TRUE]
     if not conditions:
         return node.input, given
     if any(isinstance(condition, Constant) for condition in conditions):
@@ -124,7 +129,7 @@ def _fixes(value: Constant, column: HiveType) -> bool:
 
 
 def _simplified(values: Mapping[str, Expression], constants: Constants) -> dict[str, Expression]:
-    return {name: simplify(value, constants) for name, value in values.items()}
+    return {name: simplify(narrow_decimals(value, constants), constants) for name, value in values.items()}
 
 
 def _constants_in(values: Mapping[str, Expression]) -> Constants:

@@ -52,7 +52,7 @@ def _read_by(node: Operator, needed: dict[str, None], settings: Settings) -> lis
             values = [value for name, value in node.values.items() if name in needed]
             return [sorted(column_names(*(key.value for key in node.keys), *node.partition_by, *values))]
         case LateralView():
-            return [column_names(*(value for name, value in node.passed.items() if name in needed), *node.arguments)]
+            return [column_names(*(node.passed[name] for name in needed if name in node.passed), *node.arguments)]
         case PTF():
             kept = {*needed, *column_names(*node.functions.values())}
             return [[column.name for column in node.input.columns if column.name in kept]]
@@ -75,7 +75,7 @@ def _pruned(node: Operator, needed: dict[str, None]) -> Operator:
         case ReduceSink():
             return replace(node, values={name: value for name, value in node.values.items() if name in needed})
         case LateralView():
-            return replace(node, passed={name: value for name, value in node.passed.items() if name in needed})
+            return replace(node, passed={name: node.passed[name] for name in needed if name in node.passed})
         case Union() if len(needed) < len(node.schema):
             return replace(
                 node, schema=tuple(column for column in node.schema if column.name in needed), is_pruned=True

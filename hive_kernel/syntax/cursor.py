@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from hive_kernel.errors import HiveError, Source, Span, did_you_mean, later_than_2_3, parse_error, unsupported
 from hive_kernel.syntax.habits import way_out
-from hive_kernel.syntax.tokens import Kind, Token, quoted, tokenize
+from hive_kernel.syntax.tokens import Kind, Token, odd_spaces, quoted, tokenize
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ class Cursor:
         self._at = 0
         self._tried: defaultdict[int, list[str]] = defaultdict(list)  # what the grammar would have taken at each token
         self.depth = 0
-        self.warnings: list[str] = []
+        self.warnings: list[str] = odd_spaces(self._tokens)
         self.aliases: list[Span] = []
 
     def peek(self, ahead: int = 0) -> Token:
@@ -147,7 +147,7 @@ class Cursor:
         message = f"Expected {expected}, but {found}."
         if advice := way_out(token.span):
             message += f" {advice}"
-        elif wanted_name and token.kind == Kind.WORD:
+        elif token.kind == Kind.WORD and token.value in RESERVED and (wanted_name or self.peek(1).value == "FROM"):
             message += f" {token.value} is a reserved word: as a name, write it `{token.span.text}`."
         return parse_error(message, token.span)
 

@@ -89,6 +89,8 @@ def _operation(cursor: Cursor, loosest: int) -> Node:
     while (level := _infix_level(cursor)) and level >= loosest:
         descend(cursor)  # a + b + c nests as (a + b) + c
         left = _infix(cursor, first, left, level)
+        if level == _Level.COMPARE == _infix_level(cursor):
+            raise parse_error("Comparisons cannot be chained. Join them with AND, or use BETWEEN.", cursor.peek().span)
     cursor.depth = depth
     return left
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from sqlglot.errors import TokenError
@@ -40,6 +41,8 @@ class _HiveTokenizer(Tokenizer):
 
 
 _NUMBER = re.compile(r"\d+[LSY]|\d+(\.\d*)?(E[+-]?\d+)?(D|BD)?", re.I | re.A)
+_EXPONENT = re.compile(r"(?<=\d)E(?=\d+[+-])", re.I)  # sqlglot would take the sign in 1e2+1 for the exponent's
+_ODD_SPACE = re.compile("[\u00a0\u2002\u2003\u3000]")
 _WORD = re.compile(r"\w+", re.A)
 _CHARSET_LITERAL = re.compile(r"_([\w.:-]+)\s+0x((?:[0-9a-f]{2})+)\b", re.I | re.A)
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|(?P<open>['"`]|/\*(?!.*\*/))""", re.S)
@@ -51,7 +54,7 @@ _ESCAPES = {"\t": r"\t", "\n": r"\n", "\r": r"\r", "'": r"\'", "\\": r"\\", ";":
 
 def tokenize(source: Source) -> list[Token]:
     try:
-        found = _HiveTokenizer().tokenize(source.text)
+        found = _HiveTokenizer().tokenize(_EXPONENT.sub("0", source.text))  # only the places count
     except TokenError:
         raise _unclosed(source) from None
     spans: list[Span] = []
@@ -70,6 +73,20 @@ def tokenize(source: Source) -> list[Token]:
     end = Span(source, len(source.text), len(source.text))
     tokens = [*map(_classified, spans), Token(Kind.END, "", end)]
     return _with_hints(tokens) if "/*+" in source.text else tokens
+
+
+def odd_spaces(tokens: list[Token]) -> list[str]:
+    """A warning about those between the tokens, as a Chinese input method or a web page leaves them."""
+    text = tokens[-1].span.source.text
+    if not _ODD_SPACE.search(text):
+        return []
+    for before, token in pairwise(tokens):
+        if found := _ODD_SPACE.search(_COMMENT.sub("", text[before.span.end : token.span.start])):
+            name = unicodedata.name(found[0]).lower()
+            return [
+                f"Hive refuses the {name} before {token.span.text[:40]} in line {token.span.line}. Use a plain space."
+            ]
+    return []
 
 
 def quoted(name: str) -> str:

@@ -13,6 +13,7 @@ import polars as pl
 from hive_kernel.settings import Settings
 from hive_kernel.types import calendar, plain_times, zones
 from hive_kernel.types.blanks import BLANKS
+from hive_kernel.types.integers import WIDE_DIGITS
 from hive_kernel.types.rowwise import computed, kept_where, with_shortcut
 from hive_kernel.types.staging import shared
 
@@ -162,6 +163,7 @@ def _plain_timestamps(texts: pl.Series) -> pl.Series:
 
 def _any_timestamp(text: pl.Expr, as_cast: bool) -> pl.Expr:
     time_of_day = rf"(?:{_TIME}(?:\.([0-9]{{9}}.*|[0-9]{{1,8}}))?)?" if as_cast else rf"{_TIME}(?:\.([0-9]{{1,9}}))?"
+    text = text.str.replace_many(WIDE_DIGITS) if as_cast else text
     groups = shared(text.str.extract_groups(f"^{BLANKS}{_DATE}{time_of_day}{BLANKS}$"))
     hour, minute, second = (groups.struct.field(group).cast(pl.Int64).fill_null(0) for group in "456")
     nanos = nanos_from_fraction(groups.struct.field("7"))

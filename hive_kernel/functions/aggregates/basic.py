@@ -8,7 +8,7 @@ import polars as pl
 
 from hive_kernel.functions.binding import Argument, BoundAggregate, require
 from hive_kernel.functions.nested.java_maps import as_sent, has_map
-from hive_kernel.functions.numbers.arithmetic import numeric_type
+from hive_kernel.functions.numbers.arithmetic import decimal_operand, numeric_type
 from hive_kernel.functions.registry import generic
 from hive_kernel.types import decimals, floats
 from hive_kernel.types.casts import cast
@@ -71,11 +71,13 @@ def sum_(x: Argument) -> BoundAggregate:
     """The total of the values."""
     number = summed_type(x)
     if isinstance(number, DecimalType):
-        exact = _sum_type(number)
+        term = decimal_operand(x)
+        exact = _sum_type(term)
         return BoundAggregate(
             exact,
-            lambda value: _decimal_parts(value, number),
+            lambda value: _decimal_parts(value, term),
             lambda rows, total: decimals.from_unscaled(pl.when(rows > 0).then(total), exact),
+            [term],
         )
     result = BIGINT if number.is_integer else DOUBLE
     taken = x.type if x.type.is_text else result  # text is counted before its cast, so what is no number adds zero

@@ -33,7 +33,7 @@ def _meeting_type(a: Argument, b: Argument) -> HiveType:
     return common
 
 
-def _decimal_operand(value: Argument) -> DecimalType:
+def decimal_operand(value: Argument) -> DecimalType:
     """A constant counts for the digits that it has, whatever its type allows."""
     if value.is_constant and value.value is not None:
         return decimals.narrowest_type(Decimal(value.value))
@@ -48,7 +48,7 @@ def _sum_or_difference(a: Argument, b: Argument, operation: _Operation) -> Bound
     common = _meeting_type(a, b)
     if not isinstance(common, DecimalType):
         return Bound(common, operation, (common, common), uses_arguments_once=True)
-    x, y = _decimal_operand(a), _decimal_operand(b)
+    x, y = decimal_operand(a), decimal_operand(b)
     scale = max(x.scale, y.scale)
     digits = max(x.precision - x.scale, y.precision - y.scale) + scale + 1
     result = decimals.bounded(digits, scale)
@@ -78,7 +78,7 @@ def multiply(a: Argument, b: Argument) -> Bound:
     common = _meeting_type(a, b)
     if not isinstance(common, DecimalType):
         return Bound(common, operator.mul, (common, common), uses_arguments_once=True)
-    x, y = _decimal_operand(a), _decimal_operand(b)
+    x, y = decimal_operand(a), decimal_operand(b)
     digits = x.precision + y.precision + 1
     result = decimals.bounded(digits, x.scale + y.scale)
     dropped = 10 ** (x.scale + y.scale - result.scale)
@@ -94,7 +94,7 @@ def divide(a: Argument, b: Argument) -> Bound:
     """The quotient, a double even for two integers. NULL if b is zero."""
     if not isinstance(_meeting_type(a, b), DecimalType):
         return Bound(DOUBLE, floats.divide, (DOUBLE, DOUBLE))
-    x, y = _decimal_operand(a), _decimal_operand(b)
+    x, y = decimal_operand(a), decimal_operand(b)
     scale = max(6, x.scale + y.precision + 1)
     result = decimals.bounded(x.precision - x.scale + y.scale + scale, scale)
     shift = result.scale + y.scale - x.scale
@@ -110,7 +110,7 @@ def remainder(a: Argument, b: Argument) -> Bound:
         return Bound(common, integers.remainder, (common, common))
     if common.is_floating:
         return Bound(common, lambda i, j: floats.remainder(i, j, polars_type(common)), (common, common))
-    x, y = _decimal_operand(a), _decimal_operand(b)
+    x, y = decimal_operand(a), decimal_operand(b)
     scale = max(x.scale, y.scale)
     wholes = (x.precision - x.scale, y.precision - y.scale)
     result = decimals.bounded(min(wholes) + scale, scale)
