@@ -82,11 +82,6 @@ class Notebook:
         expect(prompt).not_to_contain_text("*")
         return output
 
-    def set_theme(self, name):
-        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
-        expect(self.page.locator("body")).to_have_attribute("data-jp-theme-name", f"JupyterLab {name}")
-        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
-
     def reload(self):
         self.command("docmanager:save")
         self.page.reload()

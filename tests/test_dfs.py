@@ -11,7 +11,7 @@ city_id string) ROW FORMAT DELIMITED FIELDS TERMINATED BY '{}' STORED AS """
 
 
 @pytest.mark.parametrize("delimiter", ["\\t", "t"], ids=["tab", "as printed"])
-def test_the_articles_comparison_puts_orc_before_parquet_before_text(hive, delimiter):
+def test_the_sizes_put_orc_before_parquet_before_text(hive, delimiter):
     log = LOG.format(delimiter)
     hive.execute(f"""
         create database myhive; use myhive;

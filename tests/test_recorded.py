@@ -8,7 +8,7 @@ from conftest import TESTS
 
 from hive_kernel import HiveError, Plan
 
-CASES = sorted((TESTS / "cases").rglob("*.json"))
+CASES = sorted(script.with_suffix(".json") for script in (TESTS / "cases").rglob("*.q"))
 # Hive updates these row by row, which leaves other last digits.
 MOMENTS = re.compile(r"\b(variance|std|stddev|corr|(var|stddev|covar|regr)_\w+)\(", re.I)
 # Hive garbles the year 10000.

@@ -15,7 +15,16 @@ from pathlib import Path
 from cases import Case, Suite
 from measuring import Cost, measured
 
-_SUITES = ("tpch", "tpch_by_hand", "articles", "text_files", "columnar_files", "streaming", "beside_hive", "start_up")
+_SUITES = (
+    "tpch",
+    "tpch_by_hand",
+    "log_queries",
+    "text_files",
+    "columnar_files",
+    "streaming",
+    "beside_hive",
+    "start_up",
+)
 _HEADER = "| Case | Ours, ms | Beside | Theirs, ms | Ratio | Target | Our peak, MB | Theirs, MB |"
 
 

@@ -35,7 +35,7 @@ def _cases(data: Path, scale: float) -> list[Case]:
 
     students = round(_STUDENTS * scale)
     return [
-        case(f"The article's aggregation, {students:,} rows", students, _AGGREGATION, faster=10),
+        case(f"An aggregation, {students:,} rows", students, _AGGREGATION, faster=10),
         case("The same with hive.map.aggr=false", students, _AGGREGATION, faster=10, first="SET hive.map.aggr=false;"),
         case("A grouped join, 1,000 rows", _FEW, _JOIN, faster=30, warming=warming),
         case("Its EXPLAIN", _FEW, f"EXPLAIN {_JOIN}", faster=5, warming=warming),

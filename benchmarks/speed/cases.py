@@ -31,6 +31,10 @@ def same_rows_in_order(ours: pl.DataFrame, theirs: pl.DataFrame) -> None:
     assert_frame_equal(_comparable(ours, theirs), _comparable(theirs, ours), rel_tol=1e-9, abs_tol=1e-6)
 
 
+def same_rows_in_nanoseconds(ours: pl.DataFrame, theirs: pl.DataFrame) -> None:
+    same_rows_in_order(*(rows.cast({pl.Datetime: pl.Datetime("ns")}) for rows in (ours, theirs)))
+
+
 def same_rows(ours: pl.DataFrame, theirs: pl.DataFrame) -> None:
     same_rows_in_order(ours.sort(pl.all()), theirs.sort(pl.all()))
 

@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.orc
 import pyarrow.parquet as pq
-from cases import Case, Engine, Suite, Trial, same_rows_in_order
+from cases import Case, Engine, Suite, Trial, same_rows_in_nanoseconds
 from data_folders import generated
 from engines import hive_kernel
 from text_tables import LOG, SALES, TextTable
@@ -81,12 +81,12 @@ def _cases(data: Path, scale: float) -> Iterator[Case]:
                 ("Filter", str(part), partial(form.read_part, place / "rows", part)),
             ):
                 rival = Engine("pyarrow" if form.stored_as == "ORC" else "Polars", partial(_bare_scan, read))
-                yield Case(f"{verb} {table.name}, {form}", hive_kernel(setup, query), rival, _same)
+                yield Case(f"{verb} {table.name}, {form}", hive_kernel(setup, query), rival, same_rows_in_nanoseconds)
         source = folder / str(_SNAPPY) / "rows"
         for form in written:
             ours = Engine("hive-kernel", partial(_our_write, table, form, source))
             rival = Engine("pyarrow", partial(_bare_write, form, source))
-            yield Case(f"Write {table.name}, {form}", ours, rival, _same)
+            yield Case(f"Write {table.name}, {form}", ours, rival, same_rows_in_nanoseconds)
 
 
 def _fill(table: TextTable, count: int, forms: Sequence[_Form], folder: Path) -> None:
@@ -94,10 +94,6 @@ def _fill(table: TextTable, count: int, forms: Sequence[_Form], folder: Path) ->
     for form in forms:
         (folder / str(form)).mkdir()
         form.write(rows, folder / str(form) / "rows")
-
-
-def _same(ours: pl.DataFrame, theirs: pl.DataFrame) -> None:
-    same_rows_in_order(*(rows.cast({pl.Datetime: pl.Datetime("ns")}) for rows in (ours, theirs)))
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
-from cases import Case, Engine, Suite, Trial, same_rows_in_order
+from cases import Case, Engine, Suite, Trial, same_rows_in_nanoseconds
 from data_folders import generated
 from engines import hive_kernel
 from text_tables import LOG, SALES, TextTable, sink_text
@@ -27,13 +27,9 @@ def _cases(data: Path, scale: float) -> Iterator[Case]:
             (f"Filter 2 columns of {table.name}", f"SELECT {pair} FROM {table.name} WHERE {condition}"),
         ):
             rival = Engine("Polars", partial(_bare_scan, table, folder, query))
-            yield Case(name, hive_kernel(table.external(folder), query), rival, _same)
+            yield Case(name, hive_kernel(table.external(folder), query), rival, same_rows_in_nanoseconds)
         ours, rival = Engine("hive-kernel", partial(_our_write, table, rows)), partial(_bare_write, table, rows)
-        yield Case(f"Write {table.name}", ours, Engine("Polars", rival), _same)
-
-
-def _same(ours: pl.DataFrame, theirs: pl.DataFrame) -> None:
-    same_rows_in_order(*(rows.cast({pl.Datetime: pl.Datetime("ns")}) for rows in (ours, theirs)))
+        yield Case(f"Write {table.name}", ours, Engine("Polars", rival), same_rows_in_nanoseconds)
 
 
 @contextmanager

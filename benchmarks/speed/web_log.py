@@ -16,7 +16,7 @@ _SECTIONS = ("item", "search", "cart", "list/books", "list/food", "user/orders",
 
 
 def write_log(folder: Path, rows: int) -> None:
-    """As the article's text table in `text`, and with more columns as Parquet in `parquet`."""
+    """As a table of strings in `text`, and with more columns as Parquet in `parquet`."""
     for name in ("text", "parquet"):
         (folder / name).mkdir()
     for start in range(0, rows, _ROWS_PER_FILE):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
+from hive_kernel.activity import Activity, recording
 from hive_kernel.backends.inventory import Inventory
 from hive_kernel.backends.scripts import Outcome, each_result
 from hive_kernel.commands import run
@@ -17,6 +18,7 @@ from hive_kernel.commands.state import State
 from hive_kernel.errors import Source, Span
 from hive_kernel.execution.failures import as_hive_errors
 from hive_kernel.functions.environment import database_in_use
+from hive_kernel.interrupts.stopping import stoppable
 from hive_kernel.results import Result
 from hive_kernel.settings import Settings
 from hive_kernel.storage.formats.damage import naming_damaged_files
@@ -81,8 +83,16 @@ def _running(state: State, statement: Span | None) -> Iterator[None]:
     state.warnings = []
     with (
         as_hive_errors(statement),
+        _watched(statement) if statement else nullcontext(),
         naming_damaged_files(),
         clock_started(state.settings),
         database_in_use(state.database),
     ):
+        yield
+
+
+@contextmanager
+def _watched(statement: Span) -> Iterator[None]:
+    """Its progress can be shown, and an interrupt stops it."""
+    with recording(Activity(statement)) as activity, stoppable(activity):
         yield

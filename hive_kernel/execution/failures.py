@@ -1,4 +1,4 @@
-"""The one place where the errors of Polars and of the system become ours."""
+"""Making ours those errors of Polars and of the system that nothing nearer has explained."""
 
 from __future__ import annotations
 
@@ -8,23 +8,16 @@ from contextlib import contextmanager
 
 import polars as pl
 
-from hive_kernel.activity import Activity, recording
 from hive_kernel.errors import HiveError, Span, execution_error
-from hive_kernel.interrupts.stopping import stoppable
 
 _RECURSION_LIMIT = 12_000  # frames enough for the deepest statement that the parser takes
 
 
 @contextmanager
 def as_hive_errors(statement: Span | None = None) -> Iterator[None]:
-    """A statement can also be watched and interrupted while this is open."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     try:
-        if statement:
-            with recording(Activity(statement)) as activity, stoppable(activity):
-                yield
-        else:
-            yield
+        yield
     except HiveError as error:
         raise error._at(statement) from None
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:

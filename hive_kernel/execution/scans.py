@@ -23,9 +23,9 @@ from hive_kernel.storage.formats import format_of
 from hive_kernel.storage.formats.interface import FILE_NUMBER, SkipsBlocks
 from hive_kernel.storage.splits import Piece, Split, fetched_pieces, job_splits, whole_files
 from hive_kernel.syntax.nodes import SplitSample
+from hive_kernel.types.batches import per_batch
 from hive_kernel.types.casts import can_convert, cast
 from hive_kernel.types.holding import literal, make_struct, polars_type
-from hive_kernel.types.rowwise import per_batch
 from hive_kernel.types.staging import project
 
 _FEW_ROWS = 10_000  # of a batch

@@ -11,11 +11,11 @@ import polars as pl
 from hive_kernel.functions.binding import Argument, Bound, require, unify
 from hive_kernel.functions.nested.java_maps import converting
 from hive_kernel.functions.registry import BY_COUNT, generic, named
+from hive_kernel.types.batches import failing_where
 from hive_kernel.types.casts import can_cast
 from hive_kernel.types.conversion import comparison_type, converts_implicitly
 from hive_kernel.types.holding import literal
 from hive_kernel.types.model import BOOLEAN, DOUBLE, TINYINT, VOID, DecimalType, HiveType, fits
-from hive_kernel.types.rowwise import failing_where
 from hive_kernel.types.staging import shared
 
 _SHORT_CHAIN = 8

@@ -16,11 +16,11 @@ from hive_kernel.functions.registry import BY_CAUSE, FUNCTIONS, Function, named
 from hive_kernel.immutable import immutable
 from hive_kernel.interrupts.threads import ending_with_its_query
 from hive_kernel.on_demand import np
+from hive_kernel.types.batches import per_batch
 from hive_kernel.types.export import exported, within_pythons_years
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import ArrayType, HiveType, MapType, StructType, UnionType
 from hive_kernel.types.python_values import Misfit, brief, column_of, fitted_column, fitting
-from hive_kernel.types.rowwise import per_batch
 from hive_kernel.types.staging import where_reached
 
 _ANY_NUMBER = 2**31

@@ -10,11 +10,11 @@ import polars as pl
 
 from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.immutable import immutable
+from hive_kernel.types.batches import per_batch
 from hive_kernel.types.casts import can_cast, to_string
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.holding import literal, polars_type
 from hive_kernel.types.model import BINARY, BOOLEAN, DATE, DOUBLE, INT, STRING, VOID, HiveType
-from hive_kernel.types.rowwise import per_batch
 from hive_kernel.types.staging import project, shared, where_reached
 
 

@@ -12,10 +12,10 @@ from hive_kernel.functions.java_methods import METHODS_OF_VALUES, STATIC_METHODS
 from hive_kernel.functions.parameters import java_text
 from hive_kernel.functions.registry import generic, named
 from hive_kernel.functions.text.printf import object_text
+from hive_kernel.types.batches import failing_where
 from hive_kernel.types.casts import cast
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import BIGINT, BINARY, DOUBLE, FLOAT, INT, SMALLINT, STRING, TINYINT, HiveType
-from hive_kernel.types.rowwise import failing_where
 from hive_kernel.types.staging import shared
 
 _CONVERSIONS = {"byte": TINYINT, "short": SMALLINT, "int": INT, "long": BIGINT, "float": FLOAT, "double": DOUBLE}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import polars as pl
 
 from hive_kernel.on_demand import NDArray, np
-from hive_kernel.types.rowwise import computed
+from hive_kernel.types.batches import computed
 
 _MARKS = (BOM_UTF8, b"x\x01", b"x^", b"x\x9c", b"x\xda", b"\x1f\x8b", b"(\xb5")  # Polars acts on these at the start
 _CACHED_BYTES = 1 << 18

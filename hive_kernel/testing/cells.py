@@ -11,7 +11,7 @@ import polars as pl
 from hive_kernel.immutable import immutable
 from hive_kernel.types import model
 from hive_kernel.types.model import ArrayType, HiveType, MapType, StructType, UnionType
-from hive_kernel.types.python_values import EPOCH
+from hive_kernel.types.times import EPOCH
 
 Row = tuple[Any, ...]
 _NAN = "NaN"  # which here equals itself

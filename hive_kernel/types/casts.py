@@ -7,6 +7,7 @@ from functools import partial
 import polars as pl
 
 from hive_kernel.types import decimals, float_digits, floats, integers, intervals, times
+from hive_kernel.types.batches import always_staged, with_shortcut
 from hive_kernel.types.blanks import trimmed
 from hive_kernel.types.buffers import as_text
 from hive_kernel.types.conversion import as_decimal
@@ -36,7 +37,7 @@ from hive_kernel.types.model import (
     MapType,
     StructType,
 )
-from hive_kernel.types.rowwise import always_staged, per_distinct, with_shortcut
+from hive_kernel.types.rowwise import per_distinct
 from hive_kernel.types.staging import each, shared
 
 SECONDS = DecimalType(38, 22)

@@ -12,9 +12,10 @@ from typing import Any, cast
 import polars as pl
 
 from hive_kernel.types import integers
+from hive_kernel.types.batches import per_batch
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import MAX_PRECISION, DecimalType
-from hive_kernel.types.rowwise import map_distinct, per_batch, per_distinct
+from hive_kernel.types.rowwise import map_distinct, per_distinct
 from hive_kernel.types.staging import shared
 
 _LEAST_REDUCED_SCALE = 6

@@ -7,10 +7,11 @@ import decimal
 import polars as pl
 
 from hive_kernel.on_demand import np
+from hive_kernel.types.batches import per_batch, with_shortcut
 from hive_kernel.types.blanks import BLANKS
 from hive_kernel.types.float_digits import digits
 from hive_kernel.types.model import HiveType
-from hive_kernel.types.rowwise import per_batch, per_distinct, with_shortcut
+from hive_kernel.types.rowwise import per_distinct
 from hive_kernel.types.staging import shared
 
 _JAVA_NUMBER = rf"^{BLANKS}([+-]?(?:NaN|Infinity)|[+-]?[0-9.]+(?:[eE][+-]?[0-9]+)?)[dDfF]?{BLANKS}$"

@@ -9,6 +9,7 @@ import polars as pl
 
 from hive_kernel.on_demand import NDArray, np
 from hive_kernel.types import calendar, decimals, integers, times
+from hive_kernel.types.batches import per_batch
 from hive_kernel.types.buffers import all_bytes
 from hive_kernel.types.holding import entry_key, entry_value, struct_field, union_field
 from hive_kernel.types.model import (
@@ -27,7 +28,6 @@ from hive_kernel.types.model import (
     StructType,
     UnionType,
 )
-from hive_kernel.types.rowwise import per_batch
 from hive_kernel.types.staging import each, shared
 
 _MULTIPLIER = 31

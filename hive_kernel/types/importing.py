@@ -11,9 +11,9 @@ import polars as pl
 from hive_kernel.errors import HiveError
 from hive_kernel.on_demand import pa
 from hive_kernel.types import model, times
+from hive_kernel.types.batches import always_staged
 from hive_kernel.types.holding import entry_key, entry_value, make_entry, make_struct, polars_type
 from hive_kernel.types.model import STRING, TIMESTAMP, ArrayType, DecimalType, HiveType, MapType, StructType
-from hive_kernel.types.rowwise import always_staged
 from hive_kernel.types.staging import each, project
 
 _PRIMITIVES: dict[type[pl.DataType], HiveType] = {

@@ -8,9 +8,10 @@ import polars as pl
 
 from hive_kernel.on_demand import NDArray, np
 from hive_kernel.types import floats
+from hive_kernel.types.batches import per_batch
 from hive_kernel.types.buffers import rows_as_binary
 from hive_kernel.types.model import DOUBLE, INTEGER_BITS, HiveType
-from hive_kernel.types.rowwise import per_batch, per_distinct
+from hive_kernel.types.rowwise import per_distinct
 from hive_kernel.types.staging import shared
 
 DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"

@@ -8,8 +8,8 @@ from functools import cache
 import polars as pl
 
 from hive_kernel.on_demand import NDArray, np
+from hive_kernel.types.batches import kept_where
 from hive_kernel.types.buffers import rows_as_binary
-from hive_kernel.types.rowwise import kept_where
 
 DATE, DATE_AND_TIME = "%Y-%m-%d", "%Y-%m-%d %H:%M:%S"
 _FIELD = re.compile("(%.)")

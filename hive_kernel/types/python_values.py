@@ -18,13 +18,13 @@ import polars as pl
 from hive_kernel.errors import did_you_mean
 from hive_kernel.on_demand import np
 from hive_kernel.types import model
+from hive_kernel.types.batches import computed
 from hive_kernel.types.calendar import is_dropped_day
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.importing import held, hive_type_of
 from hive_kernel.types.model import ArrayType, BoundedText, DecimalType, HiveType, MapType, StructType
-from hive_kernel.types.rowwise import computed
+from hive_kernel.types.times import EPOCH
 
-EPOCH = datetime(1970, 1, 1)
 _MICROSECOND = timedelta(microseconds=1)
 _FRACTION = re.compile(r"(\d\d:?\d\d:?\d\d)?[.,](\d+)\Z")
 _BRIEF = reprlib.Repr()

@@ -8,9 +8,9 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from hive_kernel.types.model import DATE, DOUBLE, STRING, TIMESTAMP, HiveType, fits
-from hive_kernel.types.times import NANOS_PER_DAY, NANOS_PER_SECOND
+from hive_kernel.types.times import EPOCH, NANOS_PER_DAY, NANOS_PER_SECOND
 
-_EPOCH, _YEARS = datetime(1970, 1, 1), range(1900, 3000)
+_YEARS = range(1900, 3000)
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)(?:( [0-2]\d:\d\d:\d\d)(?:\.(\d{1,9}))?)?", re.ASCII)
 
 
@@ -33,10 +33,10 @@ def quick_add_months(days: int | None, months: int | None, direction: int) -> in
     if days is None or months is None:
         return None
     with suppress(ValueError, OverflowError):
-        start = _EPOCH + timedelta(days)
+        start = EPOCH + timedelta(days)
         years, month = divmod(start.month - 1 + direction * months, 12)
         end = start.replace(start.year + years, month + 1)
-        return (end - _EPOCH).days if start.year in _YEARS and end.year in _YEARS else None
+        return (end - EPOCH).days if start.year in _YEARS and end.year in _YEARS else None
     return None
 
 
@@ -47,12 +47,12 @@ def _read(text: str, target: HiveType) -> int | None:
     if (moment := datetime.fromisoformat(day + time)).year not in _YEARS:
         return None
     if target == DATE:
-        return None if time else (moment - _EPOCH).days
-    return (moment - _EPOCH) // timedelta(seconds=1) * NANOS_PER_SECOND + int(fraction.ljust(9, "0"))
+        return None if time else (moment - EPOCH).days
+    return (moment - EPOCH) // timedelta(seconds=1) * NANOS_PER_SECOND + int(fraction.ljust(9, "0"))
 
 
 def _written(value: int, source: HiveType) -> str | None:
     seconds, nanos = divmod(value * NANOS_PER_DAY if source == DATE else value, NANOS_PER_SECOND)
-    if (moment := _EPOCH + timedelta(seconds=seconds)).year not in _YEARS:
+    if (moment := EPOCH + timedelta(seconds=seconds)).year not in _YEARS:
         return None
     return str(moment.date()) if source == DATE else f"{moment}.{nanos:09}".rstrip("0").removesuffix(".")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import polars as pl
 
+from hive_kernel.types.batches import always_staged
 from hive_kernel.types.holding import entry_key, entry_value, make_entry, make_struct, polars_type, struct_field
 from hive_kernel.types.model import ArrayType, HiveType, MapType, StructType, depth
-from hive_kernel.types.rowwise import always_staged
 from hive_kernel.types.staging import each, shared
 
 

@@ -6,19 +6,21 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from datetime import datetime
 from typing import NamedTuple
 
 import polars as pl
 
 from hive_kernel.settings import Settings
 from hive_kernel.types import calendar, plain_times, zones
+from hive_kernel.types.batches import computed, kept_where, with_shortcut
 from hive_kernel.types.blanks import BLANKS
 from hive_kernel.types.integers import WIDE_DIGITS
-from hive_kernel.types.rowwise import computed, kept_where, with_shortcut
 from hive_kernel.types.staging import shared
 
 NANOS_PER_MILLI, NANOS_PER_SECOND = 10**6, 10**9
 SECONDS_PER_DAY = 86_400
+EPOCH = datetime(1970, 1, 1)
 NANOS_PER_DAY = SECONDS_PER_DAY * NANOS_PER_SECOND
 
 _DATE = r"([0-9]{4})-(0?[1-9]|1[0-2])-(0?[1-9]|[12][0-9]|3[01])"

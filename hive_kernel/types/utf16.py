@@ -11,7 +11,8 @@ from functools import partial
 
 import polars as pl
 
-from hive_kernel.types.rowwise import kept_where, per_distinct, with_shortcut
+from hive_kernel.types.batches import kept_where, with_shortcut
+from hive_kernel.types.rowwise import per_distinct
 from hive_kernel.types.staging import shared
 
 BEYOND_16_BITS = "[\U00010000-\U0010ffff]"

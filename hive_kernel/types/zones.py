@@ -10,7 +10,7 @@ from functools import cache, partial
 
 import polars as pl
 
-from hive_kernel.types.rowwise import computed, kept_where, with_shortcut
+from hive_kernel.types.batches import computed, kept_where, with_shortcut
 from hive_kernel.types.staging import shared
 
 Zone = str | int  # a name in the time zone database, or a fixed number of seconds east of Greenwich

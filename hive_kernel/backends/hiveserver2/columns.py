@@ -15,10 +15,10 @@ from hive_kernel.errors import HiveError
 from hive_kernel.storage.serdes.bytewise import texts_of
 from hive_kernel.syntax.tokens import quoted
 from hive_kernel.syntax.type_names import type_from_text
+from hive_kernel.types.batches import computed
 from hive_kernel.types.casts import cast
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import BINARY, BOOLEAN, STRING, VOID, HiveType
-from hive_kernel.types.rowwise import computed
 
 _CARRIERS = {
     "boolVal": pl.Boolean,

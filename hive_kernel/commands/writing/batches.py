@@ -23,7 +23,7 @@ from hive_kernel.storage.formats.interface import Extent
 from hive_kernel.storage.serdes import serde_of
 from hive_kernel.storage.spilling import WaitingRows
 from hive_kernel.storage.streaming import batches_to_write
-from hive_kernel.types.rowwise import failing_where
+from hive_kernel.types.batches import failing_where
 from hive_kernel.types.staging import project
 
 # How many more partitions than its value each lets through.

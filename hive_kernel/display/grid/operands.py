@@ -16,9 +16,9 @@ from hive_kernel.display.grid.columns import Column
 from hive_kernel.errors import HiveError
 from hive_kernel.explain.meaning.wording import cut
 from hive_kernel.types import intervals
+from hive_kernel.types.batches import computed
 from hive_kernel.types.model import BOOLEAN, DATE, INTERVAL_YEAR_MONTH, MAX_PRECISION
-from hive_kernel.types.rowwise import computed
-from hive_kernel.types.times import NANOS_PER_DAY, NANOS_PER_SECOND, SECONDS_PER_DAY
+from hive_kernel.types.times import EPOCH, NANOS_PER_DAY, NANOS_PER_SECOND, SECONDS_PER_DAY
 
 _NUMBER = re.compile(r"[+-]?(\d{1,400}\.?\d{0,400}|\.\d{1,400})(e[+-]?\d{1,3})?", re.I | re.A)
 _NOT_FINITE = re.compile(r"nan|[+-]?infinity", re.I | re.A)
@@ -84,7 +84,7 @@ def _nanoseconds(text: str) -> Span:
         start = datetime(year, month, day, hour, minute, second)
     except ValueError:
         raise refusal from None
-    least = (start - datetime(1970, 1, 1)) // timedelta(seconds=1) * NANOS_PER_SECOND
+    least = (start - EPOCH) // timedelta(seconds=1) * NANOS_PER_SECOND
     least += int((found[7] or "").ljust(9, "0"))
     days = [datetime(year, 12, 31).timetuple().tm_yday, monthrange(year, month)[1], 1]
     seconds = [*(count * SECONDS_PER_DAY for count in days), 3600, 60, 0][len(parts) - 1]

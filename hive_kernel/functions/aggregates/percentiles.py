@@ -12,11 +12,11 @@ from hive_kernel.functions.aggregates.histograms import BINS, histogram
 from hive_kernel.functions.aggregates.moments import require_numbers
 from hive_kernel.functions.binding import Argument, BoundAggregate, require
 from hive_kernel.functions.registry import generic
+from hive_kernel.types.batches import failing_where
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.floats import divide
 from hive_kernel.types.holding import struct_field
 from hive_kernel.types.model import BIGINT, BOOLEAN, DOUBLE, INT, VOID, ArrayType, HiveType, MapType, StructType
-from hive_kernel.types.rowwise import failing_where
 from hive_kernel.types.staging import each, shared
 
 _DOUBLES = ArrayType(DOUBLE)

@@ -13,12 +13,13 @@ from hive_kernel.functions.binary.digest_rounds import checksums, hex_digests
 from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.parameters import BYTES, Parameter, bind_parameters, fixed, not_void, typed
 from hive_kernel.functions.registry import BY_CAUSE, generic, named, scalar
+from hive_kernel.types.batches import with_shortcut
 from hive_kernel.types.casts import to_string
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.hashing import hash_of_row
 from hive_kernel.types.holding import literal
 from hive_kernel.types.model import BIGINT, BINARY, INT, STRING
-from hive_kernel.types.rowwise import per_distinct, with_shortcut
+from hive_kernel.types.rowwise import per_distinct
 
 _AES_BLOCK = 16
 _AES_KEY_SIZES = (16, 24, 32)

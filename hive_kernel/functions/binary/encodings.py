@@ -11,10 +11,11 @@ from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.parameters import TEXT, bind_parameters, fixed, not_void
 from hive_kernel.functions.registry import BY_SIGNATURE, generic, named, scalar
 from hive_kernel.types import charsets, integers
+from hive_kernel.types.batches import with_shortcut
 from hive_kernel.types.buffers import as_text
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.model import BIGINT, BINARY, DOUBLE, INT, SMALLINT, STRING
-from hive_kernel.types.rowwise import per_distinct, with_shortcut
+from hive_kernel.types.rowwise import per_distinct
 from hive_kernel.types.staging import shared, where_reached
 
 # Hive reads each pair as a number, which may have a sign.

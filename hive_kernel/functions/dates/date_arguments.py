@@ -8,9 +8,9 @@ from hive_kernel.functions.binding import Argument, require
 from hive_kernel.functions.dates import date_parsing
 from hive_kernel.functions.parameters import Parameter
 from hive_kernel.types import times
+from hive_kernel.types.batches import where_present
 from hive_kernel.types.casts import cast, to_string
 from hive_kernel.types.model import DATE, TIMESTAMP, VOID, HiveType
-from hive_kernel.types.rowwise import where_present
 from hive_kernel.types.staging import shared
 
 DATE_AND_TIME = "yyyy-MM-dd HH:mm:ss"

@@ -7,7 +7,7 @@ import polars as pl
 from hive_kernel.errors import unsupported
 from hive_kernel.functions.dates.date_patterns import DAYS, Piece, pieces, plain_layout, zone_names
 from hive_kernel.types import calendar, plain_times, times, zones
-from hive_kernel.types.rowwise import with_shortcut
+from hive_kernel.types.batches import with_shortcut
 from hive_kernel.types.staging import shared
 
 _CYCLE = pl.lit(calendar.DAYS_IN_400_YEARS * times.NANOS_PER_DAY, pl.Int128)

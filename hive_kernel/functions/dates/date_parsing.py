@@ -9,8 +9,8 @@ import polars as pl
 
 from hive_kernel.functions.dates.date_patterns import DAYS, MONTHS, Piece, pieces, plain_layout, zone_names
 from hive_kernel.types import calendar, plain_times, times
+from hive_kernel.types.batches import with_shortcut
 from hive_kernel.types.integers import WIDE_DIGITS
-from hive_kernel.types.rowwise import with_shortcut
 from hive_kernel.types.staging import shared
 
 _Fields = Mapping[str, pl.Expr]  # by pattern letter, in the order in which they were last read

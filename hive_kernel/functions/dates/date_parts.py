@@ -12,10 +12,10 @@ from hive_kernel.functions.dates import date_parsing
 from hive_kernel.functions.dates.date_arguments import A_DATE, DATE_AND_TIME, as_date
 from hive_kernel.functions.registry import BY_CAUSE, BY_SIGNATURE, generic, scalar
 from hive_kernel.types import calendar, intervals, times
+from hive_kernel.types.batches import where_present
 from hive_kernel.types.casts import to_string
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.model import INT, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, STRING, TIMESTAMP, HiveType
-from hive_kernel.types.rowwise import where_present
 from hive_kernel.types.staging import shared
 
 _Extract = Callable[[pl.Expr], pl.Expr]

@@ -12,11 +12,11 @@ import polars as pl
 from hive_kernel.functions.binding import Argument, ArgumentError, Bound, require
 from hive_kernel.functions.registry import BY_COUNT, generic, template
 from hive_kernel.types import calendar, decimals, intervals, times
+from hive_kernel.types.batches import failing_where
 from hive_kernel.types.casts import SECONDS, cast, nanos_in, to_string
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import DATE, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, TIMESTAMP, VOID, HiveType
 from hive_kernel.types.quick_casts import quick_add_months
-from hive_kernel.types.rowwise import failing_where
 from hive_kernel.types.staging import shared
 
 _RANGES = {"year to month": INTERVAL_YEAR_MONTH, "day to second": INTERVAL_DAY_TIME}

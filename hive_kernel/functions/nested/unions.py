@@ -6,6 +6,7 @@ import polars as pl
 
 from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.registry import BY_SIGNATURE, generic, named
+from hive_kernel.types.batches import failing_where
 from hive_kernel.types.holding import (
     entry_key,
     entry_value,
@@ -17,7 +18,6 @@ from hive_kernel.types.holding import (
     union_field,
 )
 from hive_kernel.types.model import INT, ArrayType, HiveType, MapType, StructType, UnionType
-from hive_kernel.types.rowwise import failing_where
 from hive_kernel.types.staging import each, shared
 
 

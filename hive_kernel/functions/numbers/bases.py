@@ -11,11 +11,11 @@ from hive_kernel.functions.parameters import fixed
 from hive_kernel.functions.registry import BY_SIGNATURE, generic, infix, scalar
 from hive_kernel.on_demand import NDArray, np
 from hive_kernel.types import integers, numerals
+from hive_kernel.types.batches import per_batch
 from hive_kernel.types.buffers import all_bytes
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.holding import literal
 from hive_kernel.types.model import BIGINT, BINARY, INT, INTEGER_BITS, STRING, VOID
-from hive_kernel.types.rowwise import per_batch
 
 _LARGEST = 2**64 - 1
 

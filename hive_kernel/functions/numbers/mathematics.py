@@ -24,10 +24,10 @@ from hive_kernel.functions.registry import (
 )
 from hive_kernel.on_demand import np
 from hive_kernel.types import decimals, floats
+from hive_kernel.types.batches import failing_where, per_batch
 from hive_kernel.types.conversion import as_decimal, common_type, converts_implicitly
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import BIGINT, DOUBLE, INT, MAX_PRECISION, SMALLINT, STRING, TINYINT, VOID, DecimalType
-from hive_kernel.types.rowwise import failing_where, per_batch
 from hive_kernel.types.staging import shared
 
 _NUMBER_ONLY = Parameter("a number", lambda given: given.is_numeric, DOUBLE)

@@ -15,8 +15,9 @@ from hive_kernel.functions.parameters import fixed
 from hive_kernel.functions.registry import scalar
 from hive_kernel.functions.text import json_spans
 from hive_kernel.types import float_digits
+from hive_kernel.types.batches import kept_where, per_batch
 from hive_kernel.types.model import DOUBLE, STRING
-from hive_kernel.types.rowwise import kept_where, map_distinct, per_batch
+from hive_kernel.types.rowwise import map_distinct
 
 _NAME = re.compile(r"[A-Za-z_]\w*", re.A)
 _STEP = re.compile(r"\.([\w:-]+)|\[([0-9]{1,9})\]", re.A)

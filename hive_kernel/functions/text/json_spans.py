@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from hive_kernel.types.rowwise import kept_where
+from hive_kernel.types.batches import kept_where
 
 Step = str | int  # a key that JSON writes without escapes, or a position
 

@@ -14,11 +14,12 @@ from hive_kernel.functions.registry import generic
 from hive_kernel.functions.text.string_limits import LONGEST_STRING, affordable
 from hive_kernel.immutable import immutable
 from hive_kernel.types import numerals, times
+from hive_kernel.types.batches import failing_where
 from hive_kernel.types.casts import cast
 from hive_kernel.types.hashing import hash_code
 from hive_kernel.types.model import BIGINT, BINARY, BOOLEAN, DOUBLE, INT, STRING, TIMESTAMP, VOID, HiveType
 from hive_kernel.types.printing import printed
-from hive_kernel.types.rowwise import failing_where, per_distinct
+from hive_kernel.types.rowwise import per_distinct
 from hive_kernel.types.staging import shared
 from hive_kernel.types.utf16 import from_units, to_units
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import polars as pl
 
 from hive_kernel.errors import execution_error
-from hive_kernel.types.rowwise import per_batch
+from hive_kernel.types.batches import per_batch
 from hive_kernel.types.staging import shared, where_reached
 
 LONGEST_STRING = 2**28  # near it, a JVM with the usual heap gives up too

@@ -10,9 +10,9 @@ from hive_kernel.functions.binding import Argument, Bound, require
 from hive_kernel.functions.parameters import ANY_AS_STRING, BYTES, TEXT, check, java_text, not_void, typed
 from hive_kernel.functions.registry import BY_COUNT, BY_SIGNATURE, BY_TYPE, generic, named, scalar
 from hive_kernel.functions.text.string_limits import affordable
+from hive_kernel.types.batches import failing_where, per_batch
 from hive_kernel.types.conversion import converts_implicitly
 from hive_kernel.types.model import BINARY, INT, LONGEST_TEXT, STRING, VOID, ArrayType, BoundedText
-from hive_kernel.types.rowwise import failing_where, per_batch
 from hive_kernel.types.staging import shared
 from hive_kernel.types.utf16 import from_units, to_units
 

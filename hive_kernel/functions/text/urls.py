@@ -9,10 +9,10 @@ import polars as pl
 from hive_kernel.functions.parameters import fixed
 from hive_kernel.functions.registry import scalar
 from hive_kernel.functions.text.patterns import regexp_extract, rlike
+from hive_kernel.types.batches import where_present
 from hive_kernel.types.blanks import BLANKS, trimmed
 from hive_kernel.types.holding import literal
 from hive_kernel.types.model import STRING
-from hive_kernel.types.rowwise import where_present
 from hive_kernel.types.staging import shared
 
 _GROUP = "[0-9A-Fa-f]{1,4}"

@@ -13,10 +13,10 @@ import pyarrow.compute as pc
 from hive_kernel.functions.nested.java_maps import LOAD_FACTOR, spread
 from hive_kernel.storage.serdes.bytewise import texts_of
 from hive_kernel.types import calendar, times
+from hive_kernel.types.batches import computed
 from hive_kernel.types.hashing import hash_code
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import BINARY, DATE, TIMESTAMP, ArrayType, HiveType, MapType, StructType, UnionType
-from hive_kernel.types.rowwise import computed
 
 
 class Decoding(NamedTuple):

@@ -17,8 +17,8 @@ import pyarrow.parquet as pq
 
 from hive_kernel.storage.formats import columnar, int96, parquet_footers
 from hive_kernel.storage.formats.arrow_columns import held_times
+from hive_kernel.types.batches import per_batch
 from hive_kernel.types.importing import NANOS_PER_UNIT
-from hive_kernel.types.rowwise import per_batch
 
 _LOST = 2**63 - 1
 

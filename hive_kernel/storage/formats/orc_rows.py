@@ -20,6 +20,7 @@ from hive_kernel.errors import unsupported
 from hive_kernel.storage.formats.arrow_columns import counted, entries_of
 from hive_kernel.storage.formats.columnar import spooled
 from hive_kernel.storage.streaming import batches_to_write
+from hive_kernel.types.batches import computed
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import (
     BINARY,
@@ -32,7 +33,6 @@ from hive_kernel.types.model import (
     StructType,
     UnionType,
 )
-from hive_kernel.types.rowwise import computed
 from hive_kernel.types.times import NANOS_PER_SECOND, from_utc
 
 BUFFER_SIZE = 256 * 1024  # Hive's

@@ -13,6 +13,7 @@ from hive_kernel.functions.nested.collections import without_repeated_keys
 from hive_kernel.storage.formats.evolution import Evolution, by_name, by_position
 from hive_kernel.storage.serdes.bytewise import texts_of
 from hive_kernel.types import calendar, casts, times
+from hive_kernel.types.batches import always_staged, failing_where, per_batch
 from hive_kernel.types.holding import make_entry, polars_type, struct_field
 from hive_kernel.types.model import (
     BIGINT,
@@ -29,7 +30,6 @@ from hive_kernel.types.model import (
     MapType,
     StructType,
 )
-from hive_kernel.types.rowwise import always_staged, failing_where, per_batch
 from hive_kernel.types.staging import each
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import polars as pl
 
-from hive_kernel.types.rowwise import per_batch
+from hive_kernel.types.batches import per_batch
 
 CHARSET = "latin-1"
 _HEX = {chr(code): f"{code:02x}" for code in range(256)}

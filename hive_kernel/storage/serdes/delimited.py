@@ -24,6 +24,7 @@ from hive_kernel.storage.serdes.separators import (
 )
 from hive_kernel.storage.serdes.timestamp_formats import TimestampFormats
 from hive_kernel.types import charsets, decimals, times
+from hive_kernel.types.batches import always_staged
 from hive_kernel.types.casts import cast
 from hive_kernel.types.holding import (
     entry_key,
@@ -52,7 +53,6 @@ from hive_kernel.types.model import (
     depth,
 )
 from hive_kernel.types.printing import printed
-from hive_kernel.types.rowwise import always_staged
 from hive_kernel.types.staging import each, shared
 
 _SHORTEST_TIMESTAMP = 8

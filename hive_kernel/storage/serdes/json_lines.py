@@ -13,6 +13,7 @@ from hive_kernel.storage.serdes.interface import FROM_DESERIALIZER, SerDe
 from hive_kernel.storage.serdes.java_values import value_of
 from hive_kernel.storage.serdes.json_shapes import texts_in
 from hive_kernel.storage.serdes.timestamp_formats import TimestampFormats
+from hive_kernel.types.batches import computed, failing_where, per_batch
 from hive_kernel.types.casts import to_string
 from hive_kernel.types.holding import entry_key, entry_value, make_entry, make_struct, polars_type, struct_field
 from hive_kernel.types.model import (
@@ -26,7 +27,6 @@ from hive_kernel.types.model import (
     UnionType,
 )
 from hive_kernel.types.printing import printed, quoted
-from hive_kernel.types.rowwise import computed, failing_where, per_batch
 from hive_kernel.types.staging import each, shared
 
 

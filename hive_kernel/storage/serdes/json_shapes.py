@@ -15,9 +15,9 @@ import polars as pl
 from hive_kernel.errors import execution_error
 from hive_kernel.on_demand import pa
 from hive_kernel.storage.serdes.flat_json import like_the_first
+from hive_kernel.types.batches import per_batch
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import STRING, ArrayType, HiveType, MapType, StructType
-from hive_kernel.types.rowwise import per_batch
 
 _Shape = Callable[[Any], Any]  # from what json gives, other than null
 _KINDS: Mapping[type, str] = {

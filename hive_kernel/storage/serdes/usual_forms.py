@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 import polars as pl
 
+from hive_kernel.types.batches import computed, kept_where, per_batch
 from hive_kernel.types.holding import polars_type
 from hive_kernel.types.model import BOOLEAN, DATE, TIMESTAMP, DecimalType, HiveType
-from hive_kernel.types.rowwise import computed, kept_where, per_batch
 
 _MONTH_AND_DAY = "-[0-9]{2}-[0-9]{2}"
 _GREGORIAN_DATE = f"^(?:1[6-9]|[2-9][0-9])[0-9]{{2}}{_MONTH_AND_DAY}$"

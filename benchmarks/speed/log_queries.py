@@ -1,4 +1,4 @@
-"""The work of the articles on Hive, over ten million rows of a web log, beside DuckDB's nearest equivalent."""
+"""A tutorial's queries, over ten million rows of a web log, beside DuckDB's nearest equivalent."""
 
 from __future__ import annotations
 
@@ -140,4 +140,4 @@ def _cases(data: Path, scale: float) -> list[Case]:
     ]
 
 
-SUITE = Suite("The articles' work on 10 million rows", _cases, most=4, most_mean=1.5)
+SUITE = Suite("A web log of 10 million rows", _cases, most=4, most_mean=1.5)
