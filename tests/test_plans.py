@@ -52,6 +52,12 @@ def test_the_diagram_shows_stages_sides_operators_and_flows(aggregation_plans):
     assert "32,240,060 rows · 21.0 GB" in shown
 
 
+def test_rows_from_an_earlier_job_stop_at_the_edge_of_the_next_above_its_title(shop):
+    dot = shop.execute("explain select region, count(*) n from sales group by region order by n").plan.to_dot()
+    [carrying] = [line for line in dot.splitlines() if "->" in line and " rows" in line and "dashed" in line]
+    assert 'lhead="cluster 1"' in carrying
+
+
 def test_a_map_join_is_drawn_with_its_broadcast(shop):
     plan = shop.execute("explain select s.id from sales s join regions r on s.region = r.region").plan
     assert {"Local", "HashTable Sink", "broadcast", "Map Join", "on region = region"} <= set(texts(plan))

@@ -45,6 +45,9 @@ def test_an_operator_opens_its_panel_and_still_does_after_a_reload(lab, kernel, 
         panel = output.get_by_role("tabpanel", name="Details")
         expect(panel).to_contain_text("Merges the partial results of sum(qty)")
         expect(panel.locator("mark")).to_have_text(["sum(qty)", "group by region"])
+        assert panel.locator("dt").evaluate_all(
+            "terms => terms.length && terms.every(t => t.scrollWidth <= t.clientWidth)"
+        )
         expect(panel.get_by_label("Columns in")).to_contain_text("VALUE._col0sum(qty)")
         expect(panel.get_by_label("Hive's text, lines")).to_contain_text("aggregations: sum(VALUE._col0)")
         expect(panel.get_by_label("First rows out").locator("tbody tr").nth(1)).to_have_text("east23")
