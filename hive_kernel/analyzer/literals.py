@@ -9,16 +9,16 @@ from hive_kernel.functions import FUNCTIONS
 from hive_kernel.operators.calls import FALSE, call
 from hive_kernel.operators.expressions import Aggregate, ColumnRef, Constant, Expression, Window, cast_to
 from hive_kernel.syntax import nodes as syntax
-from hive_kernel.types.model import DATE, STRING, HiveType, fits
+from hive_kernel.types.model import DATE, STRING, TIMESTAMP, HiveType, fits
 
+WRITTEN_FORMS = {DATE: "yyyy-MM-dd", TIMESTAMP: "yyyy-MM-dd HH:mm:ss"}
 _NUMBER = re.compile(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?[dDfFlL]?|-?0x[0-9a-fA-F]+")
 
 
 def typed_string(node: syntax.TypedString) -> Constant:
     value = cast_to(Constant(STRING, node.text), node.type).value
     if value is None or not re.fullmatch(r"[\d-]+" if node.type == DATE else r"\s*\S+ [^.]+(\.\d{1,9})?\s*", node.text):
-        form = "yyyy-MM-dd" if node.type == DATE else "yyyy-MM-dd HH:mm:ss"
-        raise HiveError(f"A {node.type} literal has the form '{form}'.", node.span)
+        raise HiveError(f"A {node.type} literal has the form '{WRITTEN_FORMS[node.type]}'.", node.span)
     return Constant(node.type, value, span=node.span)
 
 

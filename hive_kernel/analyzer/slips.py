@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from hive_kernel.analyzer.literals import WRITTEN_FORMS
 from hive_kernel.functions.comparisons import COMPARISONS
 from hive_kernel.operators.expressions import Constant, Expression, cast_to, is_call
 from hive_kernel.syntax.nodes import Call
@@ -32,7 +33,7 @@ def slips_in(name: str, node: Call, operands: Sequence[Expression]) -> Iterator[
             yield f"Without quotes, {text} is arithmetic and no date. Write '{text}'."
     for subject in operands if name in COMPARISONS else operands[:1]:
         if subject.type in (DATE, TIMESTAMP) and (text := _unreadable(subject.type, operands)) is not None:
-            form = "yyyy-MM-dd" if subject.type == DATE else "yyyy-MM-dd HH:mm:ss"
+            form = WRITTEN_FORMS[subject.type]
             yield f"Hive cannot read {string_literal(text[:40])} as a {subject.type}, to compare it. Write '{form}'."
 
 

@@ -13,11 +13,9 @@ def other_language(script: str) -> str | None:
     """A note for a cell of the Hive kernel that failed because it is not HiveQL."""
     if script.lstrip().startswith("!"):
         return "For a shell's commands, begin the cell with %%sh."
-    return (
-        "This looks like Python. To run it, begin the cell with %%python."
-        if _LIKE_PYTHON.match(script.lstrip())
-        else None
-    )
+    if _LIKE_PYTHON.match(script.lstrip()):
+        return "This looks like Python. To run it, begin the cell with %%python."
+    return None
 
 
 def keep_hive_as_typed(lines: list[str]) -> list[str]:

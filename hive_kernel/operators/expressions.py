@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import polars as pl
 
@@ -21,6 +21,7 @@ from hive_kernel.types.model import DATE, VOID, ArrayType, HiveType
 from hive_kernel.types.quick_casts import quick_cast
 from hive_kernel.types.staging import built_in_turn, each, project, shared, staged_in
 
+AnyExpression = TypeVar("AnyExpression", bound="Expression")
 _DEEPEST_TREE = 32  # levels in one Polars expression; some hundreds overflow the stack of its threads
 
 
@@ -268,7 +269,7 @@ def rewrite(expression: Expression, replacement: Callable[[Expression], Expressi
     return with_arguments(expression, [rewrite(argument, replacement) for argument in expression.arguments])
 
 
-def with_arguments(expression: Expression, arguments: list[Expression]) -> Expression:
+def with_arguments(expression: AnyExpression, arguments: list[Expression]) -> AnyExpression:
     unchanged = len(arguments) == len(expression.arguments) and all(map(operator.is_, arguments, expression.arguments))
     return expression if unchanged else replace(expression, arguments=tuple(arguments))
 

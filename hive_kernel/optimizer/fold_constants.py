@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from hive_kernel.operators.calls import FALSE, TRUE, conjunction, conjuncts
-from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, cast_to, is_call
+from hive_kernel.operators.expressions import ColumnRef, Constant, Expression, cast_to, is_call, with_arguments
 from hive_kernel.operators.nodes import (
     Filter,
     GroupBy,
@@ -56,7 +56,7 @@ def _fold(node: Operator, given: list[Constants]) -> tuple[Operator, Constants]:
             )
             keys = tuple(simplify(key, given[0]) if has_constant else key for key in node.keys)
             aggregates = tuple(
-                replace(each, arguments=tuple(narrow_decimals(value, given[0]) for value in each.arguments))
+                with_arguments(each, [narrow_decimals(value, given[0]) for value in each.arguments])
                 for each in node.aggregates
             )
             is_same = not has_constant and aggregates == node.aggregates

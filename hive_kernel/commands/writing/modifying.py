@@ -94,9 +94,8 @@ def _by_folder(change: Change, table: Table, sinks: Sinks, found: Found) -> Iter
 
 def _rewritten(change: Change, folder: Folder, found: Found, staging: Path) -> Batch:
     """The rows that stay, and then the updated ones."""
-    from hive_kernel.commands.writing import (
-        hidden_values,  # which needs ORC's libraries, and a kernel starts without them
-    )
+    # It needs ORC's libraries, and a kernel starts without them.
+    from hive_kernel.commands.writing import hidden_values
 
     context, table = change.context, folder.table
     reading, writing = to_old_rows(context, folder)
